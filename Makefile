@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint install system
+
+run: install
+	$(BIN)/voxlens-app
+
+test: install
+	packaging/install-system-packages.sh test
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The window opens without the weights, and says how to get them.
+install: .venv/installed
+	-$(BIN)/voxlens models get whisper-tiny
+
+system:
+	packaging/install-system-packages.sh run
+
+.venv/installed: pyproject.toml | system
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Voxlens needs Python 3.11 or newer. Name one: make run PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[dev]'
+	touch $@

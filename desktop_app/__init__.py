@@ -1,0 +1,1 @@
+"""The Voxlens window. It draws; the engine computes."""

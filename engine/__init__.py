@@ -1,0 +1,1 @@
+"""Everything that Voxlens computes. Nothing here imports Qt."""

@@ -1,0 +1,1 @@
+"""Decoding, resampling, level and quality."""

@@ -1,0 +1,1 @@
+"""Recipes, heads and model files."""

@@ -1,0 +1,1 @@
+"""Whether a model hears the condition, or only who is speaking and where."""

@@ -1,0 +1,1 @@
+"""Scoring a stream against the speaker's own baseline."""

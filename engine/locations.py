@@ -1,0 +1,19 @@
+"""Where Voxlens keeps things on this machine."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    return Path(
+        os.environ.get("VOXLENS_CACHE") or platformdirs.user_cache_dir("voxlens", appauthor=False)
+    )
+
+
+def weights_folder() -> Path:
+    return Path(
+        os.environ.get("VOXLENS_WEIGHTS")
+        or platformdirs.user_data_path("voxlens", appauthor=False) / "weights"
+    )

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages needed to "run" or to "test" Voxlens, where missing.
+set -euo pipefail
+
+case "${1:-}" in
+  run) wanted=(python3-venv fonts-dejavu-core libportaudio2 libasound2-plugins libegl1 libgl1
+               libfontconfig1 libdbus-1-3 libglib2.0-0 libxkbcommon-x11-0 libx11-xcb1
+               libxcb-{cursor0,icccm4,image0,keysyms1,randr0,render-util0,shape0,xkb1}) ;;
+  test) wanted=(xvfb xauth pulseaudio pulseaudio-utils poppler-utils) ;;
+  *) echo "usage: $0 run|test" >&2; exit 2 ;;
+esac
+
+if ! command -v apt-get >/dev/null; then
+  echo "This is not Debian or Ubuntu. Install the equivalents of: ${wanted[*]}" >&2
+  exit 0
+fi
+
+installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
+missing=()
+for package in "${wanted[@]}"; do
+  # Newer releases carry some libraries under a t64 suffix.
+  installed "$package" || installed "${package}t64" || missing+=("$package")
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+echo "Installing system packages: ${missing[*]}"
+as_root=()
+[ "$(id -u)" -eq 0 ] || as_root=(sudo)
+"${as_root[@]}" apt-get update
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}"
