@@ -1,0 +1,41 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from engine.files import PathLike, replacing
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_QUOTED_OR_ROW_END = re.compile(r'("[^"]*")|\r\n')
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """The table without its index. Text that a spreadsheet would run gains an apostrophe."""
+    safe = frame.copy(deep=False)
+    for position, dtype in enumerate(frame.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            cells = [_defused(cell) for cell in frame.iloc[:, position]]
+            safe.isetitem(position, pd.Series(cells, index=frame.index, dtype=object))
+    safe.columns = [_defused(name) for name in frame.columns]
+    # Older Pythons quote a carriage return only if rows end with one. Unquoted, it would start a
+    # new row in the middle of a cell.
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    return _QUOTED_OR_ROW_END.sub(lambda match: match[1] or "\n", text)
+
+
+def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
+    """Write `csv_text` as UTF-8 without a byte-order mark, whole or not at all."""
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(csv_text(frame).encode(errors="replace"))
+
+
+def _defused(cell: object) -> object:
+    is_formula = (
+        isinstance(cell, str)
+        and cell.startswith(_FORMULA_STARTS)
+        and not _NEGATIVE_NUMBER.fullmatch(cell)
+    )
+    return f"'{cell}" if is_formula else cell

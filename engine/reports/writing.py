@@ -1,0 +1,86 @@
+"""Saving results. Plotting and typesetting load on first use, since they are slow to import."""
+
+from pathlib import Path
+from typing import get_args
+
+from engine.files import PathLike, replacing
+from engine.reports.document import ChartName, Document
+from engine.reports.folder import LEDGER, publish
+from engine.reports.record import TABLES, results_json
+from engine.reports.results import Results
+from engine.reports.spreadsheet import csv_text
+
+_FIGURE_FORMATS = ("svg", "png")
+_FIGURE_FILES = [
+    f"figures/{name}.{suffix}" for name in get_args(ChartName) for suffix in _FIGURE_FORMATS
+]
+_TABLE_FILES = {f"tables/{name}.csv": table for name, table in TABLES.items()}
+_FILES = [
+    "report.html",
+    "report.pdf",
+    "results.json",
+    "predictions.csv",
+    *_TABLE_FILES,
+    *_FIGURE_FILES,
+]
+
+
+def result_paths(folder: PathLike) -> list[Path]:
+    """Every file that `write_results` or `export_figures` might write or remove in `folder`."""
+    return [Path(folder, name) for name in (*_FILES, LEDGER)]
+
+
+def write_results(results: Results, folder: PathLike, *, pdf: bool = False) -> None:
+    """Write the report, results.json and the tables, in place of an earlier run's files."""
+    document = _document(results)
+    frames = {name: table(results) for name, table in _TABLE_FILES.items()}
+    frames["predictions.csv"] = results.predictions
+    texts = {name: csv_text(frame) for name, frame in frames.items() if not frame.empty}
+    texts["results.json"] = results_json(results)
+    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+    files["report.html"] = _html(document)
+    if pdf:
+        files["report.pdf"] = _pdf(document)
+    publish(Path(folder), files, superseded=_FILES)
+
+
+def export_figures(results: Results, folder: PathLike) -> None:
+    """Write each figure into `folder`/figures, as SVG and as PNG at 300 dpi."""
+    from engine.reports.canvas import render_chart
+
+    files = {
+        f"figures/{chart.name}.{suffix}": render_chart(chart, suffix, notices=results.notices)
+        for chart in _document(results).charts
+        for suffix in _FIGURE_FORMATS
+    }
+    publish(Path(folder), files, superseded=_FIGURE_FILES)
+
+
+def write_html(results: Results, path: PathLike) -> None:
+    """Write the report as one file that needs no network and no scripts."""
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(_html(_document(results)))
+
+
+def write_pdf(results: Results, path: PathLike) -> None:
+    """Write the report on A4 pages, with its fonts embedded."""
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(_pdf(_document(results)))
+
+
+def _document(results: Results) -> Document:
+    from engine.reports.outline import compose
+
+    return compose(results)
+
+
+def _html(document: Document) -> bytes:
+    from engine.reports.web_page import render_html
+
+    return render_html(document)
+
+
+def _pdf(document: Document) -> bytes:
+    from engine.reports.pdf import render_pdf
+
+    return render_pdf(document)
