@@ -1,12 +1,31 @@
-"""The sections of a report, in order."""
+"""The report's contents, in order. To add to it, write a function and list it here."""
 
-from engine.reports.document import Banner, Document, Section
+from collections.abc import Callable, Iterator
+
+from engine.reports.document import Block, Document, Section
 from engine.reports.results import Results
+from engine.reports.sections import figures, groups, performance, study, summary
+
+OUTLINE: dict[str, list[Callable[[Results], Iterator[Block]]]] = {
+    "Verdict": [summary.verdict],
+    "Findings": [summary.findings],
+    "Figures": [figures.roc, figures.comparison, figures.rates, figures.groups, figures.thresholds],
+    "Performance": [performance.overall, performance.over_folds, performance.combinations],
+    "Groups": [groups.within_groups, groups.gaps],
+    "Cohort": [performance.cells, study.exclusions],
+    "Methods": [study.methods],
+    "Reproducing these results": [study.provenance],
+}
 
 
 def compose(results: Results) -> Document:
-    verdict = results.assessment.verdict
-    banner = Banner(verdict.outcome, verdict.sentence, [], False)
+    sections = [
+        Section(title, [block for part in parts for block in part(results)])
+        for title, parts in OUTLINE.items()
+    ]
     return Document(
-        results.target.name, results.cohort, results.notices, [Section("Verdict", [banner])]
+        title=f"“{results.target.name}” in {results.cohort}",
+        subtitle=study.overview(results),
+        notices=results.notices,
+        sections=[section for section in sections if section.blocks],
     )

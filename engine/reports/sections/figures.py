@@ -1,0 +1,119 @@
+"""The figures and their captions."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+
+import pandas as pd
+
+from engine.evaluation.estimate import Estimate
+from engine.evaluation.target import TargetKind
+from engine.reports import palette, wording
+from engine.reports.curve_charts import draw_roc, draw_thresholds
+from engine.reports.document import Block, Chart
+from engine.reports.results import Results
+from engine.reports.row_charts import Reference, draw_bars, draw_forest
+from engine.reports.selection import headline_groups, largest, omission
+
+
+def roc(results: Results) -> Iterator[Block]:
+    assessment = results.assessment
+    if assessment.roc.empty:
+        return
+    areas = {}
+    caption = "Positives found against false alarms, over all thresholds (ROC curves)."
+    if "auc" in assessment.metrics:
+        areas["model"] = f"AUC {_inline(assessment.metrics['auc'])}"
+    if "c_auc" in assessment.benchmark:
+        areas["confounds"] = f"c-AUC {_inline(assessment.benchmark['c_auc'])}"
+        caption += " The dashed curve is what the confounds achieve with no speech at all."
+    yield Chart("roc", caption, partial(draw_roc, assessment.roc, areas))
+
+
+def comparison(results: Results) -> Iterator[Block]:
+    """Stands in for the ROC curves where a target has none."""
+    assessment = results.assessment
+    sources = [
+        ("Model", "", assessment.metrics, palette.MODEL),
+        ("Confounds alone", "c_", assessment.benchmark, palette.CONFOUNDS),
+    ]
+    errors = results.target.kind is TargetKind.NUMBER
+    rows = [
+        {"heading": wording.metric_name(key), "label": label, "colour": colour, "hollow": False}
+        | {"text": _inline(estimate), **asdict(estimate)}
+        for key in (("rmse", "mae") if errors else ("auc", "uar", "accuracy", "f1"))
+        for label, prefix, estimates, colour in sources
+        if (estimate := estimates.get(prefix + key))
+    ]
+    if rows and results.target.kind is not TargetKind.BINARY:
+        axis_label = "Error (lower is better)" if errors else "Value (1 is best)"
+        caption = "Overall performance, with 95% intervals."
+        yield Chart("comparison", caption, partial(draw_forest, pd.DataFrame(rows), axis_label, ()))
+
+
+def rates(results: Results) -> Iterator[Block]:
+    target, cells = results.target, results.assessment.cells.dropna(subset="rate")
+    if len(cells) < 2:
+        return
+    rows = [
+        {
+            "heading": "",
+            "label": str(cell.cell),
+            "value": cell.rate,
+            "text": f"{wording.rate(cell.rate, target)} "
+            f"({wording.counted(cell.speakers, 'speaker')})",
+        }
+        for cell in largest(cells).itertuples()
+    ]
+    mean = (cells["rate"] * cells["units"]).sum() / cells["units"].sum()
+    overall = Reference(f"Whole cohort ({wording.rate(mean, target)})", mean, palette.INK)
+    shares = target.kind is TargetKind.BINARY
+    yield Chart(
+        "rates",
+        "How the label varies with the confounds. The more the bars differ, the better a model "
+        "can do by recognising who is speaking." + omission(cells, "cells"),
+        partial(draw_bars, pd.DataFrame(rows), wording.rate_name(target), overall, shares=shares),
+    )
+
+
+def groups(results: Results) -> Iterator[Block]:
+    every_group, key = headline_groups(results), wording.headline_metric(results.target)
+    if every_group["value"].isna().all():
+        return
+    shown, name = largest(every_group), wording.metric_name(key)
+    rows = shown.assign(
+        heading=shown["confound"],
+        label=[f"{row.group} (n = {row.speakers:,})" for row in shown.itertuples()],
+        text=[_inline(Estimate(row.value, row.low, row.high)) for row in shown.itertuples()],
+        colour=palette.MODEL,
+        hollow=shown["small"].astype(bool),
+    )
+    references = [Reference("Whole cohort", results.assessment.metrics[key].value, palette.MODEL)]
+    caption = f"The model’s {name} within each group of n speakers, with 95% intervals."
+    if key == "auc":
+        references.append(Reference("Chance", 0.5, palette.CHANCE))
+        caption += " A model that hears only a confound falls towards chance inside its groups."
+    if rows["hollow"].any():
+        caption += " Hollow points are groups too small to rely on."
+    yield Chart(
+        "groups",
+        caption + omission(every_group, "groups"),
+        partial(draw_forest, rows, f"{name} within the group", references),
+    )
+
+
+def thresholds(results: Results) -> Iterator[Block]:
+    curves = results.assessment.thresholds
+    if not curves.empty:
+        yield Chart(
+            "thresholds",
+            "Performance at each decision threshold, beside chance. Scores from the threshold up "
+            "count as positive, so the left edge calls everyone positive.",
+            partial(draw_thresholds, curves),
+        )
+
+
+def _inline(estimate: Estimate) -> str:
+    if pd.isna(estimate.value):
+        return "not estimable"
+    return f"{wording.number(estimate.value)} ({wording.interval(estimate)})"

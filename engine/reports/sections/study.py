@@ -1,0 +1,110 @@
+"""What was analysed and how: the cohort, the methods, and what reproduces the numbers."""
+
+from collections.abc import Iterator
+
+from engine.evaluation.target import TargetKind
+from engine.reports import wording
+from engine.reports.document import Block, Facts, Paragraph, Table
+from engine.reports.results import Results
+
+_MOST_REASONS = 8
+_BENCHMARK_SOURCE = (
+    "Polle, R., Fara, S., Gorla, S. and Cummins, N. Revealing Confounding Biases: A Novel "
+    "Benchmarking Approach for Aggregate-Level Performance Metrics in Health Assessments."
+)
+
+
+def overview(results: Results) -> str:
+    """The cohort and the target, in two sentences."""
+    counts, target = results.counts, results.target
+    left_out = wording.counted(counts.excluded, "row") if counts.excluded else "no rows"
+    classes = [f"“{name}”" for name in target.classes]
+    if target.kind is TargetKind.BINARY:
+        labels = f"The positive class is {classes[1]} and the negative class is {classes[0]}."
+    elif target.kind is TargetKind.CLASSES:
+        labels = f"The {len(classes)} classes are {wording.listed(classes)}."
+    else:
+        labels = "The target is a number."
+    return f"{_size(results)}; {left_out} left out. {labels}"
+
+
+def exclusions(results: Results) -> Iterator[Block]:
+    if results.exclusions.empty:
+        return
+    by_reason = results.exclusions.groupby("reason", sort=False, dropna=False)["row"].agg(list)
+    reasons = sorted(by_reason.items(), key=lambda item: -len(item[1]))
+    if len(reasons) > _MOST_REASONS:
+        others = [row for _, rows in reasons[_MOST_REASONS - 1 :] for row in rows]
+        reasons[_MOST_REASONS - 1 :] = [("Other reasons", others)]
+    yield Table(
+        "Rows left out of the analysis.",
+        ["Reason", "Rows of the table", "Count"],
+        [
+            [" ".join(str(reason).split()), wording.listed(map(str, rows), 5), f"{len(rows):,}"]
+            for reason, rows in reasons
+        ],
+        text_columns=2,
+        note="Rows are numbered as in a spreadsheet. Each is listed in tables/exclusions.csv.",
+    )
+
+
+def methods(results: Results) -> Iterator[Block]:
+    assessment = results.assessment
+    version = results.provenance.versions.get("voxlens", "")
+    sentences = [
+        f"We analysed “{results.target.name}” in {_size(results)} with "
+        + f"Voxlens {version}".strip()
+        + ".",
+        results.scoring,
+    ]
+    if excluded := results.counts.excluded:
+        sentences.insert(1, f"We excluded {wording.counted(excluded, 'further row')}.")
+    if assessment.metrics:
+        sentences.append(f"Metrics pool the predictions, one for each {assessment.unit}.")
+    if assessment.benchmark:
+        sentences.append(_benchmark_method(results))
+    sentences += [
+        "All 95% intervals take the speaker as the unit of sampling.",
+        assessment.verdict.method,
+    ]
+    yield Paragraph(" ".join(filter(None, sentences)))
+    if assessment.benchmark:
+        yield Paragraph(f"Reference: {_BENCHMARK_SOURCE}")
+
+
+def provenance(results: Results) -> Iterator[Block]:
+    source = results.provenance
+    versions = ", ".join(f"{name} {version}" for name, version in source.versions.items())
+    yield Facts(
+        [
+            ("Table", results.cohort),
+            ("Data checksum (SHA-256)", source.data_sha256),
+            *(
+                (name.replace("_", " ").capitalize(), value)
+                for name, value in source.settings.items()
+                if value
+            ),
+            ("Seed", str(source.seed)),
+            ("Versions", versions),
+        ]
+    )
+
+
+def _size(results: Results) -> str:
+    speakers = wording.counted(results.counts.speakers, "speaker")
+    if results.counts.recordings == results.counts.speakers:
+        return speakers
+    return f"{wording.counted(results.counts.recordings, 'recording')} of {speakers}"
+
+
+def _benchmark_method(results: Results) -> str:
+    combinations = results.assessment.combinations
+    if combinations.empty:
+        return ""
+    crossed = combinations.iloc[-1]
+    learnt = "mean label" if results.target.kind is TargetKind.NUMBER else "class rates"
+    return (
+        f"A confound-only benchmark (Polle et al.) predicted each test fold from the {learnt} that "
+        f"the training data had in the {wording.counted(crossed['cells'], 'cell')} of "
+        f"{crossed['confounds']}; its metrics, prefixed c-, were averaged over folds."
+    )

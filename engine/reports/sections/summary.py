@@ -1,0 +1,68 @@
+"""What a reader must see first: the verdict and the findings."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from engine.confounds.assessment import Outcome
+from engine.evaluation.estimate import Estimate
+from engine.reports import wording
+from engine.reports.document import Banner, Block, Facts, KeyFigure, Paragraph
+from engine.reports.results import Results
+
+_FINDING_TITLES = {
+    "channel_predicts_target": "The room predicts the label",
+    "confound_shift": "Confounds shift between folds",
+    "duplicate_audio": "The same audio twice",
+    "same_voice_two_ids": "One voice under two ids",
+}
+_MOST_OF_A_KIND = 5
+
+
+def verdict(results: Results) -> Iterator[Block]:
+    assessment = results.assessment
+    shown = assessment.verdict.outcome is Outcome.BEYOND_CONFOUNDS
+    if shown:
+        headline = "The model goes beyond the confounds"
+    elif not assessment.metrics:
+        headline = "The benchmark that a model must beat"
+    else:
+        headline = "Not shown to go beyond the confounds"
+    yield Banner(headline, assessment.verdict.sentence, list(_key_figures(results)), shown)
+
+
+def findings(results: Results) -> Iterator[Block]:
+    messages = defaultdict(list)
+    for finding in results.findings:
+        messages[finding.kind].append(finding.message)
+    items = []
+    for kind, texts in messages.items():
+        if len(texts) > _MOST_OF_A_KIND + 1:
+            texts[_MOST_OF_A_KIND:] = [
+                f"And {len(texts) - _MOST_OF_A_KIND:,} more of this kind, listed in results.json."
+            ]
+        title = _FINDING_TITLES.get(kind, kind.replace("_", " ").capitalize())
+        items += [(title, texts[0]), *(("", text) for text in texts[1:])]
+    yield Facts(items) if items else Paragraph("The checks that were run raised no findings.")
+
+
+def _key_figures(results: Results) -> Iterator[KeyFigure]:
+    assessment, key = results.assessment, wording.headline_metric(results.target)
+    name = wording.metric_name(key)
+    if key in assessment.metrics:
+        yield _key_figure(f"Model ({name})", assessment.metrics[key])
+    if f"c_{key}" in assessment.benchmark:
+        yield _key_figure(f"Confounds alone (c-{name})", assessment.benchmark[f"c_{key}"])
+    if assessment.verdict.margin is not None:
+        yield _key_figure("Model’s margin", assessment.verdict.margin, signed=True)
+    if assessment.verdict.p_value is not None:
+        p_value = wording.p_value(assessment.verdict.p_value)
+        yield KeyFigure("Evidence (p-value)", p_value, "confounds held fixed")
+
+
+def _key_figure(label: str, estimate: Estimate, *, signed: bool = False) -> KeyFigure:
+    detail = wording.interval(estimate)
+    return KeyFigure(
+        label,
+        wording.number(estimate.value, signed=signed),
+        f"95%: {detail}" if estimate.low <= estimate.high else detail,
+    )
