@@ -1,1 +1,7 @@
 """Everything that Voxlens computes. Nothing here imports Qt."""
+
+import os
+
+# Both libraries report usage by default, and read these switches once, as they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -1,0 +1,112 @@
+"""Audio files to mono samples."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from engine.audio.channels import mixing_weights
+from engine.audio.resampling import Resampler
+from engine.audio.samples import Audio
+from engine.errors import VoxlensError
+from engine.files import PathLike
+
+AUDIO_SUFFIXES = frozenset(
+    {".aif", ".aifc", ".aiff", ".au", ".caf", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".rf64"}
+    | {".sph", ".w64", ".wav"}
+)
+LOWEST_RATE = 4_000
+_BLOCK_SAMPLES = 1 << 21
+
+
+class UnreadableAudioError(VoxlensError):
+    def __init__(self, path: PathLike, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+def read_audio(
+    path: PathLike, start: float | None = None, end: float | None = None, rate: int | None = None
+) -> Audio:
+    """Decode a file, or the seconds from `start` to `end`, at `rate` or else at its own."""
+    with open_recording(path) as raw:
+        try:
+            # By descriptor, so that the content names the format and not the suffix.
+            with soundfile.SoundFile(raw.fileno(), closefd=False) as file:
+                return _decode(path, file, start, end, rate or file.samplerate)
+        except soundfile.SoundFileError as error:
+            raise UnreadableAudioError(
+                path,
+                "This is not audio that Voxlens can read, or it is damaged. "
+                "Save it again as WAV, FLAC, AIFF, Ogg or MP3.",
+            ) from error
+
+
+@contextmanager
+def open_recording(path: PathLike) -> Iterator[BinaryIO]:
+    """A recording's bytes, with the file system's refusals in plain words."""
+    try:
+        with Path(path).open("rb", buffering=0) as raw:
+            if not raw.read(1):
+                raise UnreadableAudioError(path, "The file is empty. Copy or record it again.")
+            raw.seek(0)
+            yield raw
+    except FileNotFoundError as error:
+        raise UnreadableAudioError(path, "There is no such file. Check its path.") from error
+    except OSError as error:
+        raise UnreadableAudioError(
+            path, f"The file cannot be opened ({error.strerror}). Check its path and permissions."
+        ) from error
+
+
+def _decode(
+    path: PathLike, file: soundfile.SoundFile, start: float | None, end: float | None, rate: int
+) -> Audio:
+    if file.samplerate < LOWEST_RATE:
+        raise UnreadableAudioError(
+            path, f"Its sample rate of {file.samplerate} Hz is too low for speech. Record it again."
+        )
+    first = round((start or 0) * file.samplerate)
+    last = file.frames if end is None else min(file.frames, round(end * file.samplerate))
+    if not file.frames:
+        raise UnreadableAudioError(path, "The file holds no sound. Copy or record it again.")
+    if not 0 <= first < last:
+        raise UnreadableAudioError(
+            path,
+            f"The stretch that starts at {start or 0:g} s lies outside the recording, which lasts "
+            f"{file.frames / file.samplerate:.2f} s. Give start and end in seconds.",
+        )
+    weights = np.ones(1, dtype=np.float32)
+    if file.channels > 1:
+        weights = mixing_weights(_blocks(path, file, first, last), file.channels)
+    resampler = Resampler(file.samplerate, rate)
+    pieces = [resampler.feed(block @ weights) for block in _blocks(path, file, first, last)]
+    pieces.append(resampler.feed(np.zeros(0, dtype=np.float32), last=True))
+    return Audio(np.concatenate(pieces), rate, file.samplerate)
+
+
+def _blocks(
+    path: PathLike, file: soundfile.SoundFile, first: int, last: int
+) -> Iterator[NDArray[np.float32]]:
+    """Block by block, so that a header which claims a huge length allocates nothing."""
+    if file.tell() != first:
+        file.seek(first)
+    while first < last:
+        wanted = min(last - first, _BLOCK_SAMPLES // file.channels)
+        block = file.read(wanted, dtype="float32", always_2d=True)
+        if not len(block):
+            return
+        if not np.isfinite(block).all():
+            raise UnreadableAudioError(
+                path, "Some samples are not numbers (NaN or infinity). Export the file again."
+            )
+        first += len(block)
+        yield block

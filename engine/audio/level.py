@@ -1,0 +1,34 @@
+"""Measuring level, and removing it so that gain changes no result."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.audio.samples import SPEECH_RATE, Samples
+
+SILENCE_DB = -120.0
+_SPEECH_RMS = 0.05
+_FRAME = SPEECH_RATE // 50
+_FRAMES_AT_ONCE = 4096
+
+
+def level_db(samples: Samples) -> float:
+    """Root-mean-square level in dB below full scale, without any DC offset."""
+    rms = float(samples.std()) if len(samples) else 0.0
+    return max(SILENCE_DB, 20 * float(np.log10(rms))) if rms else SILENCE_DB
+
+
+def normalised(samples: Samples, speech: NDArray[np.bool_]) -> Samples:
+    """With no offset, and with the samples marked as speech at a standard level."""
+    return (samples - samples.mean()) * (_SPEECH_RMS / max(float(samples[speech].std()), 1e-9))
+
+
+def gain_for_detection(samples: Samples) -> float:
+    """The gain that brings the loud stretches to a standard level, before speech is known.
+
+    It is 0 for a recording with no signal at all.
+    """
+    frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
+    blocks = np.array_split(frames, len(frames) // _FRAMES_AT_ONCE + 1)
+    levels = np.concatenate([block.std(axis=1) for block in blocks])
+    audible = levels[levels > 10 ** (SILENCE_DB / 20)]
+    return 2 * _SPEECH_RMS / float(np.quantile(audible, 0.95)) if len(audible) else 0.0

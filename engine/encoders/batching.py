@@ -1,0 +1,26 @@
+"""Grouping clips of like length."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Batch(NamedTuple):
+    members: list[int]
+    length: int
+    """What each member is padded to."""
+
+
+def batches_by_length(lengths: Sequence[int], step: int, budget: int) -> list[Batch]:
+    """Batches of at most `budget` in all, longest first.
+
+    A clip is padded to the next multiple of `step`, so its padding depends on no other clip.
+    """
+    by_length = defaultdict(list)
+    for index, length in enumerate(lengths):
+        by_length[length + -length % step].append(index)
+    batches = []
+    for length, members in sorted(by_length.items(), reverse=True):
+        size = max(1, budget // length)
+        batches += [Batch(members[at : at + size], length) for at in range(0, len(members), size)]
+    return batches

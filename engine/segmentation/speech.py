@@ -1,0 +1,93 @@
+"""Finding speech with Silero VAD."""
+
+import importlib.util
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from engine.audio.level import gain_for_detection
+from engine.audio.samples import SPEECH_RATE, Samples
+from engine.onnx_sessions import open_session
+
+CHUNK = 512
+_CONTEXT = 64
+_CHUNKS_AT_ONCE = 512
+# Silero's own defaults.
+_ONSET, _OFFSET = 0.5, 0.35
+_SHORTEST_PAUSE = SPEECH_RATE // 10
+_SHORTEST_SPEECH = SPEECH_RATE // 4
+_MARGIN = SPEECH_RATE * 30 // 1000
+
+
+class Span(NamedTuple):
+    """Samples at SPEECH_RATE, from `start` up to but not including `end`."""
+
+    start: int
+    end: int
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+
+def find_speech(samples: Samples) -> list[Span]:
+    """The stretches of speech, in order and apart, whatever the recording's gain."""
+    gain = gain_for_detection(samples)
+    if not gain:
+        return []
+    return spans_of(speech_probabilities(samples, gain), len(samples))
+
+
+def speech_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
+    """One for each CHUNK."""
+    offset = samples.mean()
+    hidden = cell = np.zeros((1, 1, 128), dtype=np.float32)
+    context = np.zeros(_CONTEXT, dtype=np.float32)
+    probabilities = []
+    for start in range(0, len(samples), CHUNK * _CHUNKS_AT_ONCE):
+        block = (samples[start : start + CHUNK * _CHUNKS_AT_ONCE] - offset) * gain
+        padded = np.concatenate([context, block, np.zeros(-len(block) % CHUNK, dtype=np.float32)])
+        chunks = np.ascontiguousarray(sliding_window_view(padded, _CONTEXT + CHUNK)[::CHUNK])
+        found, hidden, cell = _session().run(
+            ["speech_probs", "hn", "cn"], {"input": chunks, "h": hidden, "c": cell}
+        )
+        probabilities.append(found.ravel())
+        context = padded[-_CONTEXT:]
+    return np.concatenate(probabilities)
+
+
+def spans_of(probabilities: NDArray[np.float32], length: int) -> list[Span]:
+    """Speech starts above one threshold and ends below a lower one, so that it does not flicker."""
+    edges = np.flatnonzero(np.diff(probabilities >= _OFFSET, prepend=False, append=False))
+    spans: list[Span] = []
+    for first, last in edges.reshape(-1, 2).tolist():
+        onsets = np.flatnonzero(probabilities[first:last] >= _ONSET)
+        if not len(onsets):
+            continue
+        start, end = (first + int(onsets[0])) * CHUNK, min(last * CHUNK, length)
+        if spans and start - spans[-1].end < _SHORTEST_PAUSE:
+            start = spans.pop().start
+        spans.append(Span(start, end))
+    return [
+        Span(max(0, span.start - _MARGIN), min(length, span.end + _MARGIN))
+        for span in spans
+        if span.length >= _SHORTEST_SPEECH
+    ]
+
+
+def detector_graph() -> Path:
+    # Importing the package would import torch, and set it to one thread.
+    package = importlib.util.find_spec("silero_vad")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("silero_vad")
+    return Path(package.origin).parent / "data" / "silero_vad_16k_sequence.onnx"
+
+
+@cache
+def _session() -> onnxruntime.InferenceSession:
+    return open_session(detector_graph())
