@@ -1,11 +1,22 @@
 """One thing, other than the condition, that a model might be hearing."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from engine.confounds import bands
+from engine.errors import VoxlensError
 
 MISSING = "missing"
+MOST_GROUPS = 500
+MOST_GROUPS_OF_ONE = 50
+"""Past this many groups, a column with a value for almost every row is an identifier."""
+FEW_VALUES = 6
+FEW_CODES = 12
+"""Numbers are categories when they take FEW_VALUES values, or count from 0 or 1 up to this."""
 
 
 @dataclass(frozen=True)
@@ -21,3 +32,91 @@ class Confound:
     """The values behind the bands of a numeric confound, NaN where missing."""
     bands_only: bool = False
     """A quantity such as age that the table gives only as bands."""
+
+    @classmethod
+    def from_numbers(
+        cls, name: str, values: ArrayLike, edges: Sequence[float] | None = None
+    ) -> "Confound":
+        """NaN is missing, and an edge belongs to the band above it.
+
+        Without edges, a few distinct values are categories, and more are cut into about three
+        bands. Bands that hold nobody are left out.
+        """
+        numbers = np.asarray(values, dtype=float)
+        known = np.isfinite(numbers)
+        numbers = np.where(known, numbers, np.nan)
+        distinct = np.unique(numbers[known])
+        coded = len(distinct) > 0 and distinct[0] in (0, 1) and distinct[-1] <= FEW_CODES
+        coded = coded and bool((distinct % 1 == 0).all())
+        few = len(distinct) <= FEW_VALUES
+        # A few ages far apart, such as 25, 35 and 45, stand for bands just as codes do.
+        spaced = few and len(distinct) > 1 and bool((np.diff(distinct) >= 5).all())
+        bands_only = bands.names_age(name) and (coded or spaced)
+        if edges is not None and len(edges):
+            if not np.isfinite(edges).all():
+                raise VoxlensError(f"The band edges of '{name}' must be numbers, such as 40,55.")
+            cuts = sorted(set(edges))
+        elif few or coded:
+            groups = [bands.show_number(value) for value in distinct]
+            codes = np.where(known, np.searchsorted(distinct, numbers), len(groups))
+            return cls._checked(name, groups, codes, None, bands_only)
+        else:
+            cuts = bands.readable_edges(numbers[known])
+        codes = np.where(known, np.searchsorted(cuts, numbers, side="right"), len(cuts) + 1)
+        return cls._checked(name, bands.band_names(cuts), codes, numbers, bands_only)
+
+    @classmethod
+    def from_categories(cls, name: str, values: Sequence[str | None]) -> "Confound":
+        """None and blank text are missing. Bands such as "20-29" and "65+" are put in order."""
+        texts = [(value.strip() if isinstance(value, str) else "") or MISSING for value in values]
+        groups = sorted(set(texts) - {MISSING}, key=_natural_order)
+        positions = {group: bands.band_position(group) for group in groups}
+        banded = 2 * sum(at is not None for at in positions.values()) > len(groups)
+        if banded:
+            groups.sort(key=lambda group: positions[group] or (np.inf, 0))
+        elif bands.names_age(name):
+            groups.sort(key=bands.age_word_position)
+        index = {group: code for code, group in enumerate([*groups, MISSING])}
+        codes = np.array([index[text] for text in texts], dtype=np.int64)
+        return cls._checked(name, groups, codes, None, banded or bands.names_age(name))
+
+    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Confound":
+        """These rows alone, without the groups that none of them is in."""
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return replace(
+            self,
+            groups=tuple(self.groups[code] for code in used),
+            codes=codes.astype(np.int64),
+            numbers=None if self.numbers is None else self.numbers[rows],
+        )
+
+    def known(self) -> NDArray[np.bool_]:
+        """The rows that have a value."""
+        return np.array([group != MISSING for group in self.groups], dtype=bool)[self.codes]
+
+    @classmethod
+    def _checked(
+        cls,
+        name: str,
+        groups: Sequence[str],
+        codes: NDArray[np.int64],
+        numbers: NDArray[np.float64] | None,
+        bands_only: bool,
+    ) -> "Confound":
+        confound = cls(name, (*groups, MISSING), codes, numbers, bands_only)
+        confound = confound.take(np.arange(len(codes)))
+        count = len(confound.groups)
+        if count > MOST_GROUPS or count > max(MOST_GROUPS_OF_ONE, 0.9 * len(codes)):
+            raise VoxlensError(
+                f"The confound '{name}' has {count:,} different values in {len(codes):,} rows, too "
+                f"many to compare people within each. The limit is {MOST_GROUPS}, or "
+                f"{MOST_GROUPS_OF_ONE} where almost every row has its own. Merge its values into "
+                "fewer groups, or leave it out."
+            )
+        return confound
+
+
+def _natural_order(text: str) -> tuple[list[str | int], str]:
+    """Sorts "room 2" before "room 10"."""
+    parts = re.split(r"(\d+)", text.casefold())
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)], text

@@ -1,7 +1,7 @@
 """A cohort's labels beside a model's scores."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ TRAINING_ONLY = -1
 """The fold of rows that only ever train, as under a given train and test split."""
 
 Refit = Callable[[NDArray[np.float64]], NDArray[np.float64]]
-"""Repeats the cross-validation on other labels: (sets, rows) labels to (sets, rows) scores."""
+"""Repeats the cross-validation on other labels: (sets, rows) labels to (sets, rows) scores.
+
+The labels are any real numbers, even for a binary target."""
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,28 @@ class ScoredCohort:
     """True only when no label of the tested rows helped to make any score."""
     refit: Refit | None = None
     """Present when the scores came from our own cross-validation."""
+
+    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "ScoredCohort":
+        """These rows alone. In a refit the other rows still train, with their own labels."""
+        whole_refit = self.refit
+
+        def refit(label_sets: NDArray[np.float64]) -> NDArray[np.float64]:
+            assert whole_refit is not None
+            whole = np.tile(self.labels.astype(float), (len(label_sets), 1))
+            whole[:, rows] = label_sets
+            return whole_refit(whole)[:, rows]
+
+        return replace(
+            self,
+            speakers=self.speakers[rows],
+            labels=self.labels[rows],
+            folds=self.folds[rows],
+            scores=None if self.scores is None else self.scores[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            refit=None if whole_refit is None else refit,
+        )
+
+    def tested(self) -> NDArray[np.bool_]:
+        """The rows that count in the figures."""
+        tested = self.folds != TRAINING_ONLY
+        return tested if self.weights is None else tested & (self.weights > 0)

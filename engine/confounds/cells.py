@@ -1,0 +1,58 @@
+"""Confounds crossed into cells."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from engine.confounds.confound import Confound
+from engine.errors import VoxlensError
+from engine.evaluation.units import Indices, Units, renumber
+
+MOST_CELLS = 2000
+MOST_CONFOUNDS = 16
+
+
+def cross(confounds: Sequence[Confound], rows: int) -> Indices:
+    """Each row's cell, counting only cells that hold somebody. No confounds make one cell."""
+    cells = np.zeros(rows, dtype=np.intp)
+    for confound in confounds:
+        cells = renumber(cells * len(confound.groups) + confound.codes)
+    return cells
+
+
+def crossed_name(confounds: Sequence[Confound]) -> str:
+    return " × ".join(confound.name for confound in confounds)
+
+
+def refuse_too_many(confounds: Sequence[Confound], rows: int) -> None:
+    cells = cross(confounds, rows).max(initial=-1) + 1
+    if cells > MOST_CELLS or len(confounds) > MOST_CONFOUNDS:
+        raise VoxlensError(
+            f"Crossing {crossed_name(confounds)} makes {cells:,} cells from {len(confounds)} "
+            f"confounds, and the limits are {MOST_CELLS:,} cells and {MOST_CONFOUNDS} confounds. "
+            "Give fewer confounds, or merge their values into fewer groups."
+        )
+
+
+def split_rows(index: Indices) -> list[Indices]:
+    """The rows of each index that occurs, in order."""
+    order = np.argsort(index, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(index[order])) + 1)
+
+
+def describe(units: Units) -> dict[str, float]:
+    """The columns that say how large a cell or a group is."""
+    return {"speakers": len(units.present), "units": len(units.labels), "rate": units.rate()}
+
+
+def cell_table(recordings: Units, confounds: Sequence[Confound]) -> pd.DataFrame:
+    cells = split_rows(cross(confounds, len(recordings.labels))) if confounds else []
+    table = [
+        {
+            "cell": ", ".join(f"{c.name} {c.groups[c.codes[rows[0]]]}" for c in confounds),
+            **describe(recordings.take(rows).pooled()),
+        }
+        for rows in cells
+    ]
+    return pd.DataFrame(table, columns=["cell", "speakers", "units", "rate"])

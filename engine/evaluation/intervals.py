@@ -1,0 +1,92 @@
+"""95% intervals from a jackknife over speakers."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.special import expit, logit, ndtri, stdtrit
+
+from engine.evaluation.estimate import Estimate
+from engine.evaluation.metrics import METRICS, Jackknife, measure
+from engine.evaluation.scored import ScoredCohort
+from engine.evaluation.units import Units
+
+Z_95 = float(ndtri(0.975))
+UNKNOWN = Estimate(np.nan, np.nan, np.nan)
+CROSS_VALIDATED_VARIANCE = 2.0
+"""Under cross-validation each label also shapes the others' scores, which a jackknife of fixed
+scores cannot see. For a linear model of noise that doubles the variance."""
+
+
+def variance_factor(held_out: bool) -> float:
+    return 1.0 if held_out else CROSS_VALIDATED_VARIANCE
+
+
+def headline_estimate(cohort: ScoredCohort) -> Estimate:
+    """The AUC, or the RMSE of a numeric target, of a cohort's pooled scores."""
+    return pooled_estimates(cohort).get(METRICS[cohort.target.kind][0], UNKNOWN)
+
+
+def pooled_estimates(cohort: ScoredCohort) -> dict[str, Estimate]:
+    """Every metric of the tested rows, the headline first. Empty without scores."""
+    if cohort.scores is None or not cohort.tested().any():
+        return {}
+    units = Units.of_recordings(cohort).take(cohort.tested()).pooled()
+    factor = variance_factor(cohort.held_out)
+    return estimates(measure(units), METRICS[cohort.target.kind], units, factor)
+
+
+def estimates(
+    figures: dict[str, Jackknife], names: Iterable[str], units: Units, factor: float
+) -> dict[str, Estimate]:
+    """Intervals for the named figures of these units, with the variance times `factor`."""
+    return {name: _estimate(name, figures[name], units, factor) for name in names}
+
+
+def half_width(metric: str, variance: float, units: Units) -> float:
+    """Student's t, with degrees of freedom from the speakers whom the metric rests on."""
+    speakers = _speakers_behind(metric, units)
+    return float(stdtrit(speakers - 1, 0.975) * np.sqrt(variance)) if speakers > 1 else np.nan
+
+
+def _estimate(metric: str, figure: Jackknife, units: Units, factor: float) -> Estimate:
+    value = figure.value
+    reach = half_width(metric, figure.variance() * factor, units)
+    if np.isnan(value) or np.isnan(reach):
+        return Estimate(value, np.nan, np.nan)
+    sides = np.array([-reach, reach])
+    # Each interval is symmetric on a scale on which the metric has no bounds.
+    if metric == "calibration":
+        low, high = value + sides
+    elif metric in ("rmse", "mae"):
+        low, high = value * np.exp(sides / value) if value > 0 else (0, 0)
+    elif metric == "ccc":
+        inside = np.clip(value, -1 + 1e-12, 1 - 1e-12)
+        low, high = np.tanh(np.arctanh(inside) + sides / (1 - inside**2))
+    elif 1e-9 < value < 1 - 1e-9:
+        low, high = expit(logit(value) + sides / (value * (1 - value)))
+    else:
+        value, shortfall = float(round(value)), _shortfall_from_perfect(metric, units, factor)
+        low, high = (1 - shortfall, 1) if value else (0, shortfall)
+    return Estimate(value, float(min(low, value)), float(max(high, value)))
+
+
+def _speakers_behind(metric: str, units: Units) -> int:
+    counts = units.class_speakers
+    if metric in ("sensitivity", "specificity"):
+        return int(counts[int(metric == "sensitivity")])
+    if metric in ("auc", "uar", "f1"):
+        return int(counts[counts > 0].min())
+    return len(units.present)
+
+
+def _shortfall_from_perfect(metric: str, units: Units, factor: float) -> float:
+    """A perfect figure has no spread to resample: Wilson's score interval, or Newcombe's."""
+    z_squared = Z_95**2 * factor
+    fewer = _speakers_behind(metric, units)
+    if metric != "auc":
+        return z_squared / (fewer + z_squared)
+    more = units.class_speakers.max()
+    area = np.linspace(0, 1, 10_001)
+    dependence = ((fewer + more) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
+    variance = area * (1 - area) * (1 + dependence) / (fewer * more)
+    return float(1 - area[np.argmax((1 - area) ** 2 <= z_squared * variance)])
