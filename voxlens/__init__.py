@@ -1,1 +1,25 @@
 """The Python API. docs/python-api.md describes it."""
+
+from engine.classifiers.model import Model, load_model
+from engine.errors import VoxlensError
+from engine.reports.results import Results
+from engine.reports.writing import export_figures, write_results
+from engine.workflows.audit import audit
+from engine.workflows.embed import embed
+from engine.workflows.evaluate import evaluate
+from engine.workflows.predict import predict
+from engine.workflows.train import train
+
+__all__ = [
+    "Model",
+    "Results",
+    "VoxlensError",
+    "audit",
+    "embed",
+    "evaluate",
+    "export_figures",
+    "load_model",
+    "predict",
+    "train",
+    "write_results",
+]

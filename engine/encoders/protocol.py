@@ -18,6 +18,10 @@ class Encoder(Protocol):
     def weights(self) -> PublishedWeights: ...
 
     @property
+    def description(self) -> str:
+        """A noun phrase for a paper's methods."""
+
+    @property
     def width(self) -> int:
         """The length of an embedding."""
 

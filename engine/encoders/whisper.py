@@ -33,6 +33,13 @@ class WhisperEncoder:
     blocks: int
 
     @property
+    def description(self) -> str:
+        return (
+            f"the first {self.blocks} encoder blocks of {self.weights.repository} "
+            "(mean and deviation over speech frames)"
+        )
+
+    @property
     def width(self) -> int:
         return 2 * self.blocks * self.state_width
 

@@ -1,0 +1,59 @@
+"""Windows as a head sees them, and the way back from windows to recordings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.classifiers.protocol import Features
+from engine.evaluation.target import Target
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Every array has one row a window."""
+
+    features: Features
+    recording: NDArray[np.intp]
+    """The index of its recording. A recording's windows are side by side."""
+    share: NDArray[np.float64]
+    """Its part in its recording. One recording's add up to 1."""
+
+    @classmethod
+    def of(cls, recordings: Sequence[tuple[Features, NDArray[np.float64]]]) -> "Examples":
+        """From each recording's features and shares."""
+        features, shares = zip(*recordings, strict=True)
+        index = np.repeat(np.arange(len(shares)), [len(share) for share in shares])
+        return cls(np.concatenate(features), index, np.concatenate(shares))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        offsets = np.cumsum([0, *(part.recording[-1] + 1 for part in parts)])
+        return cls(
+            np.concatenate([part.features for part in parts]),
+            np.concatenate([part.recording + offsets[i] for i, part in enumerate(parts)]),
+            np.concatenate([part.share for part in parts]),
+        )
+
+    def within(self, recordings: NDArray[np.bool_]) -> "Examples":
+        chosen = recordings[self.recording]
+        return Examples(self.features[chosen], self.recording[chosen], self.share[chosen])
+
+    def by_recording(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
+        """The weighted mean of each recording's windows."""
+        starts = np.flatnonzero(np.diff(self.recording, prepend=-1))
+        return np.add.reduceat((values.T * self.share).T, starts)
+
+
+def training_weights(
+    speakers: NDArray[np.str_], labels: NDArray[np.float64], target: Target
+) -> NDArray[np.float64]:
+    """For each recording. Classes count equally, and within a class so do speakers."""
+    classes = labels.astype(int) if target.classes else np.zeros(len(labels), dtype=int)
+    _, people = np.unique(speakers, return_inverse=True)
+    _, cell, sizes = np.unique(
+        people * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
+    )
+    weights = 1 / sizes[cell]
+    return weights / np.bincount(classes, weights)[classes]

@@ -1,0 +1,112 @@
+"""A trained model, and its file: safetensors, with the recipe and the card as JSON metadata."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from engine.classifiers.protocol import Features, Parameters, Settings
+from engine.classifiers.recipe import Recipe, check_format, first_fault
+from engine.errors import VoxlensError
+from engine.evaluation.target import Target
+from engine.files import PathLike, replacing
+from resources import RESOURCES
+
+MODEL_FORMAT = 1
+STARTER = RESOURCES / "models" / "starter.voxmodel"
+_METADATA_KEY = "voxlens"
+_HEARD = "heard"
+_HEAD = "head."
+
+
+class Card(Settings):
+    """What a model is and what it learnt from. It names no participant."""
+
+    format: int = MODEL_FORMAT
+    name: str
+    notice: str
+    """Shown wherever its score is."""
+    target: Target
+    needs_baseline: bool
+    recipe: Recipe
+    encoder_identities: tuple[str, ...]
+    cohorts: tuple[str, ...]
+    speakers: int
+    recordings: int
+    excluded: dict[str, int]
+    """How many rows were left out, by reason."""
+    voxlens_version: str
+
+
+@dataclass(frozen=True)
+class Model:
+    card: Card
+    parameters: Parameters
+    heard: NDArray[np.uint64]
+    """The `file_marks` of its training files, so that it is never tested on them."""
+
+    @property
+    def name(self) -> str:
+        return self.card.name
+
+    def score(self, features: Features) -> NDArray[np.float64]:
+        return self.card.recipe.head.predict(self.parameters, features, self.card.target)
+
+
+def file_marks(checksums: Iterable[bytes]) -> NDArray[np.uint64]:
+    return np.array([int.from_bytes(checksum[:8]) for checksum in checksums], dtype=np.uint64)
+
+
+def save_model(model: Model, path: PathLike) -> None:
+    arrays = {_HEAD + name: array for name, array in model.parameters.items()}
+    content = safetensors.numpy.save(
+        {**arrays, _HEARD: model.heard}, {_METADATA_KEY: model.card.model_dump_json()}
+    )
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(content)
+
+
+def load_model(source: "PathLike | Model | None" = None) -> Model:
+    """A model file, or the starter for None or the word `starter`."""
+    if isinstance(source, Model):
+        return source
+    path = STARTER if source is None or str(source) == "starter" else Path(source)
+    if not path.is_file():
+        raise VoxlensError(f"{path}: There is no such model file. Check its path.")
+    try:
+        model = _read(path)
+    except ValidationError as error:
+        raise _unreadable(path, first_fault(error)) from error
+    except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError) as error:
+        raise _unreadable(path, "it is damaged, or another kind of file") from error
+    return model
+
+
+def _read(path: Path) -> Model:
+    with safetensors.safe_open(path, "numpy") as file:
+        metadata = dict(json.loads(file.metadata()[_METADATA_KEY]))
+        arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    check_format(path, metadata.get("format"), MODEL_FORMAT)
+    card = Card.model_validate(metadata)
+    encoders = card.recipe.find_encoders()
+    if card.encoder_identities != tuple(encoder.identity for encoder in encoders):
+        raise _unreadable(path, "it was trained on another version of its encoder")
+    heard = arrays.pop(_HEARD)
+    model = Model(card, {name.removeprefix(_HEAD): array for name, array in arrays.items()}, heard)
+    trial = model.score(np.zeros((1, sum(encoder.width for encoder in encoders)), dtype=np.float32))
+    if not np.isfinite(trial).all():
+        raise ValueError("the weights are not numbers")
+    return model
+
+
+def _unreadable(path: Path, cause: str) -> VoxlensError:
+    return VoxlensError(
+        f"{path}: This is not a model that Voxlens can use: {cause}. "
+        "Give a file that `voxlens train` wrote."
+    )

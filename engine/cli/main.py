@@ -1,0 +1,48 @@
+"""The entry point. Each command imports its workflow when it runs, so that --help is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from engine.cli import cohorts, models, recordings
+from engine.errors import VoxlensError
+
+app = typer.Typer(
+    help="Score speech, evaluate models on cohorts, and check them for confounds. "
+    "For research only: not for diagnosis, lie detection or monitoring people.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(recordings.predict)
+app.command()(cohorts.evaluate)
+app.command()(cohorts.audit)
+app.command()(cohorts.train)
+app.command()(recordings.embed)
+app.add_typer(models.app, name="models")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"voxlens {version('voxlens')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None: ...
+
+
+def main() -> None:
+    try:
+        app()
+    except VoxlensError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

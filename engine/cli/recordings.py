@@ -1,0 +1,91 @@
+"""Commands that give a row for each recording."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from engine.cli import options
+from engine.cli.console import remark, showing_progress
+
+
+def predict(
+    inputs: options.Inputs,
+    baseline: Annotated[
+        list[Path] | None,
+        Option(metavar="AUDIO", help="The speaker's calm voice, about 10 s in all. Repeatable."),
+    ] = None,
+    baseline_first: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="Take the start of each recording as its calm baseline."),
+    ] = None,
+    model: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Default: the starter, which learnt from acted emotion."),
+    ] = None,
+    windows: options.Windows = False,
+    file_column: options.FileColumn = "file",
+    speaker_column: options.SpeakerColumn = "speaker",
+    out: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Default: standard output.")
+    ] = None,
+) -> None:
+    """Score recordings from 0 to 1, or say why there is no score."""
+    from engine.reports.spreadsheet import csv_text
+    from engine.workflows.predict import predict
+
+    with showing_progress() as progress:
+        frame = predict(
+            inputs,
+            baseline=baseline or (),
+            baseline_first=baseline_first,
+            model=model,
+            windows=windows,
+            file_column=file_column,
+            speaker_column=speaker_column,
+            out=out,
+            progress=progress,
+        )
+    if out is None:
+        sys.stdout.buffer.write(csv_text(frame).encode(errors="replace"))
+        sys.stdout.flush()
+    for column, lead in [("reason", "No score"), ("warning", "Warning")]:
+        _summarise(frame[["file", column]].to_numpy().tolist(), lead)
+    remark(frame["notice"][0])
+
+
+def embed(
+    inputs: options.Inputs,
+    out: Annotated[Path, Option(metavar="FILE.parquet", help="Where to write the embeddings.")],
+    encoder: Annotated[
+        str, Option(metavar="NAME", help="See `voxlens models list`.")
+    ] = "whisper-tiny",
+    windows: options.Windows = False,
+    file_column: options.FileColumn = "file",
+    speaker_column: options.SpeakerColumn = "speaker",
+) -> None:
+    """Save each recording's embedding, for use in other tools."""
+    from engine.workflows.embed import embed
+
+    with showing_progress() as progress:
+        frame = embed(
+            inputs,
+            encoder=encoder,
+            windows=windows,
+            file_column=file_column,
+            speaker_column=speaker_column,
+            out=out,
+            progress=progress,
+        )
+    _summarise(frame[["file", "reason"]].to_numpy().tolist(), "No embedding")
+    remark(f"Wrote {len(frame):,} rows to {out}")
+
+
+def _summarise(remarks: list[list[str]], lead: str) -> None:
+    """A line for each different remark, naming its first file."""
+    files_by_text: dict[str, list[str]] = {}
+    for file, text in remarks:
+        files_by_text.setdefault(text, []).append(file)
+    for text, (first, *others) in [each for each in files_by_text.items() if each[0]][:10]:
+        remark(f"{lead} for {first}{f' and {len(others):,} more' if others else ''}: {text}")

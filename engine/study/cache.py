@@ -1,0 +1,63 @@
+"""Arrays that were slow to compute, kept on disk under a digest of all that went into them."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from engine.errors import VoxlensError
+
+Arrays = dict[str, NDArray[Any]]
+_WAIT_FOR_OTHERS_S = 60
+
+
+def cache_key(*ingredients: object) -> bytes:
+    return hashlib.sha256(json.dumps(ingredients).encode()).digest()
+
+
+class Cache:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def get(self, key: bytes) -> Arrays | None:
+        row = self._connection.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchone()
+        return None if row is None else safetensors.numpy.load(row[0])
+
+    def put(self, entries: Mapping[bytes, Arrays]) -> None:
+        with self._connection:
+            self._connection.executemany(
+                "INSERT OR REPLACE INTO entries VALUES (?, ?)",
+                [(key, safetensors.numpy.save(arrays)) for key, arrays in entries.items()],
+            )
+
+
+@contextmanager
+def open_cache(folder: Path) -> Iterator[Cache]:
+    file = folder / "embeddings.sqlite"
+    try:
+        # Embeddings can identify a speaker, so other accounts may not read them.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(mode=0o600)
+    except OSError as error:
+        raise _unusable(file, error.strerror) from error
+    try:
+        with closing(sqlite3.connect(file, timeout=_WAIT_FOR_OTHERS_S)) as connection:
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)"
+            )
+            yield Cache(connection)
+    except (sqlite3.Error, safetensors.SafetensorError) as error:
+        raise _unusable(file, str(error)) from error
+
+
+def _unusable(file: Path, cause: str | None) -> VoxlensError:
+    return VoxlensError(
+        f"The embedding cache {file} cannot be used ({cause}). It is safe to delete it, or set "
+        "VOXLENS_CACHE to a folder with room."
+    )

@@ -1,0 +1,99 @@
+"""A table of labelled people, and which of its rows count."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.errors import VoxlensError
+from engine.evaluation.target import Target, TargetKind
+from engine.findings import Finding
+from engine.study.categories import read_identifiers
+from engine.study.labels import Labels, read_labels, relabelled
+from engine.study.recordings import Columns, baseline_rows, read_speakers
+from engine.study.tables import Table
+
+BLANK_TARGET = "The target is blank."
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Every array has one entry for each row of the table."""
+
+    table: Table
+    columns: Columns
+    target: Target
+    speakers: NDArray[np.str_]
+    labels: NDArray[np.float64]
+    is_baseline: NDArray[np.bool_]
+    reasons: NDArray[np.object_]
+    """Why the row is left out, or nothing."""
+    findings: tuple[Finding, ...]
+
+    @property
+    def kept(self) -> NDArray[np.intp]:
+        """The rows to train on and score. Baseline rows are only ever a reference."""
+        return np.flatnonzero((self.reasons == "") & ~self.is_baseline)
+
+    def excluding(self, rows: Iterable[int], reasons: str | Sequence[str]) -> "Cohort":
+        """A row keeps the first reason that it was given, and an empty one leaves it in."""
+        given = np.full(len(self.reasons), "", dtype=object)
+        given[list(rows)] = reasons
+        return replace(self, reasons=np.where(self.reasons == "", given, self.reasons))
+
+    def labelled_like(self, target: Target) -> "Cohort":
+        """With labels that mean what they do to a model, or in another table."""
+        labels = relabelled(Labels(self.target, self.labels), target, str(self.table.path))
+        many = target.kind is TargetKind.CLASSES
+        classes = target.classes if many else self.target.classes
+        return replace(self, labels=labels, target=replace(self.target, classes=classes))
+
+    def exclusions(self) -> pd.DataFrame:
+        table, file = self.table, self.columns.file
+        every_row = pd.DataFrame(
+            {
+                "row": table.rows,
+                "file": table.texts(file) if table.has(file) else "",
+                "speaker": self.speakers,
+                "reason": self.reasons.astype(str),
+            }
+        )
+        return every_row[self.reasons != ""].reset_index(drop=True)
+
+    def check_two_classes(self) -> None:
+        """Exclusions can leave one class where the table had two."""
+        if len(np.unique(self.labels[self.kept])) > 1:
+            return
+        reasons = pd.Series(self.reasons[~np.isin(self.reasons, ["", BLANK_TARGET])])
+        commonest = f" The commonest reason: {reasons.mode()[0]}" if len(reasons) else ""
+        raise VoxlensError(
+            f"{self.table.path}: Fewer than two classes of {self.target.name!r} remain once "
+            f"{len(reasons)} rows are left out.{commonest}"
+        )
+
+
+def read_cohort(table: Table, columns: Columns, target: str, positive: str | None) -> Cohort:
+    """With no speaker column, and none asked for by name, each row is a person."""
+    findings: tuple[Finding, ...] = ()
+    if table.has(columns.speaker) or columns.speaker != Columns.speaker:
+        speakers = read_speakers(table, columns.speaker)
+        findings = read_identifiers(table, columns.speaker).findings
+    else:
+        speakers = np.array([f"person {index + 1}" for index in range(len(table))])
+    is_baseline = baseline_rows(table)
+    labelled = read_labels(table.take(np.flatnonzero(~is_baseline)), target, positive)
+    labels = np.full(len(table), np.nan)
+    labels[~is_baseline] = labelled.values
+    reasons = np.where(np.isnan(labels) & ~is_baseline, BLANK_TARGET, "").astype(object)
+    return Cohort(
+        table,
+        columns,
+        labelled.target,
+        speakers,
+        labels,
+        is_baseline,
+        reasons,
+        findings + labelled.findings,
+    )

@@ -1,0 +1,109 @@
+"""A table's demographic columns as confounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.confounds.confound import Confound
+from engine.errors import VoxlensError
+from engine.findings import Finding
+from engine.study.categories import first_conflict, is_sex, read_categories
+from engine.study.cohort import Cohort
+from engine.study.numbers import numeric_share, read_numbers
+from engine.study.tables import Table
+from engine.text import folded
+
+_OLDEST = 120
+
+
+@dataclass(frozen=True)
+class ConfoundSpec:
+    column: str
+    edges: tuple[float, ...] | None = None
+
+    def __str__(self) -> str:
+        edges = ",".join(f"{edge:g}" for edge in self.edges or ())
+        return f"{self.column}={edges}" if edges else self.column
+
+
+def parse_specs(specs: str | Sequence[str]) -> list[ConfoundSpec]:
+    """`sex`, `age` or `age=40,55`."""
+    parsed = [_parse(spec) for spec in ([specs] if isinstance(specs, str) else specs)]
+    columns = [folded(spec.column) for spec in parsed]
+    for spec in parsed:
+        if columns.count(folded(spec.column)) > 1:
+            raise VoxlensError(f"The confound {spec.column!r} is given twice. Give it once.")
+    return parsed
+
+
+def read_confounds(
+    cohort: Cohort, specs: Sequence[ConfoundSpec]
+) -> tuple[list[Confound], list[Finding]]:
+    """Of the cohort's kept rows."""
+    table, speakers = cohort.table.take(cohort.kept), cohort.speakers[cohort.kept]
+    confounds: list[Confound] = []
+    findings: list[Finding] = []
+    for spec in specs:
+        if folded(spec.column) == folded(cohort.target.name):
+            raise VoxlensError(f"{spec.column!r} is the target, so it cannot be a confound too.")
+        # A few stray words among numbers are slips, and must not turn ages into categories.
+        if spec.edges or numeric_share(table.texts(spec.column)) >= 0.8:
+            numbers = read_numbers(table, spec.column)
+            _check_ages(table, spec.column, numbers)
+            confounds.append(Confound.from_numbers(spec.column, numbers, spec.edges))
+        else:
+            categories = read_categories(table, spec.column)
+            confounds.append(Confound.from_categories(spec.column, categories.values))
+            findings += categories.findings
+        if is_sex(spec.column):
+            _check_one_sex_each(table, spec.column, speakers)
+    return confounds, findings
+
+
+def confound_values(confound: Confound) -> list[object]:
+    """A value a row that does not depend on letter case."""
+    if confound.numbers is not None:
+        return list(confound.numbers.tolist())
+    groups = [folded(group) for group in confound.groups]
+    return [groups[code] for code in confound.codes]
+
+
+def _parse(spec: str) -> ConfoundSpec:
+    column, _, listed = spec.partition("=")
+    if not listed.strip():
+        return ConfoundSpec(column.strip())
+    try:
+        edges = tuple(float(edge) for edge in listed.replace(";", ",").split(","))
+    except ValueError:
+        edges = (np.nan,)
+    if not np.isfinite(edges).all() or any(low >= high for low, high in pairwise(edges)):
+        raise VoxlensError(
+            f"The bands in {spec!r} cannot be read. Give rising numbers with commas between "
+            f"them, such as {column.strip()}=40,55."
+        )
+    return ConfoundSpec(column.strip(), edges)
+
+
+def _check_ages(table: Table, column: str, numbers: NDArray[np.float64]) -> None:
+    impossible = np.flatnonzero((numbers < 0) | (numbers > _OLDEST))
+    if folded(column) == "age" and len(impossible):
+        raise table.fault(
+            impossible[0],
+            column,
+            f"{numbers[impossible[0]]:g} is not an age in years. Leave unknown ages blank.",
+        )
+
+
+def _check_one_sex_each(table: Table, column: str, speakers: NDArray[np.str_]) -> None:
+    values = read_categories(table, column).values
+    if conflict := first_conflict(speakers.tolist(), values):
+        earlier, later = conflict
+        raise table.fault(
+            later,
+            column,
+            f"Speaker {str(speakers[later])!r} is {values[later]!r} here but {values[earlier]!r} "
+            f"in row {table.rows[earlier]}. Correct one, or give two people two ids.",
+        )

@@ -1,0 +1,89 @@
+"""Gathering an assessment, its findings and its provenance into results."""
+
+import hashlib
+import platform
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+
+import numpy as np
+
+from engine.confounds.assessment import Assessment
+from engine.findings import Finding
+from engine.reports.results import Counts, Provenance, Results
+from engine.study.cohort import BLANK_TARGET, Cohort
+
+_LIBRARIES = ("numpy", "pandas", "scipy")
+AUDIO_LIBRARIES = ("onnxruntime", "scikit-learn", "silero-vad", "soundfile", "soxr", "torch")
+_MANY_EXCLUDED = 0.1
+_MOST_SERIOUS_FIRST = (
+    "many_excluded",
+    "duplicate_audio",
+    "same_voice_two_ids",
+    "channel_predicts_target",
+    "confound_shift",
+    "group_at_chance",
+    "small_group",
+)
+
+
+def conclude(
+    cohort: Cohort,
+    assessment: Assessment,
+    findings: Iterable[Finding],
+    scoring: str,
+    provenance: Provenance,
+) -> Results:
+    every_finding = [*findings, *assessment.findings, *_losses(cohort), *cohort.findings]
+    exclusions = cohort.exclusions()
+    return Results(
+        cohort=cohort.table.title,
+        target=cohort.target,
+        assessment=assessment,
+        findings=tuple(sorted(every_finding, key=_seriousness)),
+        counts=Counts(len(set(cohort.speakers[cohort.kept])), len(cohort.kept), len(exclusions)),
+        exclusions=exclusions,
+        scoring=scoring,
+        provenance=provenance,
+    )
+
+
+def provenance_of(
+    data: Iterable[Sequence[object]],
+    seed: int,
+    settings: Mapping[str, object],
+    libraries: Sequence[str] = (),
+) -> Provenance:
+    """`data` has the values used, column by column, so its checksum ignores how they were saved."""
+    rows = sorted(map(repr, zip(*data, strict=True)))
+    versions = {"voxlens": version("voxlens"), "python": platform.python_version()}
+    return Provenance(
+        versions | {name: version(name) for name in sorted([*_LIBRARIES, *libraries])},
+        seed,
+        hashlib.sha256("\n".join(rows).encode()).hexdigest(),
+        {name: str(value) for name, value in settings.items() if value not in (None, "")},
+    )
+
+
+def _seriousness(finding: Finding) -> int:
+    known = _MOST_SERIOUS_FIRST
+    return known.index(finding.kind) if finding.kind in known else len(known)
+
+
+def _losses(cohort: Cohort) -> list[Finding]:
+    """Labelled rows that were left out. If they are many, or of one class, the rest may mislead."""
+    labelled = (cohort.reasons != BLANK_TARGET) & ~cohort.is_baseline
+    lost = labelled & (cohort.reasons != "")
+    if not lost.any():
+        return []
+    reasons, counts = np.unique(cohort.reasons[lost].astype(str), return_counts=True)
+    shares = {"": lost.sum() / labelled.sum()} | {
+        name: lost[own].mean()
+        for index, name in enumerate(cohort.target.classes)
+        if (own := labelled & (cohort.labels == index)).any()
+    }
+    worst = max(shares, key=shares.__getitem__)
+    message = f"{lost.sum():,} of {labelled.sum():,} labelled rows were left out"
+    if worst and shares[worst] >= _MANY_EXCLUDED:
+        message += f", among them {shares[worst]:.0%} of the class {worst}"
+    message += f". The commonest reason: {reasons[counts.argmax()]}"
+    return [Finding("many_excluded" if shares[worst] >= _MANY_EXCLUDED else "excluded", message)]

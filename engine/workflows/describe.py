@@ -1,0 +1,77 @@
+"""A first look at a table, so that a form can offer sensible choices."""
+
+from dataclasses import dataclass
+
+from engine.files import PathLike
+from engine.study.numbers import is_missing, numeric_share
+from engine.study.tables import read_table
+from engine.text import folded
+
+_FILE_NAMES = ("file", "filename", "file name", "path", "audio", "recording", "wav")
+_SPEAKER_NAMES = ("speaker", "speaker id", "participant", "participant id", "subject", "id")
+_TARGET_NAMES = ("target", "label", "stress", "condition", "diagnosis", "group", "class")
+_CONFOUND_NAMES = ("sex", "gender", "age", "education", "site", "room", "microphone", "device")
+_NEVER_TARGETS = (*_FILE_NAMES, *_SPEAKER_NAMES, *_CONFOUND_NAMES, "baseline", "start", "end")
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    numeric: bool
+    distinct: int
+    examples: tuple[str, ...]
+    filled: int
+
+
+@dataclass(frozen=True)
+class TableSummary:
+    rows: int
+    columns: tuple[ColumnSummary, ...]
+    file_column: str | None
+    speaker_column: str | None
+    likely_targets: tuple[str, ...]
+    likely_confounds: tuple[str, ...]
+
+
+def describe_table(path: PathLike) -> TableSummary:
+    table = read_table(path, [*_NEVER_TARGETS, *_TARGET_NAMES])
+    keys = [_key(name) for name in table.names]
+    columns = tuple(
+        _summary(name, table.texts(name))
+        for name, key in zip(table.names, keys, strict=True)
+        if key and keys.count(key) == 1
+    )
+    varied = {_key(column.name): column for column in columns if column.distinct > 1}
+
+    def named(candidates: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(varied[key].name for key in candidates if key in varied)
+
+    def first(candidates: tuple[str, ...]) -> str | None:
+        return next((table.names[keys.index(key)] for key in candidates if key in keys), None)
+
+    two_valued = [
+        column.name
+        for key, column in varied.items()
+        if column.distinct == 2 and key not in _NEVER_TARGETS
+    ]
+    return TableSummary(
+        rows=len(table),
+        columns=columns,
+        file_column=first(_FILE_NAMES),
+        speaker_column=first(_SPEAKER_NAMES),
+        likely_targets=tuple(dict.fromkeys([*named(_TARGET_NAMES), *two_valued])),
+        likely_confounds=named(_CONFOUND_NAMES),
+    )
+
+
+def _summary(name: str, texts: list[str]) -> ColumnSummary:
+    missing = {text for text in set(texts) if is_missing(text)}
+    filled = [text for text in texts if text not in missing]
+    values = {folded(text): text for text in dict.fromkeys(filled)}
+    return ColumnSummary(
+        name, numeric_share(filled) == 1, len(values), tuple(values.values())[:12], len(filled)
+    )
+
+
+def _key(name: str) -> str:
+    return folded(name.replace("_", " "))

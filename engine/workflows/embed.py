@@ -1,0 +1,56 @@
+"""Embeddings for use in other tools."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.classifiers.recipe import load_recipe
+from engine.encoders.embedded import NO_SPEECH
+from engine.encoders.registry import DEFAULT_ENCODER, find_encoder
+from engine.errors import VoxlensError
+from engine.files import PathLike, check_outputs, replacing
+from engine.progress import Progress, ignore_progress
+from engine.study.recordings import Columns, Inputs, as_paths, gather_recordings
+from engine.workflows.analysis import analyse
+from engine.workflows.stretches import Stretch, by_window, identity_columns
+
+
+def embed(
+    inputs: Inputs,
+    *,
+    encoder: str = DEFAULT_ENCODER,
+    windows: bool = False,
+    file_column: str = "file",
+    speaker_column: str = "speaker",
+    out: PathLike | None = None,
+    progress: Progress = ignore_progress,
+) -> pd.DataFrame:
+    """A row a recording, or with `windows` a row a window, with its embedding in e0, e1, ...
+
+    They are NaN, and `reason` says why, for a file with no speech or one that cannot be read.
+    """
+    chosen = find_encoder(encoder)
+    recordings = gather_recordings(inputs, Columns(file_column, speaker_column))
+    if out is not None:
+        check_outputs([Path(out)], [*as_paths(inputs), *(each.path for each in recordings)])
+        if Path(out).suffix.lower() != ".parquet":
+            raise VoxlensError(f"{out}: Embeddings are saved as Parquet. End the name in .parquet.")
+    recipe = load_recipe("default").model_copy(update={"encoders": (chosen.weights.name,)})
+    stretches = list(map(Stretch, recordings, analyse(recordings, recipe, progress)))
+    if windows:
+        stretches = by_window(stretches)
+    embeddings = np.full((len(stretches), chosen.width), np.nan, dtype=np.float32)
+    reasons = [""] * len(stretches)
+    for row, stretch in enumerate(stretches):
+        speech = stretch.analysis.speech
+        if len(speech):
+            embeddings[row] = speech.weights @ speech.embeddings
+        else:
+            reasons[row] = stretch.analysis.unreadable or NO_SPEECH
+    frame = identity_columns([stretch.recording for stretch in stretches], timed=windows)
+    frame = frame.assign(reason=reasons).join(pd.DataFrame(embeddings).add_prefix("e"))
+    if out is not None:
+        with replacing(Path(out)) as draft:
+            frame.to_parquet(draft, index=False)
+    return frame

@@ -1,0 +1,170 @@
+"""A cohort with its audio analysed, ready to train on or to score."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.classifiers.examples import Examples
+from engine.classifiers.protocol import Features
+from engine.classifiers.recipe import Recipe
+from engine.errors import VoxlensError
+from engine.evaluation.target import TargetKind
+from engine.files import PathLike
+from engine.live.baseline import Baseline, baseline_of
+from engine.progress import Progress
+from engine.study.categories import first_conflict
+from engine.study.cohort import Cohort, read_cohort
+from engine.study.recordings import Columns, Recording, recordings_in
+from engine.study.tables import read_table
+from engine.workflows.analysis import Analysis, analyse
+
+REPEATED_ROW = "The same recording is in an earlier row."
+
+
+@dataclass(frozen=True)
+class HeardCohort:
+    cohort: Cohort
+    recordings: list[Recording]
+    """One for each row of the table, as are `analyses`."""
+    analyses: list[Analysis]
+    relative: bool
+    """Whether features are differences from the speaker's baseline."""
+
+    def excluding(self, rows: Iterable[int], reasons: str | Sequence[str]) -> "HeardCohort":
+        return replace(self, cohort=self.cohort.excluding(rows, reasons))
+
+    def examples(self) -> Examples:
+        """The kept rows as they are scored."""
+        return Examples.of(
+            [
+                (self._features(row, self.baseline(row)), self.analyses[row].speech.weights)
+                for row in self.cohort.kept
+            ]
+        )
+
+    def training_examples(self, recipe: Recipe, seed: int) -> Examples:
+        """If the recipe says so, each row against several baselines, so no one's quirks are learnt."""
+        plan = recipe.baseline
+        if plan is None:
+            return self.examples()
+        recordings = []
+        for row in self.cohort.kept:
+            others = self._other_calm_rows(row)
+            random = np.random.default_rng([seed, *self.analyses[row].checksum[:8]])
+            drawn = [
+                self._baseline_from(random.permutation(others)[: plan.recordings])
+                for _ in range(plan.draws)
+            ]
+            usable = [each for each in drawn if not each.obstacle] or [self._baseline_from(others)]
+            features = np.concatenate([self._features(row, baseline) for baseline in usable])
+            shares = np.tile(self.analyses[row].speech.weights, len(usable)) / len(usable)
+            recordings.append((features, shares))
+        return Examples.of(recordings)
+
+    def with_calm_rows_as_baselines(self, count: int, seed: int) -> "HeardCohort":
+        """Set aside `count` calm recordings of each speaker, as a lab would record a baseline."""
+        is_baseline = np.zeros(len(self.recordings), dtype=np.bool_)
+        random = np.random.default_rng(seed)
+        for _, rows in sorted(self._calm_rows.items()):
+            is_baseline[random.permutation(rows)[:count]] = True
+        return replace(self, cohort=replace(self.cohort, is_baseline=is_baseline))
+
+    def baseline(self, row: int) -> Baseline:
+        return self._baselines.get(self.cohort.speakers[row], Baseline())
+
+    def without_unscorable(self, *, drawing: bool = False) -> "HeardCohort":
+        """Leaves out rows that need a baseline and have none, nor, if `drawing`, any to draw."""
+        kept = self.cohort.kept if self.relative else []
+        baselines = [
+            self._baseline_from(self._other_calm_rows(row)) if drawing else self.baseline(row)
+            for row in kept
+        ]
+        heard = self.excluding(kept, [baseline.obstacle for baseline in baselines])
+        heard.cohort.check_two_classes()
+        return heard
+
+    @cached_property
+    def _calm_rows(self) -> dict[str, list[int]]:
+        """Baseline rows, and rows of the negative class that hold enough speech."""
+        audible = np.array([not analysis.obstacle for analysis in self.analyses])
+        return self._rows_by_speaker(
+            self.cohort.is_baseline | (audible & (self.cohort.labels == 0))
+        )
+
+    def _other_calm_rows(self, row: int) -> list[int]:
+        return [other for other in self._calm_rows[self.cohort.speakers[row]] if other != row]
+
+    @cached_property
+    def _baselines(self) -> dict[str, Baseline]:
+        rows = self._rows_by_speaker(self.cohort.is_baseline)
+        return {speaker: self._baseline_from(own) for speaker, own in rows.items()}
+
+    def _baseline_from(self, rows: Iterable[int]) -> Baseline:
+        return baseline_of([self.analyses[row].speech for row in rows])
+
+    def _features(self, row: int, baseline: Baseline) -> Features:
+        embeddings = self.analyses[row].speech.embeddings
+        return embeddings - baseline.mean if self.relative else embeddings
+
+    def _rows_by_speaker(self, chosen: NDArray[np.bool_]) -> dict[str, list[int]]:
+        """In an order that the table's does not affect, so that draws repeat."""
+        rows = defaultdict(list)
+        for row in sorted(
+            np.flatnonzero(chosen),
+            key=lambda row: (self.analyses[row].checksum, self.recordings[row].start or 0),
+        ):
+            rows[str(self.cohort.speakers[row])].append(row)
+        return rows
+
+
+def read_recorded_cohort(
+    path: PathLike, columns: Columns, target: str, positive: str | None, others: Sequence[str] = ()
+) -> tuple[Cohort, list[Recording]]:
+    """All that can be checked before the slow work starts."""
+    table = read_table(path, [columns.file, columns.speaker, target, *others])
+    recordings = recordings_in(table, columns)
+    # Unlike in an audit, a row is not taken for a person: a guess would put voices on both sides.
+    table.texts(columns.speaker)
+    cohort = read_cohort(table, columns, target, positive)
+    return _without_repeats(cohort, recordings), recordings
+
+
+def hear(
+    cohort: Cohort, recordings: list[Recording], recipe: Recipe, relative: bool, progress: Progress
+) -> HeardCohort:
+    if recipe.baseline and cohort.target.kind is not TargetKind.BINARY:
+        raise VoxlensError(
+            f"The recipe {recipe.name!r} draws baselines from the negative class, so it needs a "
+            f"target of two classes, and {cohort.target.name!r} is not one. Choose another recipe."
+        )
+    calm = np.flatnonzero(cohort.is_baseline & (cohort.reasons == "") & relative)
+    needed = [*cohort.kept, *calm]
+    found = dict(
+        zip(needed, analyse([recordings[i] for i in needed], recipe, progress), strict=True)
+    )
+    cohort = cohort.excluding(cohort.kept, [found[row].obstacle for row in cohort.kept])
+    cohort = cohort.excluding(calm, [found[row].unreadable for row in calm])
+    cohort.check_two_classes()
+    analyses = [found.get(row, Analysis()) for row in range(len(recordings))]
+    return HeardCohort(cohort, recordings, analyses, relative)
+
+
+def _without_repeats(cohort: Cohort, recordings: list[Recording]) -> Cohort:
+    keys = [(each.path, each.start, each.end, each.speaker) for each in recordings]
+    labels = [None if np.isnan(label) else label for label in cohort.labels.tolist()]
+    if conflict := first_conflict(keys, labels):
+        earlier, later = conflict
+        raise cohort.table.fault(
+            later,
+            cohort.target.name,
+            f"{recordings[later].name} has another label in row {cohort.table.rows[earlier]}. "
+            "Delete one of the two rows.",
+        )
+    # Baselines first: a recording that is the reference must not be scored against itself.
+    rows = [*np.flatnonzero(cohort.is_baseline), *cohort.kept]
+    first = {keys[row]: row for row in reversed(rows)}
+    return cohort.excluding([row for row in rows if first[keys[row]] != row], REPEATED_ROW)

@@ -1,0 +1,138 @@
+"""Scoring recordings with a finished model."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from engine.classifiers.model import Model, load_model
+from engine.errors import VoxlensError
+from engine.files import PathLike, check_outputs
+from engine.live.baseline import Baseline, baseline_of
+from engine.progress import Progress, ignore_progress
+from engine.reports.spreadsheet import write_csv
+from engine.study.recordings import Columns, Inputs, Recording, as_paths, gather_recordings
+from engine.workflows.analysis import Analysis, analyse
+from engine.workflows.scoring import Score, score_speech, score_table
+from engine.workflows.stretches import Stretch, by_window, identity_columns
+
+_ALL_BASELINE = "The recording ends within its baseline, so nothing is left to score."
+
+
+def predict(
+    inputs: Inputs,
+    *,
+    baseline: Inputs = (),
+    baseline_first: float | None = None,
+    model: PathLike | Model | None = None,
+    windows: bool = False,
+    file_column: str = "file",
+    speaker_column: str = "speaker",
+    out: PathLike | None = None,
+    progress: Progress = ignore_progress,
+) -> pd.DataFrame:
+    """Score audio files, folders or tables: a row a recording, or with `windows` a row a window.
+
+    The starter model, the default, needs the speaker's calm voice: `baseline` files, the first
+    `baseline_first` seconds of each recording, or a table's rows with `baseline` = 1. Where there
+    is no score it is NaN, and `reason` says why.
+    """
+    scorer = load_model(model)
+    columns = Columns(file_column, speaker_column)
+    listed = gather_recordings(inputs, columns)
+    given = gather_recordings(baseline, columns)
+    if out is not None:
+        sources = [*as_paths(inputs), *as_paths(baseline), *(r.path for r in listed + given)]
+        check_outputs([Path(out)], sources + ([Path(model)] if isinstance(model, PathLike) else []))
+    scored, calm = _pair_with_baselines(listed, given, baseline_first)
+    needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
+    analyses = dict(zip(needed, analyse(needed, scorer.card.recipe, progress), strict=True))
+    for recording in given:
+        if analyses[recording].unreadable:
+            raise VoxlensError(f"{recording.path}: {analyses[recording].unreadable}")
+
+    baselines = {own: _baseline(own, analyses) for own in set(calm)}
+    rows, scores = [], []
+    for recording, own in zip(scored, calm, strict=True):
+        whole = [Stretch(recording, analyses[recording])]
+        unreadable = analyses[recording].unreadable
+        if unreadable and baseline_first and not analyses[own[0]].unreadable:
+            unreadable = _ALL_BASELINE
+        for stretch in by_window(whole) if windows else whole:
+            rows.append(stretch.recording)
+            scores.append(
+                Score(None, unreadable)
+                if unreadable
+                else score_speech(scorer, stretch.analysis.speech, baselines[own])
+            )
+    frame = identity_columns(rows, timed=windows).join(score_table(scores, scorer.card.target))
+    frame["notice"] = scorer.card.notice
+    if out is not None:
+        write_csv(frame, Path(out))
+    return frame
+
+
+def _pair_with_baselines(
+    listed: Sequence[Recording], given: Sequence[Recording], first_s: float | None
+) -> tuple[list[Recording], list[tuple[Recording, ...]]]:
+    """The recordings to score, and each one's calm recordings."""
+    marked = [recording for recording in listed if recording.is_baseline]
+    # A folder to score often holds the baseline file too.
+    reference = {(each.path.resolve(), each.start, each.end) for each in given}
+    scored = [recording for recording in listed if not recording.is_baseline]
+    if reference:
+        scored = [
+            r for r in scored if (r.path.resolve(), r.start, r.end) not in reference
+        ] or scored
+    if not scored:
+        raise VoxlensError("There is nothing to score but baselines. Add the recordings to score.")
+    if sum([bool(marked), bool(given), first_s is not None]) > 1:
+        raise VoxlensError(
+            "The baseline is given in two ways. Use one of --baseline, --baseline-first, or a "
+            "table's baseline column."
+        )
+    if first_s is not None:
+        return _split_off(scored, first_s)
+    if given:
+        if len({each.speaker for each in [*scored, *given]} - {""}) > 1:
+            raise VoxlensError(
+                "--baseline is one person's voice, but there are several speakers. Mark each "
+                "one's calm recordings with 1 in a table's baseline column."
+            )
+        return scored, [tuple(given)] * len(scored)
+    by_person = defaultdict(list)
+    for recording in marked:
+        if not recording.speaker:
+            raise VoxlensError(
+                f"{recording.table}: There is a baseline column but no speaker column, so it is "
+                "unknown whose baselines they are. Add it, or name it with --speaker-column."
+            )
+        by_person[_person(recording)].append(recording)
+    return scored, [tuple(by_person[_person(recording)]) for recording in scored]
+
+
+def _split_off(
+    recordings: Sequence[Recording], seconds: float
+) -> tuple[list[Recording], list[tuple[Recording, ...]]]:
+    if not 0 < seconds < float("inf"):
+        raise VoxlensError("--baseline-first takes a number of seconds above 0, such as 15.")
+    rests, firsts = [], []
+    for recording in recordings:
+        cut = min((recording.start or 0) + seconds, recording.end or float("inf"))
+        rests.append(replace(recording, start=cut))
+        firsts.append(replace(recording, end=cut))
+    return rests, [(first,) for first in firsts]
+
+
+def _person(recording: Recording) -> Hashable:
+    return recording.table, recording.speaker
+
+
+def _baseline(calm: Sequence[Recording], analyses: dict[Recording, Analysis]) -> Baseline:
+    baseline = baseline_of([analyses[recording].speech for recording in calm])
+    broken = next((recording for recording in calm if analyses[recording].unreadable), None)
+    if baseline.obstacle and broken:
+        return Baseline(None, f"Its baseline, {broken.name}: {analyses[broken].unreadable}")
+    return baseline

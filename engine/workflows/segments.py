@@ -1,0 +1,45 @@
+"""One recording's speech, segment by segment, for a person to look through."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.classifiers.model import Model, load_model
+from engine.files import PathLike
+from engine.live.baseline import baseline_of
+from engine.live.scorer import check_gives_one_score
+from engine.progress import Progress, ignore_progress
+from engine.study.recordings import Recording
+from engine.workflows.analysis import analyse
+from engine.workflows.scoring import Score, score_speech, score_table
+from engine.workflows.stretches import Stretch, by_window, identity_columns
+
+IS_BASELINE = "This is part of the baseline, which is not scored."
+
+
+def find_segments(
+    path: PathLike,
+    baseline: tuple[float, float] | None = None,
+    model: PathLike | Model | None = None,
+    progress: Progress = ignore_progress,
+) -> pd.DataFrame:
+    """start, end, score, reason and warning, with the seconds in `baseline` as the calm voice."""
+    scorer = load_model(model)
+    check_gives_one_score(scorer)
+    recording = Recording(Path(path), str(path))
+    first, last = baseline or (np.inf, np.inf)
+    calm = [replace(recording, start=max(0, first), end=last)] if baseline else []
+    whole, *calm_analyses = analyse([recording, *calm], scorer.card.recipe, progress)
+    reference = baseline_of([analysis.speech for analysis in calm_analyses])
+    segments = by_window([Stretch(recording, whole)]) if len(whole.speech) else []
+    times = identity_columns([each.recording for each in segments], timed=True)[["start", "end"]]
+    mostly_baseline = ((times["start"] + times["end"]) / 2).between(first, last)
+    scores = [
+        Score(None, IS_BASELINE)
+        if inside and not reference.obstacle
+        else score_speech(scorer, segment.analysis.speech, reference)
+        for segment, inside in zip(segments, mostly_baseline, strict=True)
+    ]
+    return times.join(score_table(scores, scorer.card.target))

@@ -1,0 +1,79 @@
+"""Training a model to keep."""
+
+from collections import Counter
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from engine.classifiers.examples import Examples, training_weights
+from engine.classifiers.model import Card, Model, file_marks, save_model
+from engine.classifiers.recipe import load_recipe
+from engine.errors import VoxlensError
+from engine.files import PathLike, check_outputs
+from engine.progress import Progress, ignore_progress
+from engine.study.recordings import Columns, Inputs, as_paths
+from engine.workflows.heard_cohort import hear, read_recorded_cohort
+
+RESEARCH_ONLY = "For research only, not for diagnosis."
+
+
+def train(
+    tables: Inputs,
+    *,
+    target: str,
+    recipe: PathLike = "default",
+    positive: str | None = None,
+    notice: str = RESEARCH_ONLY,
+    file_column: str = "file",
+    speaker_column: str = "speaker",
+    seed: int = 0,
+    out: PathLike | None = None,
+    progress: Progress = ignore_progress,
+) -> Model:
+    """Fit a model on every labelled row of the tables. `notice` is shown beside its scores.
+
+    If the tables have baseline rows, or the recipe draws them, the model will need a baseline.
+    """
+    method = load_recipe(recipe)
+    paths = as_paths(tables)
+    if not paths:
+        raise VoxlensError("There is no table to train on. Give at least one.")
+    columns = Columns(file_column, speaker_column)
+    read = [read_recorded_cohort(path, columns, target, positive) for path in paths]
+    learnt = read[0][0].target
+    read = [(cohort.labelled_like(learnt), recordings) for cohort, recordings in read]
+    if out is not None:
+        audio = [each.path for _, recordings in read for each in recordings]
+        check_outputs([Path(out)], [*paths, Path(recipe), *audio])
+    relative = method.baseline is not None or any(cohort.is_baseline.any() for cohort, _ in read)
+    heard = [hear(*each, method, relative, progress) for each in read]
+    heard = [each.without_unscorable(drawing=method.baseline is not None) for each in heard]
+
+    progress("Training", 0, 0)
+    examples = Examples.joined([each.training_examples(method, seed) for each in heard])
+    labels = np.concatenate([each.cohort.labels[each.cohort.kept] for each in heard])
+    # The same id in two tables is two people.
+    speakers = np.concatenate(
+        [f"{table}/" + each.cohort.speakers[each.cohort.kept] for table, each in enumerate(heard)]
+    )
+    weights = training_weights(speakers, labels, learnt)[examples.recording] * examples.share
+    parameters = method.head.fit(examples.features, labels[examples.recording], weights, learnt)
+    card = Card(
+        name=method.name if out is None else Path(out).stem,
+        notice=notice,
+        target=learnt,
+        needs_baseline=relative,
+        recipe=method,
+        encoder_identities=tuple(encoder.identity for encoder in method.find_encoders()),
+        cohorts=tuple(each.cohort.table.title for each in heard),
+        speakers=len(set(speakers)),
+        recordings=len(labels),
+        excluded=Counter(reason for each in heard for reason in each.cohort.reasons if reason),
+        voxlens_version=version("voxlens"),
+    )
+    checksums = [analysis.checksum for each in heard for analysis in each.analyses]
+    model = Model(card, parameters, np.unique(file_marks(filter(None, checksums))))
+    if out is not None:
+        save_model(model, out)
+    return model
