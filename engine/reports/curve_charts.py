@@ -13,22 +13,20 @@ from engine.reports.wording import metric_name
 
 # Dashes differ as well as colours, for print in grey.
 _LINES: dict[str, dict[str, Any]] = {
-    "model": {"label": "Model", "color": palette.MODEL, "zorder": 4},
-    "confounds": {"label": "Confounds alone", "color": palette.CONFOUNDS, "dashes": (4, 1.5)},
-    "chance": {"label": "Chance", "color": palette.CHANCE, "dashes": (1.5, 2), "linewidth": 1},
+    "model": {"color": palette.MODEL, "zorder": 4},
+    "confounds": {"color": palette.CONFOUNDS, "dashes": (4, 1.5)},
+    "chance": {"color": palette.CHANCE, "dashes": (1.5, 2), "linewidth": 1},
 }
 _RATE_TICKS = (0, 0.5, 1)
 _RATE_LIMITS = (-0.015, 1.015)
 
 
-def draw_roc(roc: pd.DataFrame, areas: Mapping[str, str]) -> Figure:
-    """`areas` has a line of legend for each curve."""
+def draw_roc(roc: pd.DataFrame, legend: Mapping[str, str]) -> Figure:
     figure = new_figure(3.2)
     panel = add_panel(figure, 1.1, 0.42, 2.7, 2.7)
     for curve, points in roc.groupby("curve", sort=False):
-        label = f"{_LINES[curve]['label']}\n{areas[curve]}"
-        panel.plot(points["fpr"], points["tpr"], **_LINES[curve] | {"label": label})
-    panel.plot((0, 1), (0, 1), **_LINES["chance"])
+        panel.plot(points["fpr"], points["tpr"], label=legend[curve], **_LINES[curve])
+    panel.plot((0, 1), (0, 1), label=legend["chance"], **_LINES["chance"])
     panel.set(xlim=_RATE_LIMITS, xticks=_RATE_TICKS)
     panel.set_xlabel("False alarms (1 − specificity)")
     panel.set_ylabel("Positives found (sensitivity)")
@@ -37,12 +35,12 @@ def draw_roc(roc: pd.DataFrame, areas: Mapping[str, str]) -> Figure:
     return figure
 
 
-def draw_thresholds(thresholds: pd.DataFrame) -> Figure:
+def draw_thresholds(thresholds: pd.DataFrame, legend: Mapping[str, str]) -> Figure:
     figure = new_figure(2.35)
     for position, (metric, curves) in enumerate(thresholds.groupby("metric", sort=False)):
         panel = add_panel(figure, 0.48 + 2.16 * position, 0.7, 1.9, 1.4)
         for curve, points in curves.groupby("curve", sort=False):
-            panel.plot(points["threshold"], points["value"], **_LINES[curve])
+            panel.plot(points["threshold"], points["value"], label=legend[curve], **_LINES[curve])
         panel.set(title=metric_name(metric), xlabel="Threshold")
         panel.margins(x=0)
         panel.locator_params("x", nbins=2)

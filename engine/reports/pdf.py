@@ -77,7 +77,7 @@ def _flowables(block: Block, document: Document) -> list[Flowable]:
         case Paragraph():
             return [plain(block.text, pdf_text.BODY)]
         case Banner():
-            return [_banner(block)]
+            return [_banner(block), Spacer(0, 9)]
         case Facts():
             return [_facts(block)]
         case Chart():
@@ -127,12 +127,9 @@ def _banner(banner: Banner) -> Flowable:
 
 
 def _facts(facts: Facts) -> Flowable:
-    rows = [
-        [plain(term, pdf_text.WORDS_HEADER), plain(text, pdf_text.WORDS)]
-        for term, text in facts.items
-    ]
+    rows = [[plain(term, pdf_text.TERM), plain(text, pdf_text.FACT)] for term, text in facts.items]
     style = [*_FLUSH, ("LINEABOVE", *_ALL, 0.4, palette.RULE), ("RIGHTPADDING", (0, 0), (0, -1), 6)]
-    return platypus.Table(rows, [0.26 * _WIDTH, 0.74 * _WIDTH], style=style, splitInRow=1)
+    return platypus.Table(rows, [0.22 * _WIDTH, 0.78 * _WIDTH], style=style, splitInRow=1)
 
 
 def _table(table: Table) -> Flowable:

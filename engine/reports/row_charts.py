@@ -42,8 +42,9 @@ def draw_bars(rows: pd.DataFrame, axis_label: str, overall: Reference, *, shares
     """`rows` has heading, label, text and value."""
     figure, panel, heights = _labelled_rows(rows, axis_label, [overall])
     panel.hlines(heights, 0, rows["value"], colors=palette.CONFOUNDS, linewidth=8, zorder=1.5)
+    panel.set_xlim(left=0 if rows["value"].min() >= 0 else None)
     if shares:
-        panel.set_xlim(left=0, right=min(1, panel.get_xlim()[1]))
+        panel.set_xlim(right=min(1, panel.get_xlim()[1]))
         panel.xaxis.set_major_formatter(PercentFormatter(xmax=1))
     return figure
 

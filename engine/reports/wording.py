@@ -1,13 +1,14 @@
 """How the report writes numbers and names."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
 from engine.evaluation.estimate import Estimate
+from engine.evaluation.metrics import METRICS
 from engine.evaluation.target import Target, TargetKind
+from engine.reports.results import Results
 
 UNKNOWN = "–"
 
@@ -18,11 +19,10 @@ class Metric:
     meaning: str
 
 
-METRICS = {
+GLOSSARY = {
     "auc": Metric(
         "AUC",
-        "How often a member of a class scores higher for it than a non-member does. "
-        "Chance is 0.5 and perfect is 1.",
+        "How often a positive scores higher than a negative. Chance is 0.5 and perfect is 1.",
     ),
     "uar": Metric(
         "UAR",
@@ -38,12 +38,17 @@ METRICS = {
     ),
     "rmse": Metric("RMSE", "Root mean squared error, in the target's units. Lower is better."),
     "mae": Metric("MAE", "Mean absolute error, in the target's units. Lower is better."),
-    "ccc": Metric("CCC", "Concordance of predictions with labels. None is 0 and perfect is 1."),
+    "ccc": Metric("CCC", "Concordance of predictions with labels. Chance is 0 and perfect is 1."),
 }
 
 
 def headline_metric(target: Target) -> str:
-    return "rmse" if target.kind is TargetKind.NUMBER else "auc"
+    return METRICS[target.kind][0]
+
+
+def benchmark_name(results: Results) -> str:
+    """With no confounds, all that the benchmark knows is the training folds' mean label."""
+    return "Guessing the mean" if results.assessment.cells.empty else "Confounds alone"
 
 
 def metric_name(key: str) -> str:
@@ -51,7 +56,7 @@ def metric_name(key: str) -> str:
     if key.startswith("c_"):
         name = metric_name(key.removeprefix("c_"))
         return f"c-{name if name.isupper() else name.lower()}"
-    return METRICS[key].name if key in METRICS else key
+    return GLOSSARY[key].name if key in GLOSSARY else key
 
 
 def rate_name(target: Target) -> str:
@@ -59,7 +64,9 @@ def rate_name(target: Target) -> str:
 
 
 def rate(value: float, target: Target) -> str:
-    return number(value) if target.kind is TargetKind.NUMBER else f"{value:.0%}"
+    if target.kind is TargetKind.NUMBER:
+        return number(value)
+    return f"{value:.1%}" if 0 < value < 0.1 else f"{value:.0%}"
 
 
 def number(value: float, *, signed: bool = False) -> str:
@@ -92,11 +99,3 @@ def p_value(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Iterable[str], limit: int = 12) -> str:
-    """Such as "a, b and c", or "a, b and 7 more"."""
-    words = list(items)
-    if len(words) > limit:
-        words[limit:] = [f"{len(words) - limit:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

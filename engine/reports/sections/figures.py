@@ -20,14 +20,16 @@ def roc(results: Results) -> Iterator[Block]:
     assessment = results.assessment
     if assessment.roc.empty:
         return
-    areas = {}
-    caption = "Positives found against false alarms, over all thresholds (ROC curves)."
-    if "auc" in assessment.metrics:
-        areas["model"] = f"AUC {_inline(assessment.metrics['auc'])}"
-    if "c_auc" in assessment.benchmark:
-        areas["confounds"] = f"c-AUC {_inline(assessment.benchmark['c_auc'])}"
-        caption += " The dashed curve is what the confounds achieve with no speech at all."
-    yield Chart("roc", caption, partial(draw_roc, assessment.roc, areas))
+    legend = _legend(results)
+    legend["confounds"] += f"\nc-AUC {_inline(assessment.benchmark['c_auc'])}"
+    if assessment.metrics:
+        legend["model"] += f"\nAUC {_inline(assessment.metrics['auc'])}"
+    yield Chart(
+        "roc",
+        "Positives found against false alarms over all thresholds (ROC), with the area under each "
+        "curve and its 95% interval. The dashed curve needs no speech; it is a mean over folds.",
+        partial(draw_roc, assessment.roc, legend),
+    )
 
 
 def comparison(results: Results) -> Iterator[Block]:
@@ -35,13 +37,13 @@ def comparison(results: Results) -> Iterator[Block]:
     assessment = results.assessment
     sources = [
         ("Model", "", assessment.metrics, palette.MODEL),
-        ("Confounds alone", "c_", assessment.benchmark, palette.CONFOUNDS),
+        (wording.benchmark_name(results), "c_", assessment.benchmark, palette.CONFOUNDS),
     ]
     errors = results.target.kind is TargetKind.NUMBER
     rows = [
         {"heading": wording.metric_name(key), "label": label, "colour": colour, "hollow": False}
         | {"text": _inline(estimate), **asdict(estimate)}
-        for key in (("rmse", "mae") if errors else ("auc", "uar", "accuracy", "f1"))
+        for key in (name.removeprefix("c_") for name in assessment.benchmark)
         for label, prefix, estimates, colour in sources
         if (estimate := estimates.get(prefix + key))
     ]
@@ -104,13 +106,19 @@ def groups(results: Results) -> Iterator[Block]:
 
 def thresholds(results: Results) -> Iterator[Block]:
     curves = results.assessment.thresholds
-    if not curves.empty:
-        yield Chart(
-            "thresholds",
-            "Performance at each decision threshold, beside chance. Scores from the threshold up "
-            "count as positive, so the left edge calls everyone positive.",
-            partial(draw_thresholds, curves),
-        )
+    if curves.empty:
+        return
+    caption = (
+        "Performance at each decision threshold. The left edge calls everyone positive and the "
+        "right edge nobody. Chance is a score drawn at random between 0 and 1."
+    )
+    if results.assessment.metrics and "model" not in set(curves["curve"]):
+        caption += " The model is not drawn, since its scores are not probabilities."
+    yield Chart("thresholds", caption, partial(draw_thresholds, curves, _legend(results)))
+
+
+def _legend(results: Results) -> dict[str, str]:
+    return {"model": "Model", "confounds": wording.benchmark_name(results), "chance": "Chance"}
 
 
 def _inline(estimate: Estimate) -> str:

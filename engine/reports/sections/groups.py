@@ -18,7 +18,7 @@ _SHOWN_METRICS = {
     TargetKind.NUMBER: ("rmse", "mae", "ccc"),
 }
 _FLAGS = {
-    "at_chance": ("at chance", "At chance: the model is not shown to beat guessing in this group."),
+    "at_chance": ("at chance", "At chance: close to guessing, and not shown to be better."),
     "small": ("small", "Small: too few speakers to rely on."),
 }
 
@@ -46,13 +46,13 @@ def within_groups(results: Results) -> Iterator[Block]:
     ]
     notes = [meaning for flag, (_, meaning) in _FLAGS.items() if shown[flag].any()]
     if "calibration" in keys:
-        notes.append(f"Calibration: {wording.METRICS['calibration'].meaning}")
+        notes.append(f"Calibration: {wording.GLOSSARY['calibration'].meaning}")
     if any(wording.UNKNOWN in row for row in rows):
         notes.append("A dash marks a figure that cannot be estimated, as where a class is absent.")
     yield Table(
-        "The model within each group, with 95% intervals.",
+        "The model within each group, beside the whole cohort, with 95% intervals.",
         ["Group", "Speakers", *map(wording.metric_name, keys)],
-        rows,
+        [*_whole_cohort(results, keys), *rows],
         note=(" ".join(notes) + omission(every_group, "groups")).strip(),
     )
 
@@ -70,8 +70,20 @@ def gaps(results: Results) -> Iterator[Block]:
             ["Confound", "Metric", "Highest in", "Lowest in", "Gap", "95% interval"],
             rows,
             text_columns=4,
-            note="Some gap always arises by chance, the more so among many small groups.",
+            note="The intervals allow for having picked the highest and the lowest group. "
+            "Small groups are compared only where there are no others.",
         )
+
+
+def _whole_cohort(results: Results, keys: list[str]) -> Iterator[list[str]]:
+    assessment = results.assessment
+    for name, prefix, estimates in (
+        ("Whole cohort", "", assessment.metrics),
+        (wording.benchmark_name(results), "c_", assessment.benchmark),
+    ):
+        known = (estimates.get(prefix + key) for key in keys)
+        cells = [wording.value_over_interval(estimate) if estimate else "" for estimate in known]
+        yield [name, f"{assessment.folds['speakers'].sum():,}", *cells]
 
 
 def _with_shown_metrics(results: Results, frame: pd.DataFrame) -> pd.DataFrame:

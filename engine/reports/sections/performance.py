@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.evaluation.target import TargetKind
 from engine.reports import wording
 from engine.reports.document import Block, Table
 from engine.reports.results import Results
@@ -11,20 +12,18 @@ from engine.reports.selection import MOST_ROWS, largest, omission
 def overall(results: Results) -> Iterator[Block]:
     assessment = results.assessment
     sources = _sources(results)
-    if not sources:
-        return
     estimates = assessment.metrics | assessment.benchmark
     rows = [
         [
             wording.metric_name(key),
-            wording.METRICS[key].meaning if key in wording.METRICS else "",
+            wording.GLOSSARY[key].meaning if key in wording.GLOSSARY else "",
             *(wording.value_over_interval(estimates.get(prefix + key)) for prefix in sources),
         ]
         for key in _metric_keys(results)
     ]
     notes = {
         "": f"The model’s figures pool its predictions, one for each {assessment.unit}.",
-        "c_": "Those of the confounds alone (the c- metrics) are means over folds.",
+        "c_": "The benchmark’s figures (the c- metrics) are means over folds.",
     }
     yield Table(
         "Overall performance, with 95% intervals.",
@@ -37,7 +36,7 @@ def overall(results: Results) -> Iterator[Block]:
 
 def over_folds(results: Results) -> Iterator[Block]:
     folds, sources = results.assessment.folds, _sources(results)
-    if len(folds) < 2 or not sources:
+    if len(folds) < 2:
         return
     keys = _metric_keys(results)[:4]
 
@@ -46,10 +45,16 @@ def over_folds(results: Results) -> Iterator[Block]:
             return wording.UNKNOWN
         return wording.mean_and_deviation(folds[column].mean(), folds[column].std())
 
+    rows = [[name, *(summary(prefix + key) for key in keys)] for prefix, name in sources.items()]
+    if results.target.kind is TargetKind.BINARY:
+        curves = results.assessment.thresholds
+        coin = curves[(curves["curve"] == "chance") & (curves["threshold"] == 0.5)]
+        chance = {"auc": 0.5, **dict(zip(coin["metric"], coin["value"], strict=True))}
+        rows.append(["Chance (a coin toss)", *(wording.number(chance[key]) for key in keys)])
     yield Table(
         "Stability across folds: mean ± standard deviation.",
-        ["", *map(wording.metric_name, keys)],
-        [[name, *(summary(prefix + key) for key in keys)] for prefix, name in sources.items()],
+        ["Predictor", *map(wording.metric_name, keys)],
+        rows,
         note=f"Over {len(folds):,} folds, leaving out any in which a metric is undefined. "
         "Each fold is in tables/folds.csv.",
     )
@@ -66,10 +71,7 @@ def combinations(results: Results) -> Iterator[Block]:
             row["confounds"],
             f"{row['cells']:,}",
             f"{row['unseen']:,}",
-            *(
-                wording.mean_and_deviation(row[key], row[f"{key}_sd"]).replace(" ±", "\n±")
-                for key in keys
-            ),
+            *(wording.mean_and_deviation(row[key], row[f"{key}_sd"]) for key in keys),
         ]
         for row in shown.to_dict("records")
     ]
@@ -111,7 +113,7 @@ def cells(results: Results) -> Iterator[Block]:
 def _sources(results: Results) -> dict[str, str]:
     """The predictors that there are figures for, by the prefix of their metrics."""
     model = {"": "Model"} if results.assessment.metrics else {}
-    return model | ({"c_": "Confounds alone"} if results.assessment.benchmark else {})
+    return model | {"c_": wording.benchmark_name(results)}
 
 
 def _metric_keys(results: Results) -> list[str]:

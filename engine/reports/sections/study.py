@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.confounds.cautions import in_words
 from engine.evaluation.target import TargetKind
 from engine.reports import wording
 from engine.reports.document import Block, Facts, Paragraph, Table
@@ -22,7 +23,7 @@ def overview(results: Results) -> str:
     if target.kind is TargetKind.BINARY:
         labels = f"The positive class is {classes[1]} and the negative class is {classes[0]}."
     elif target.kind is TargetKind.CLASSES:
-        labels = f"The {len(classes)} classes are {wording.listed(classes)}."
+        labels = f"The {len(classes)} classes are {in_words(classes)}."
     else:
         labels = "The target is a number."
     return f"{_size(results)}; {left_out} left out. {labels}"
@@ -40,7 +41,7 @@ def exclusions(results: Results) -> Iterator[Block]:
         "Rows left out of the analysis.",
         ["Reason", "Rows of the table", "Count"],
         [
-            [" ".join(str(reason).split()), wording.listed(map(str, rows), 5), f"{len(rows):,}"]
+            [" ".join(str(reason).split()), in_words([str(row) for row in rows]), f"{len(rows):,}"]
             for reason, rows in reasons
         ],
         text_columns=2,
@@ -61,14 +62,16 @@ def methods(results: Results) -> Iterator[Block]:
         sentences.insert(1, f"We excluded {wording.counted(excluded, 'further row')}.")
     if assessment.metrics:
         sentences.append(f"Metrics pool the predictions, one for each {assessment.unit}.")
-    if assessment.benchmark:
-        sentences.append(_benchmark_method(results))
+    if results.target.kind is TargetKind.CLASSES:
+        sentences.append("AUC and F1 set each class against the rest, and average over classes.")
     sentences += [
-        "All 95% intervals take the speaker as the unit of sampling.",
+        _benchmark_method(results),
+        "The 95% intervals came from a leave-one-speaker-out jackknife, with the variance doubled "
+        "for cross-validated predictions.",
         assessment.verdict.method,
     ]
     yield Paragraph(" ".join(filter(None, sentences)))
-    if assessment.benchmark:
+    if not assessment.combinations.empty:
         yield Paragraph(f"Reference: {_BENCHMARK_SOURCE}")
 
 
@@ -78,7 +81,7 @@ def provenance(results: Results) -> Iterator[Block]:
     yield Facts(
         [
             ("Table", results.cohort),
-            ("Data checksum (SHA-256)", source.data_sha256),
+            ("Data SHA-256", source.data_sha256),
             *(
                 (name.replace("_", " ").capitalize(), value)
                 for name, value in source.settings.items()

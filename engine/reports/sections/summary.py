@@ -25,9 +25,19 @@ def verdict(results: Results) -> Iterator[Block]:
         headline = "The model goes beyond the confounds"
     elif not assessment.metrics:
         headline = "The benchmark that a model must beat"
+    elif assessment.cells.empty:
+        headline = "Not checked against confounds"
     else:
         headline = "Not shown to go beyond the confounds"
     yield Banner(headline, assessment.verdict.sentence, list(_key_figures(results)), shown)
+    if assessment.verdict.p_value is not None:
+        yield Paragraph(
+            "A model can score well by recognising who is speaking. “Confounds alone” is the score "
+            "of a benchmark that hears no speech and knows only each person’s group. A margin over "
+            "it is not proof, so the verdict rests on the p-value, which asks whether the scores "
+            "follow the label when the confounds are held fixed."
+            + ("" if shown else " “Not shown” does not mean that there is nothing to hear.")
+        )
 
 
 def findings(results: Results) -> Iterator[Block]:
@@ -51,12 +61,14 @@ def _key_figures(results: Results) -> Iterator[KeyFigure]:
     if key in assessment.metrics:
         yield _key_figure(f"Model ({name})", assessment.metrics[key])
     if f"c_{key}" in assessment.benchmark:
-        yield _key_figure(f"Confounds alone (c-{name})", assessment.benchmark[f"c_{key}"])
+        yield _key_figure(
+            f"{wording.benchmark_name(results)} (c-{name})", assessment.benchmark[f"c_{key}"]
+        )
     if assessment.verdict.margin is not None:
         yield _key_figure("Model’s margin", assessment.verdict.margin, signed=True)
     if assessment.verdict.p_value is not None:
         p_value = wording.p_value(assessment.verdict.p_value)
-        yield KeyFigure("Evidence (p-value)", p_value, "confounds held fixed")
+        yield KeyFigure("Evidence (p-value)", p_value, "one-sided")
 
 
 def _key_figure(label: str, estimate: Estimate, *, signed: bool = False) -> KeyFigure:
