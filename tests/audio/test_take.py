@@ -1,0 +1,83 @@
+import subprocess
+import sys
+import wave
+
+import numpy as np
+import pytest
+import soundfile
+
+from engine.audio import take as take_module
+from engine.audio.take import Take
+from engine.errors import VoxlensError
+
+RAMP = np.arange(-500, 501, dtype=np.float32) / 512
+
+
+def test_samples_come_back_exactly_at_the_given_rate(tmp_path):
+    take = Take(tmp_path / "new" / "folder", 44_100)
+    take.write(RAMP)
+    take.write(RAMP[::-1])
+    take.close()
+    samples, rate = soundfile.read(take.path, dtype="float32")
+    assert rate == 44_100
+    assert np.array_equal(samples, np.concatenate([RAMP, RAMP[::-1]]))
+    assert take.seconds == len(samples) / rate
+
+
+def test_samples_beyond_full_scale_do_not_wrap_around(tmp_path):
+    take = Take(tmp_path, 8000)
+    take.write(np.array([1, 1.5, -1.5], dtype=np.float32))
+    take.close()
+    assert soundfile.read(take.path)[0] == pytest.approx([1, 1, -1], abs=1e-6)
+
+
+def test_an_existing_file_is_never_replaced(tmp_path):
+    (tmp_path / "visit.wav").write_text("earlier")
+    takes = [Take(tmp_path, 8000, "visit") for _ in range(2)]
+    for take in takes:
+        take.close()
+    assert [take.path.name for take in takes] == ["visit (2).wav", "visit (3).wav"]
+    assert (tmp_path / "visit.wav").read_text() == "earlier"
+
+
+def test_a_folder_that_cannot_be_made_is_explained(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(VoxlensError, match="Choose another folder"):
+        Take(tmp_path / "file", 8000)
+
+
+def test_a_take_ends_before_its_header_would_overflow(tmp_path, monkeypatch):
+    monkeypatch.setattr(take_module, "MOST_FRAMES", len(RAMP))
+    take = Take(tmp_path, 8000)
+    take.write(RAMP)
+    with pytest.raises(VoxlensError, match="Start a new take"):
+        take.write(RAMP)
+    take.close()
+    assert soundfile.info(take.path).frames == len(RAMP)
+
+
+def record_in_another_process(folder, script):
+    opening = (
+        "import os, pathlib, resource, sys, numpy\n"
+        "from engine.audio.take import Take\n"
+        "take = Take(pathlib.Path(sys.argv[1]), 48000, 'take')\n"
+        "block = numpy.full(960, 0.25, 'float32')\n"
+    )
+    command = [sys.executable, "-c", opening + script, folder]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_all_is_readable_after_the_recorder_is_killed(tmp_path):
+    script = "for _ in range(7): take.write(block)\nos.kill(os.getpid(), 9)"
+    assert record_in_another_process(tmp_path, script).returncode == -9
+    assert np.array_equal(soundfile.read(tmp_path / "take.wav")[0], np.full(7 * 960, 0.25))
+    with wave.open(str(tmp_path / "take.wav")) as strict_reader:
+        assert strict_reader.getnframes() == 7 * 960
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")
+def test_a_full_disk_is_explained_and_keeps_what_fitted(tmp_path):
+    script = "resource.setrlimit(resource.RLIMIT_FSIZE, (10000, 10000))\nwhile 1: take.write(block)"
+    assert "Free some space" in record_in_another_process(tmp_path, script).stderr
+    assert np.array_equal(soundfile.read(tmp_path / "take.wav")[0], np.full(3 * 960, 0.25))
