@@ -1,0 +1,23 @@
+"""The window's background threads, named so that they can be waited for."""
+
+import threading
+import time
+from collections.abc import Callable
+
+PREFIX = "voxlens "
+
+
+def start_thread(name: str, target: Callable[..., object], *args: object) -> threading.Thread:
+    # A daemon, because a frozen audio device can hold its thread for ever.
+    thread = threading.Thread(target=target, args=args, name=PREFIX + name, daemon=True)
+    thread.start()
+    return thread
+
+
+def wait_for_threads(seconds: float) -> list[str]:
+    """Return the names of those still running after `seconds`."""
+    deadline = time.monotonic() + seconds
+    threads = [thread for thread in threading.enumerate() if thread.name.startswith(PREFIX)]
+    for thread in threads:
+        thread.join(max(0, deadline - time.monotonic()))
+    return [thread.name for thread in threads if thread.is_alive()]

@@ -1,0 +1,91 @@
+"""A process for batch work, so that it can be killed, and can crash, without the window."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from engine.errors import VoxlensError
+from engine.progress import Progress
+
+Task = Callable[[Progress], object]
+
+
+class Worker:
+    """`run` blocks, so call it on a thread; `kill` is for any thread, and is final."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._killed = False
+        self._process: BaseProcess | None = None
+
+    def run(self, task: Task, progress: Progress) -> object:
+        process = self._living_process()
+        try:
+            self._pipe.send(task)
+            while (message := self._pipe.recv())[0] == "progress":
+                progress(*message[1])
+        except (EOFError, OSError):
+            process.join()
+            raise VoxlensError(
+                f"The background work stopped without warning (exit code {process.exitcode}), "
+                "perhaps for lack of memory. Close other programs and try again."
+            ) from None
+        kind, outcome = message
+        if kind == "error":
+            raise outcome
+        return outcome
+
+    def kill(self) -> None:
+        with self._lock:
+            self._killed = True
+            if self._process:
+                self._process.kill()
+
+    def _living_process(self) -> BaseProcess:
+        with self._lock:
+            if self._killed:
+                raise VoxlensError("The work was cancelled.")
+            if self._process is None or not self._process.is_alive():
+                # A fork would inherit Qt's and PortAudio's threads in whatever state they were.
+                context = multiprocessing.get_context("spawn")
+                self._pipe, far_end = context.Pipe()
+                self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
+                self._process.start()
+                far_end.close()
+            return self._process
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    sending = threading.Lock()  # A task may report progress from several threads.
+
+    def send(kind: str, content: object) -> None:
+        with sending:
+            pipe.send((kind, content))
+
+    while True:
+        try:
+            task = pipe.recv()
+        except EOFError:
+            return
+        try:
+            send("result", task(lambda *step: send("progress", step)))
+        except VoxlensError as error:
+            send("error", error)
+        except Exception as error:
+            # Libraries' exceptions do not all survive pickling, and no traceback does.
+            stand_in = RuntimeError(repr(error))
+            stand_in.add_note(traceback.format_exc())
+            send("error", stand_in)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

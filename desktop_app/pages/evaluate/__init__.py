@@ -1,0 +1,1 @@
+"""Testing a recipe on a cohort, against its confounds."""

@@ -1,0 +1,1 @@
+"""The tabs of a result, a file each."""

@@ -1,0 +1,1 @@
+"""Recording a take and scoring it as it is spoken."""

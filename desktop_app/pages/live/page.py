@@ -1,0 +1,198 @@
+"""The Live page."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget
+
+from desktop_app.pages.live.readout import Readout
+from desktop_app.pages.live.session import LiveSession
+from desktop_app.pages.live.source import Source
+from desktop_app.pages.live.trace import LiveTrace
+from desktop_app.pages.page import Page
+from desktop_app.state.workspace import Workspace
+from desktop_app.widgets.banner import Remedies
+from desktop_app.widgets.controls import Button, ElidedLabel, IconLabel, Label
+from desktop_app.widgets.dialogs import ask_folder, open_outside
+from desktop_app.widgets.empty_state import EmptyState
+from desktop_app.widgets.layout import Card, column, row
+from desktop_app.widgets.legend import SCORE_KEY, legend
+from desktop_app.widgets.model_panel import ModelPanel
+from desktop_app.wording import clock
+from engine.errors import VoxlensError
+
+FRAME_MS = 50
+
+
+class LivePage(Page):
+    title = "Live"
+    icon = "microphone-outline"
+    purpose = "Record a take, and follow its score as the person speaks"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.session: LiveSession | None = None
+        """The take under way, or the last one."""
+        self._take_problem: Exception | None = None
+        self._clock = Label(role="figure")
+        self.record = Button("Start recording", self._toggle_take, keys="Ctrl+R")
+        self.source = Source(workspace.settings)
+        self.trace = LiveTrace()
+        self.readout = Readout(self._begin_baseline, self._finish_baseline)
+        self.model_panel = ModelPanel(workspace)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(
+            EmptyState(
+                "waveform",
+                "No take yet",
+                "Ask the person to say something, and check the level above. Then press Record "
+                "baseline, which also starts the take. Everything is saved as it is spoken.",
+            )
+        )
+        self._stage.addWidget(Card(column(legend(*SCORE_KEY), self.trace, gap=0), margin=10))
+        self._folder = ElidedLabel(role="muted")
+        self._change_folder = Button("Change folder…", self._choose_folder)
+        show_folder = Button("Show the folder", self._show_folder, "open-in-new", "quiet")
+        folder_icon = IconLabel(18, "folder-outline")
+        folder = row(folder_icon, self._folder, show_folder, self._change_folder, grow=self._folder)
+        body = row(self._stage, self.readout, grow=self._stage)
+        self.arrange(
+            [self._clock, self.record], self.source, body, self.model_panel, folder, grow=body
+        )
+
+        self._frames = QTimer(self, interval=FRAME_MS)
+        self._frames.timeout.connect(self._draw_frame)
+        self.source.changed.connect(self._refresh)
+        self.source.failed.connect(self._show_device_error)
+        self.source.search.running_changed.connect(self._clear_device_error)
+        workspace.recording_changed.connect(self.source.hold)
+        workspace.models.changed.connect(self._refresh)
+        workspace.models.replaced.connect(self._clear_stage)
+        self._device_message = ""
+        self._refresh()
+
+    @property
+    def recording(self) -> bool:
+        return self.session is not None and self.session.recording
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.workspace.models.prepare()
+        if self.source.microphone is None:
+            self.source.look()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not self.recording:
+            self.source.release()
+
+    def shut_down(self) -> None:
+        self.source.release(wait=True)
+        if self.session:
+            self.session.stop_scoring()
+
+    def _toggle_take(self) -> None:
+        if self.session and self.session.recording:
+            self.session.stop()
+        else:
+            self._start_take()
+
+    def _start_take(self) -> None:
+        if self.source.microphone is None:
+            return
+        try:
+            self.session = LiveSession(self.workspace, self.source.microphone)
+        except VoxlensError as error:
+            self.banner.show_error(error, {"Change folder…": self._choose_folder})
+            return
+        self.session.changed.connect(self._refresh)
+        self.session.troubled.connect(self._show_scoring_error)
+        self.session.ended.connect(self._end_take)
+        self.banner.hide()
+        self._stage.setCurrentIndex(1)
+        self._frames.start()
+        self.workspace.recording_changed.emit(True)
+
+    def _begin_baseline(self) -> None:
+        if not self.recording:
+            self._start_take()
+        if self.session and self.session.recording:
+            self.session.begin_baseline()
+
+    def _finish_baseline(self) -> None:
+        if self.session:
+            self.session.finish_baseline()
+
+    def _end_take(self, problem: Exception | None) -> None:
+        assert self.session
+        self._frames.stop()
+        self._draw_frame()
+        self._take_problem = problem
+        self.workspace.recording_changed.emit(False)
+        take = self.session.take
+        remedies = self._offer_to_open(take.path)
+        saved = f"{take.path.name} ({clock(take.seconds)})"
+        if problem:
+            remedies = {"Look again": self.source.look, **remedies}
+            self.banner.show_error(problem, remedies, f"The take so far is kept as {saved}.")
+            # The user may be on another page, and must not think that the take goes on.
+            self.workspace.attention_requested.emit(type(self))
+            QApplication.alert(self.window())
+        else:
+            self.banner.tell("good", f"Saved {saved}.", remedies)
+        if not self.isVisible():
+            self.source.release()
+
+    def _offer_to_open(self, path: Path) -> Remedies:
+        return {"Open in Recordings": lambda: self.workspace.open_requested.emit(path)}
+
+    def _show_scoring_error(self, error: Exception) -> None:
+        if self.recording:
+            self.banner.show_error(error, sequel="The recording goes on.")
+
+    def _show_device_error(self, error: Exception) -> None:
+        if error is not self._take_problem:
+            self.banner.show_error(error, {"Look again": self.source.look})
+            self._device_message = self.banner.message
+
+    def _clear_device_error(self) -> None:
+        if self.banner.message == self._device_message:
+            self.banner.hide()
+
+    def _clear_stage(self) -> None:
+        if not self.recording:
+            self._stage.setCurrentIndex(0)
+
+    def _draw_frame(self) -> None:
+        if self.session:
+            self._clock.setText(clock(self.session.take.seconds))
+            self.trace.scroll_to_now(self.session)
+
+    def _refresh(self) -> None:
+        recording, listening = self.recording, self.source.listening
+        if recording:
+            self.record.become("Stop and save", "stop", "danger")
+        else:
+            self.record.become("Start recording", "record-circle-outline", "primary")
+        self.record.setEnabled(recording or listening)
+        self._change_folder.setEnabled(not recording)
+        self._folder.setText(
+            f"Takes are saved in {_shortened(self.workspace.settings.takes_folder)}"
+        )
+        self.readout.refresh(self.session if recording else None, self.workspace.models, listening)
+        if self.session:
+            self.trace.show_readings(self.session)
+
+    def _choose_folder(self) -> None:
+        settings = self.workspace.settings
+        if folder := ask_folder(self, "Choose where takes are saved", settings.takes_folder):
+            settings.set("takes_folder", folder)
+            self._refresh()
+
+    def _show_folder(self) -> None:
+        folder = self.workspace.settings.takes_folder
+        # It is made with the first take.
+        open_outside(folder if folder.is_dir() else folder.parent)
+
+
+def _shortened(folder: Path) -> Path:
+    return "~" / folder.relative_to(Path.home()) if folder.is_relative_to(Path.home()) else folder

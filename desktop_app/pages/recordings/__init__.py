@@ -1,0 +1,1 @@
+"""Looking at, playing and scoring one recording."""

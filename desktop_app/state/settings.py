@@ -1,0 +1,29 @@
+"""What the window remembers between launches."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+
+class Settings:
+    def __init__(self, store: QSettings) -> None:
+        self._store = store
+
+    def get(self, key: str, default: str = "") -> str:
+        return str(self._store.value(key, default))
+
+    def set(self, key: str, value: str | Path) -> None:
+        self._store.setValue(key, str(value))
+
+    @property
+    def takes_folder(self) -> Path:
+        return Path(self.get("takes_folder") or _documents() / "Voxlens takes")
+
+    @property
+    def last_folder(self) -> Path:
+        """Where file dialogs start."""
+        return Path(self.get("last_folder") or _documents())
+
+
+def _documents() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))

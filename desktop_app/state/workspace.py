@@ -1,0 +1,24 @@
+"""All that pages know of each other."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop_app.state.model_choice import ModelChoice
+from desktop_app.state.settings import Settings
+
+
+class Workspace(QObject):
+    open_requested = Signal(object)
+    """Show this path on whichever page suits it."""
+    attention_requested = Signal(object)
+    """Bring this kind of page to the front."""
+    recording_changed = Signal(bool)
+
+    def __init__(self, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.models = ModelChoice(self)
+        self.baselines: dict[Path, tuple[float, float]] = {}
+        """The calm stretch of each recording, in seconds, where one was recorded or marked."""
+        self.recording_changed.connect(self.models.hold)

@@ -1,0 +1,71 @@
+"""A message in the page itself: a dialog would stand between the user and a running take."""
+
+import traceback
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleEvent, QGuiApplication
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from desktop_app.widgets.controls import Button, IconLabel, Label, set_style
+from desktop_app.widgets.layout import column, row
+from desktop_app.wording import explain
+from engine.errors import VoxlensError
+
+Remedies = Mapping[str, Callable[[], object]]
+ICONS = {
+    "info": ("information-outline", "accent"),
+    "good": ("check-circle-outline", "green"),
+    "warning": ("alert-outline", "orange"),
+    "error": ("alert-circle-outline", "danger"),
+}
+
+
+class Banner(QFrame):
+    def __init__(self, dismissible: bool = True) -> None:
+        super().__init__()
+        self._icon = IconLabel(20)
+        self._heading = Label(role="heading", wrap=True)
+        self._text = Label(wrap=True)
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._buttons: list[Button] = []
+        self._button_row = row(gap=6)
+        words = column(self._heading, self._text, gap=3)
+        layout = row(self._icon, words, self._button_row, grow=words)
+        if dismissible:
+            layout.addWidget(Button("Dismiss", self.hide, "close", "quiet"))
+        layout.setContentsMargins(12, 8, 8, 8)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    @property
+    def message(self) -> str:
+        return "" if self.isHidden() else self._text.text()
+
+    def tell(
+        self, tone: str, message: str, remedies: Remedies | None = None, heading: str = ""
+    ) -> None:
+        set_style(self, "tone", tone)
+        self._icon.show_icon(*ICONS[tone])
+        self._heading.setText(heading)
+        self._heading.setVisible(bool(heading))
+        self._text.setText(message)
+        for button in self._buttons:
+            button.hide()
+            button.deleteLater()
+        self._buttons = [Button(text, action) for text, action in (remedies or {}).items()]
+        for button in self._buttons:
+            self._button_row.addWidget(button)
+        self.setAccessibleName(f"{heading} {message}".strip())
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))
+
+    def show_error(
+        self, error: BaseException, remedies: Remedies | None = None, sequel: str = ""
+    ) -> None:
+        offers = dict(remedies or {})
+        if not isinstance(error, VoxlensError):
+            details = "".join(traceback.format_exception(error))
+            offers["Copy details"] = lambda: QGuiApplication.clipboard().setText(details)
+        self.tell("error", f"{explain(error)} {sequel}".strip(), offers)
