@@ -22,8 +22,8 @@ _RATE_LIMITS = (-0.015, 1.015)
 
 
 def draw_roc(roc: pd.DataFrame, legend: Mapping[str, str]) -> Figure:
-    figure = new_figure(3.2)
-    panel = add_panel(figure, 1.1, 0.42, 2.7, 2.7)
+    figure = new_figure(2.9)
+    panel = add_panel(figure, 1.3, 0.42, 2.4, 2.4)
     for curve, points in roc.groupby("curve", sort=False):
         panel.plot(points["fpr"], points["tpr"], label=legend[curve], **_LINES[curve])
     panel.plot((0, 1), (0, 1), label=legend["chance"], **_LINES["chance"])
@@ -31,7 +31,7 @@ def draw_roc(roc: pd.DataFrame, legend: Mapping[str, str]) -> Figure:
     panel.set_xlabel("False alarms (1 − specificity)")
     panel.set_ylabel("Positives found (sensitivity)")
     _rate_axis(panel)
-    figure.legend(loc="center left", bbox_to_anchor=(0.59, 0.55), labelspacing=1.3)
+    figure.legend(loc="center left", bbox_to_anchor=(0.57, 0.55), labelspacing=1.3)
     return figure
 
 

@@ -20,7 +20,7 @@ _WIDTH = WIDTH * inch
 _MARGIN = (A4[0] - _WIDTH) / 2
 _GUTTER = 9
 _INSET = 12
-_UNBROKEN_HEIGHT = 3.5 * inch
+_UNBROKEN_HEIGHT = 4.5 * inch
 """A block up to this tall moves whole to the next page. A taller one starts where it is."""
 _ALL = ((0, 0), (-1, -1))
 _FLUSH = [("LEFTPADDING", *_ALL, 0), ("RIGHTPADDING", *_ALL, 0), ("VALIGN", *_ALL, "TOP")]

@@ -18,9 +18,15 @@ def _metrics_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame([{"metric": name, **asdict(value)} for name, value in estimates.items()])
 
 
+def _folds_table(results: Results) -> pd.DataFrame:
+    """Numbered from 1, as in predictions.csv."""
+    folds = results.assessment.folds
+    return folds.assign(fold=folds["fold"] + 1)
+
+
 TABLES: dict[str, Callable[[Results], pd.DataFrame]] = {
     "metrics": _metrics_table,
-    "folds": attrgetter("assessment.folds"),
+    "folds": _folds_table,
     "combinations": attrgetter("assessment.combinations"),
     "cells": attrgetter("assessment.cells"),
     "groups": attrgetter("assessment.groups"),
@@ -55,7 +61,7 @@ def results_json(results: Results) -> str:
             "cells": assessment.cells,
         },
         "findings": results.findings,
-        "folds": assessment.folds,
+        "folds": _folds_table(results),
         "groups": assessment.groups,
         "gaps": assessment.gaps,
         "exclusions": results.exclusions,

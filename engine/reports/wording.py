@@ -34,7 +34,7 @@ GLOSSARY = {
     "sensitivity": Metric("Sensitivity", "The share of positives that are found."),
     "specificity": Metric("Specificity", "The share of negatives that are cleared."),
     "calibration": Metric(
-        "Calibration", "The mean score less the share positive. Above 0, scores run too high."
+        "Calibration", "The mean score less the share positive; above 0, scores run too high."
     ),
     "rmse": Metric("RMSE", "Root mean squared error, in the target's units. Lower is better."),
     "mae": Metric("MAE", "Mean absolute error, in the target's units. Lower is better."),
@@ -64,9 +64,7 @@ def rate_name(target: Target) -> str:
 
 
 def rate(value: float, target: Target) -> str:
-    if target.kind is TargetKind.NUMBER:
-        return number(value)
-    return f"{value:.1%}" if 0 < value < 0.1 else f"{value:.0%}"
+    return number(value) if target.kind is TargetKind.NUMBER else f"{value:.1%}"
 
 
 def number(value: float, *, signed: bool = False) -> str:

@@ -104,6 +104,7 @@ def test_results_json_has_the_names_that_scripts_rely_on(written):
     assert record["findings"] == [asdict(finding) for finding in assessment.findings]
     assert record["counts"] == {"speakers": 150, "recordings": 150, "excluded": 0}
     assert record["target"]["positive"] == "case"
+    assert [row["fold"] for row in record["folds"]] == [1, 2, 3, 4, 5]
 
 
 def test_results_json_has_null_for_numbers_that_json_lacks():

@@ -46,7 +46,9 @@ def within_groups(results: Results) -> Iterator[Block]:
     ]
     notes = [meaning for flag, (_, meaning) in _FLAGS.items() if shown[flag].any()]
     if "calibration" in keys:
-        notes.append(f"Calibration: {wording.GLOSSARY['calibration'].meaning}")
+        notes.append(f"Calibration: {wording.GLOSSARY['calibration'].meaning.lower()}")
+    if results.assessment.unit == "recording":
+        notes.append("Shares, means and metrics count recordings.")
     if any(wording.UNKNOWN in row for row in rows):
         notes.append("A dash marks a figure that cannot be estimated, as where a class is absent.")
     yield Table(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.confounds.cautions import in_words
-from engine.evaluation.target import TargetKind
+from engine.evaluation.target import Target, TargetKind
 from engine.reports import wording
 from engine.reports.document import Block, Facts, Paragraph, Table
 from engine.reports.results import Results
@@ -17,16 +17,9 @@ _BENCHMARK_SOURCE = (
 
 def overview(results: Results) -> str:
     """The cohort and the target, in two sentences."""
-    counts, target = results.counts, results.target
-    left_out = wording.counted(counts.excluded, "row") if counts.excluded else "no rows"
-    classes = [f"“{name}”" for name in target.classes]
-    if target.kind is TargetKind.BINARY:
-        labels = f"The positive class is {classes[1]} and the negative class is {classes[0]}."
-    elif target.kind is TargetKind.CLASSES:
-        labels = f"The {len(classes)} classes are {in_words(classes)}."
-    else:
-        labels = "The target is a number."
-    return f"{_size(results)}; {left_out} left out. {labels}"
+    excluded = results.counts.excluded
+    left_out = wording.counted(excluded, "row") if excluded else "no rows"
+    return f"{_size(results)}; {left_out} left out. {_labels(results.target)}"
 
 
 def exclusions(results: Results) -> Iterator[Block]:
@@ -51,11 +44,10 @@ def exclusions(results: Results) -> Iterator[Block]:
 
 def methods(results: Results) -> Iterator[Block]:
     assessment = results.assessment
-    version = results.provenance.versions.get("voxlens", "")
+    software = f"Voxlens {results.provenance.versions.get('voxlens', '')}".strip()
     sentences = [
-        f"We analysed “{results.target.name}” in {_size(results)} with "
-        + f"Voxlens {version}".strip()
-        + ".",
+        f"We analysed “{results.target.name}” in {_size(results)} with {software}.",
+        _labels(results.target),
         results.scoring,
     ]
     if excluded := results.counts.excluded:
@@ -91,6 +83,15 @@ def provenance(results: Results) -> Iterator[Block]:
             ("Versions", versions),
         ]
     )
+
+
+def _labels(target: Target) -> str:
+    classes = [f"“{name}”" for name in target.classes]
+    if target.kind is TargetKind.BINARY:
+        return f"The positive class is {classes[1]} and the negative class is {classes[0]}."
+    if target.kind is TargetKind.CLASSES:
+        return f"The {len(classes)} classes are {in_words(classes)}."
+    return "The target is a number."
 
 
 def _size(results: Results) -> str:

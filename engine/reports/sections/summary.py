@@ -68,7 +68,7 @@ def _key_figures(results: Results) -> Iterator[KeyFigure]:
         yield _key_figure("Model’s margin", assessment.verdict.margin, signed=True)
     if assessment.verdict.p_value is not None:
         p_value = wording.p_value(assessment.verdict.p_value)
-        yield KeyFigure("Evidence (p-value)", p_value, "one-sided")
+        yield KeyFigure("Evidence (p-value)", p_value, "smaller is stronger")
 
 
 def _key_figure(label: str, estimate: Estimate, *, signed: bool = False) -> KeyFigure:
