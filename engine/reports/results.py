@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from engine.confounds.assessment import Assessment
+from engine.confounds.controls.outcome import Controls
 from engine.evaluation.target import Target
 from engine.findings import Finding
 
@@ -46,3 +47,5 @@ class Results:
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Of an evaluation, a row a recording: file, speaker, fold, the target, the confounds, score
     (or one `score_<class>` a class, and `predicted`) and reason."""
+    controls: Controls | None = None
+    """Of an evaluation. An audit has no audio to check."""
