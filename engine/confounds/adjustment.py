@@ -9,8 +9,9 @@ from engine.evaluation.units import Floats, Indices, Mask, mean_by
 
 MOST_STEPS = 8
 MOST_CELLS_WITH_STEPS = 6
-STEP_EVIDENCE = 12.0
-"""The F statistic that a step needs. The best of many steps in pure noise seldom reaches it."""
+STEP_EVIDENCE = 6.0
+"""The F statistic that a step needs. It is low: a needless step costs a little power, but a
+missed one lets a confound pass for the condition."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Adjustment:
         return self.stratum_leverage() + np.einsum("ut,ut->u", self.basis, self.basis)
 
     def with_steps(self, scores: Floats, numbers: Sequence[Floats], cells: Indices) -> "Adjustment":
-        """Adds, one at a time, the jumps in a number that clearly explain the scores.
+        """Adds, one at a time, the jumps in a number that best explain the scores.
 
         No spline follows a jump. One may hold for everybody, in one cell, or on one side of an
         earlier jump. The labels play no part in the choice, so it cannot favour a verdict.

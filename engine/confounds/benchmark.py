@@ -7,12 +7,11 @@ because pooling would compare rates from different training sets and bias the c-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from engine.confounds.cells import cross, crossed_name, split_rows
+from engine.confounds.cells import confound_sets, cross, crossed_name, split_rows
 from engine.confounds.confound import Confound
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.intervals import estimates, variance_factor
@@ -126,9 +125,8 @@ def combination_table(
     recordings: Units, confounds: Sequence[Confound], crossed: Benchmark
 ) -> pd.DataFrame:
     """The benchmark for each confound, each pair, and all crossed."""
-    sizes = sorted({1, 2, len(confounds)} - {0})
     table = []
-    for chosen in (chosen for size in sizes for chosen in combinations(confounds, size)):
+    for chosen in confound_sets(confounds):
         cells = cross(chosen, len(recordings.labels))
         benchmark = crossed if len(chosen) == len(confounds) else fit_benchmark(recordings, cells)
         row = [crossed_name(chosen), benchmark.cells, benchmark.unseen]

@@ -1,6 +1,7 @@
 """Confounds crossed into cells."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,16 @@ def cross(confounds: Sequence[Confound], rows: int) -> Indices:
 
 def crossed_name(confounds: Sequence[Confound]) -> str:
     return " × ".join(confound.name for confound in confounds)
+
+
+def cell_name(confounds: Sequence[Confound], row: int) -> str:
+    return ", ".join(f"{c.name} {c.groups[c.codes[row]]}" for c in confounds)
+
+
+def confound_sets(confounds: Sequence[Confound]) -> list[tuple[Confound, ...]]:
+    """Each confound alone, each pair, and all together."""
+    sizes = sorted({1, 2, len(confounds)} - {0})
+    return [chosen for size in sizes for chosen in combinations(confounds, size)]
 
 
 def refuse_too_many(confounds: Sequence[Confound], rows: int) -> None:
@@ -50,7 +61,7 @@ def cell_table(recordings: Units, confounds: Sequence[Confound]) -> pd.DataFrame
     cells = split_rows(cross(confounds, len(recordings.labels))) if confounds else []
     table = [
         {
-            "cell": ", ".join(f"{c.name} {c.groups[c.codes[rows[0]]]}" for c in confounds),
+            "cell": cell_name(confounds, rows[0]),
             **describe(recordings.take(rows).pooled()),
         }
         for rows in cells

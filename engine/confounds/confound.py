@@ -59,15 +59,30 @@ class Confound:
         elif few or coded:
             groups = [bands.show_number(value) for value in distinct]
             codes = np.where(known, np.searchsorted(distinct, numbers), len(groups))
-            return cls._checked(name, groups, codes, None, bands_only)
+            return cls(name, (*groups, MISSING), codes, None, bands_only)._without_empty_groups()
         else:
             cuts = bands.readable_edges(numbers[known])
         codes = np.where(known, np.searchsorted(cuts, numbers, side="right"), len(cuts) + 1)
-        return cls._checked(name, bands.band_names(cuts), codes, numbers, bands_only)
+        groups = [*bands.band_names(cuts), MISSING]
+        return cls(name, tuple(groups), codes, numbers, bands_only)._without_empty_groups()
 
     @classmethod
     def from_categories(cls, name: str, values: Sequence[str | None]) -> "Confound":
         """None and blank text are missing. Bands such as "20-29" and "65+" are put in order."""
+        confound = cls.describing_groups(name, values)
+        count = len(confound.groups)
+        if count > MOST_GROUPS or count > max(MOST_GROUPS_OF_ONE, 0.9 * len(values)):
+            raise VoxlensError(
+                f"The confound '{name}' has {count:,} different values in {len(values):,} rows, "
+                f"too many to compare people within each. The limit is {MOST_GROUPS}, or "
+                f"{MOST_GROUPS_OF_ONE} where almost every row has its own. Merge its values into "
+                "fewer groups, or leave it out."
+            )
+        return confound
+
+    @classmethod
+    def describing_groups(cls, name: str, values: Sequence[str | None]) -> "Confound":
+        """The same for a table with a row a group, where every value may well be different."""
         texts = [(value.strip() if isinstance(value, str) else "") or MISSING for value in values]
         groups = sorted(set(texts) - {MISSING}, key=_natural_order)
         positions = {group: bands.band_position(group) for group in groups}
@@ -78,7 +93,8 @@ class Confound:
             groups.sort(key=bands.age_word_position)
         index = {group: code for code, group in enumerate([*groups, MISSING])}
         codes = np.array([index[text] for text in texts], dtype=np.int64)
-        return cls._checked(name, groups, codes, None, banded or bands.names_age(name))
+        bands_only = banded or bands.names_age(name)
+        return cls(name, (*groups, MISSING), codes, None, bands_only)._without_empty_groups()
 
     def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Confound":
         """These rows alone, without the groups that none of them is in."""
@@ -94,26 +110,8 @@ class Confound:
         """The rows that have a value."""
         return np.array([group != MISSING for group in self.groups], dtype=bool)[self.codes]
 
-    @classmethod
-    def _checked(
-        cls,
-        name: str,
-        groups: Sequence[str],
-        codes: NDArray[np.int64],
-        numbers: NDArray[np.float64] | None,
-        bands_only: bool,
-    ) -> "Confound":
-        confound = cls(name, (*groups, MISSING), codes, numbers, bands_only)
-        confound = confound.take(np.arange(len(codes)))
-        count = len(confound.groups)
-        if count > MOST_GROUPS or count > max(MOST_GROUPS_OF_ONE, 0.9 * len(codes)):
-            raise VoxlensError(
-                f"The confound '{name}' has {count:,} different values in {len(codes):,} rows, too "
-                f"many to compare people within each. The limit is {MOST_GROUPS}, or "
-                f"{MOST_GROUPS_OF_ONE} where almost every row has its own. Merge its values into "
-                "fewer groups, or leave it out."
-            )
-        return confound
+    def _without_empty_groups(self) -> "Confound":
+        return self.take(np.arange(len(self.codes)))
 
 
 def _natural_order(text: str) -> tuple[list[str | int], str]:
