@@ -3,7 +3,7 @@
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from engine.errors import VoxlensError
 
@@ -23,13 +23,9 @@ def read_bytes(path: Path) -> bytes:
         ) from error
 
 
-def decode(content: bytes, path: Path) -> str:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if match is None:
-        raise VoxlensError(f"{path}: This is not a text file. Save it as UTF-8 text.")
-    return str(match)
+def decode(content: bytes) -> str:
+    """By its byte-order mark, else as UTF-8, else as Windows saves it."""
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def folded(text: str) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import soundfile
@@ -51,7 +51,7 @@ def read_audio(
 
 
 @contextmanager
-def open_recording(path: PathLike) -> Iterator[BinaryIO]:
+def open_recording(path: PathLike) -> Iterator[FileIO]:
     """A recording's bytes, with the file system's refusals in plain words."""
     try:
         with Path(path).open("rb", buffering=0) as raw:

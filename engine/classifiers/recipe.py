@@ -78,7 +78,7 @@ def load_recipe(recipe: PathLike) -> Recipe:
             f"{', '.join(recipe_names())}."
         )
     try:
-        settings = tomllib.loads(decode(read_bytes(path), path))
+        settings = tomllib.loads(decode(read_bytes(path)))
         check_format(path, settings.get("format"), RECIPE_FORMAT)
         return Recipe.model_validate({"name": path.stem} | settings)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

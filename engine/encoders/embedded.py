@@ -16,7 +16,7 @@ _MILD_CLIPPING = 0.001
 # Windows leave out pauses, so this is about 1% of an ordinary recording's samples.
 _HEAVY_CLIPPING = 0.015
 
-NO_SPEECH = "No speech was found. Check that the microphone is on and near the speaker."
+NO_SPEECH = "No speech was found. Check that the speaker can be heard clearly."
 TOO_LITTLE_SPEECH = "There is too little speech. A score needs about 1 s of it."
 TOO_CLIPPED = "The speech is heavily clipped. Lower the input gain and record again."
 MILDLY_CLIPPED = "Some of the speech is clipped. Lower the input gain if you can."

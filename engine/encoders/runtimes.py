@@ -72,7 +72,7 @@ def export_graph(network: "torch.nn.Module", example: Inputs, graph: Path) -> No
             network,
             kwargs=tensors,
             f=draft,
-            dynamic_shapes={name: (free, free) for name in tensors},
+            dynamic_shapes=dict.fromkeys(tensors, (free, free)),
             opset_version=20,
             external_data=False,
             verbose=False,

@@ -62,16 +62,21 @@ class PublishedWeights:
         from tqdm import tqdm
 
         stage, total = f"Downloading {self.name} (MB)", self.size // _MEGABYTE
+        furthest = 0
 
         class Reporter(tqdm):
+            """The hub may run two at once, for bytes received and bytes written."""
+
             received = 0.0
 
             def __init__(self, *_: Any, **__: Any) -> None:
                 super().__init__(disable=True)
 
             def update(self, n: float | None = 1) -> None:
+                nonlocal furthest
                 self.received += n or 0
-                progress(stage, min(total, int(self.received // _MEGABYTE)), total)
+                furthest = max(furthest, int(self.received // _MEGABYTE))
+                progress(stage, min(total, furthest), total)
 
         progress(stage, 0, total)
         try:

@@ -26,6 +26,10 @@ class Baseline:
     obstacle: str = NO_BASELINE
     """Why there is no mean, or nothing."""
 
+    def subtracted_from(self, speech: EmbeddedSpeech) -> NDArray[np.float32]:
+        assert self.mean is not None, self.obstacle
+        return speech.embeddings - self.mean
+
 
 def baseline_of(calm: Sequence[EmbeddedSpeech]) -> Baseline:
     if not calm:

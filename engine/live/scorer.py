@@ -8,10 +8,11 @@ import numpy as np
 from engine.audio.resampling import Resampler
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.model import Model
-from engine.encoders.embedded import NO_SPEECH, embed_windows
+from engine.encoders.embedded import embed_windows
 from engine.errors import VoxlensError
 from engine.evaluation.target import TargetKind
 from engine.live.baseline import WANTED_SPEECH_S, Baseline, baseline_of
+from engine.live.scoring import Score, score_speech
 from engine.segmentation.speech import Span, find_speech
 from engine.segmentation.windows import cut_windows, window_over
 
@@ -103,19 +104,18 @@ class LiveScorer:
         speech = [Span(start + span.start, start + span.end) for span in spans]
         fresh = _within(speech, self._reported_until, end - _SETTLING)
         self._reported_until = end - _SETTLING
-        score, reason, warning = None, RECORDING_BASELINE, ""
         if self._state is BaselineState.RECORDING:
-            warning = self._extend_baseline(fresh, end)
+            score = Score(None, RECORDING_BASELINE, self._extend_baseline(fresh, end))
         else:
             # The baseline's own speech is never scored against itself.
             since = self._baseline_span.end - start
-            score, reason, warning = self._score(samples, _within(spans, since, len(samples)))
+            score = self._score(samples, _within(spans, since, len(samples)))
         return Reading(
             end / SPEECH_RATE,
             tuple((span.start / SPEECH_RATE, span.end / SPEECH_RATE) for span in fresh),
-            score,
-            reason,
-            warning,
+            None if score.value is None else float(score.value),
+            score.reason,
+            score.warning,
             self._baseline_speech / SPEECH_RATE,
             self._state,
         )
@@ -129,17 +129,12 @@ class LiveScorer:
             self.begin_baseline()
         return obstacle
 
-    def _score(self, samples: Samples, spans: list[Span]) -> tuple[float | None, str, str]:
-        relative = self._model.card.needs_baseline
-        if relative and self._baseline.mean is None:
-            return None, self._baseline.obstacle, ""
-        if sum(span.length for span in spans) < _SETTLING:
-            return None, NO_SPEECH, ""
-        speech = embed_windows([window_over(samples, spans)], self._encoders)
-        if speech.obstacle:
-            return None, speech.obstacle, ""
-        features = speech.embeddings - self._baseline.mean if relative else speech.embeddings
-        return float(self._model.score(features)[0]), "", speech.warning
+    def _score(self, samples: Samples, spans: list[Span]) -> Score:
+        if self._model.card.needs_baseline and self._baseline.obstacle:
+            return Score(None, self._baseline.obstacle)
+        audible = sum(span.length for span in spans) >= _SETTLING
+        speech = embed_windows([window_over(samples, spans)] if audible else [], self._encoders)
+        return score_speech(self._model, speech, self._baseline)
 
     def _between(self, start: int, end: int) -> Samples:
         first = self._received - len(self._recent)

@@ -35,7 +35,8 @@ def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
 def _defused(cell: object) -> object:
     is_formula = (
         isinstance(cell, str)
-        and cell.startswith(_FORMULA_STARTS)
+        # Also behind apostrophes of its own, so that reading it back removes only ours.
+        and cell.lstrip("'").startswith(_FORMULA_STARTS)
         and not _NEGATIVE_NUMBER.fullmatch(cell)
     )
     return f"'{cell}" if is_formula else cell

@@ -60,7 +60,7 @@ class Cohort:
                 "reason": self.reasons.astype(str),
             }
         )
-        return every_row[self.reasons != ""].reset_index(drop=True)
+        return every_row[self.reasons != ""].sort_values("row", ignore_index=True)
 
     def check_two_classes(self) -> None:
         """Exclusions can leave one class where the table had two."""
@@ -81,7 +81,7 @@ def read_cohort(table: Table, columns: Columns, target: str, positive: str | Non
         speakers = read_speakers(table, columns.speaker)
         findings = read_identifiers(table, columns.speaker).findings
     else:
-        speakers = np.array([f"person {index + 1}" for index in range(len(table))])
+        speakers = _one_person_a_row(table)
     is_baseline = baseline_rows(table)
     labelled = read_labels(table.take(np.flatnonzero(~is_baseline)), target, positive)
     labels = np.full(len(table), np.nan)
@@ -97,3 +97,9 @@ def read_cohort(table: Table, columns: Columns, target: str, positive: str | Non
         reasons,
         findings + labelled.findings,
     )
+
+
+def _one_person_a_row(table: Table) -> NDArray[np.str_]:
+    """Numbered by their content, so that sorting the table does not deal other folds."""
+    order = sorted(range(len(table)), key=table.cells.__getitem__)
+    return np.array([f"person {rank + 1}" for rank in np.argsort(order)])

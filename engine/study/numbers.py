@@ -11,7 +11,9 @@ from engine.text import folded
 _MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "-", "–", "—", ".", "?"}
 )
-_NUMBER = re.compile(r"[+-]?(\d+([ '’.,]\d{3})*([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})? ?%?")
+_NUMBER = re.compile(
+    r"[+-]?(\d+(?:([ '’.,])\d{3}(?:\2\d{3})*)?(?:(?!\2)[.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})? ?%?"
+)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -32,7 +34,7 @@ def read_numbers(table: Table, column: str) -> NDArray[np.float64]:
     decimal_marks = {_evident_decimal_mark(plain) for plain in spellings.values()} - {""}
     values = {}
     for text, plain in spellings.items():
-        if not _NUMBER.fullmatch(plain):
+        if not _NUMBER.fullmatch(plain) or np.isinf(_value(plain, _evident_decimal_mark(plain))):
             raise table.fault(
                 texts.index(text),
                 column,

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from engine.errors import VoxlensError
 from engine.files import PathLike
+from engine.study.workbooks import Grid, read_sheets
 from engine.text import decode, folded, read_bytes
 
 _WORKBOOK_SUFFIXES = frozenset({".ods", ".xls", ".xlsm", ".xlsx"})
@@ -17,10 +18,9 @@ TABLE_SUFFIXES = _WORKBOOK_SUFFIXES | {".csv", ".tsv", ".txt"}
 MOST_ROWS = 2_000_000
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
+_HEAD_CHARACTERS = 100_000
 # Our own exports put an apostrophe before text that a spreadsheet would run as a formula.
-_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@\t\r])")
-
-Grid = list[list[str]]
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ class Table:
             raise VoxlensError(f"{self.path}: Two columns are called {column!r}. Rename one.")
         return [row[places[0]] for row in self.cells]
 
+    def require(self, *columns: str) -> None:
+        for column in columns:
+            self.texts(column)
+
     def take(self, indices: Iterable[int]) -> "Table":
         chosen = list(indices)
         return replace(
@@ -74,15 +78,18 @@ def read_table(path: PathLike, expected: Sequence[str]) -> Table:
     content = read_bytes(path)
     wanted = {_header_key(name) for name in expected}
     if path.suffix.lower() in _WORKBOOK_SUFFIXES:
-        grid = max(_sheets(content, path), key=lambda sheet: _find_header(sheet, wanted)[0])
+        sheets = read_sheets(content, path, MOST_ROWS + 1)
+        grid = max(sheets, key=lambda sheet: _find_header(sheet, wanted)[0], default=[])
         return _table(path, grid, wanted, "")
-    text = decode(content, path)
+    text = decode(content)
+    if "\0" in text:
+        raise VoxlensError(f"{path}: This is not a table of text. Save it as CSV (UTF-8) or XLSX.")
     try:
-        delimiter = max(
-            _DELIMITERS,
-            key=lambda each: _find_header(_split(text, each, _ROWS_ABOVE_HEADER), wanted)[:2],
-        )
-        grid = _split(text, delimiter, MOST_ROWS + 1, strict=True)
+        delimiter = max(_DELIMITERS, key=lambda each: _text_header(text, each, wanted)[:2])
+        lines = _lines(text, delimiter)
+        # Titles may be quoted any way. Below them, a stray quote would swallow rows in silence.
+        titles = list(islice(_rows(lines, delimiter), _text_header(text, delimiter, wanted)[2]))
+        grid = titles + list(islice(_rows(lines, delimiter, strict=True), MOST_ROWS + 1))
     except csv.Error as error:
         raise VoxlensError(
             f"{path}: This is not a well-formed table ({error}). Look for a stray quotation mark, "
@@ -91,35 +98,19 @@ def read_table(path: PathLike, expected: Sequence[str]) -> Table:
     return _table(path, grid, wanted, delimiter)
 
 
-def _split(text: str, delimiter: str, rows: int, *, strict: bool = False) -> Grid:
-    lines = io.StringIO(text, newline="")
-    # Spaces after a closing quote are harmless, yet a strict reader refuses them.
-    tidy = (
-        re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', line) if '" ' in line else line
-        for line in lines
-    )
-    reader = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    return list(islice(reader, rows))
+def _text_header(text: str, delimiter: str, wanted: set[str]) -> tuple[int, int, int]:
+    top = islice(_rows(_lines(text[:_HEAD_CHARACTERS], delimiter), delimiter), _ROWS_ABOVE_HEADER)
+    return _find_header(list(top), wanted)
 
 
-def _sheets(content: bytes, path: Path) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [
-            book.get_sheet_by_name(name).to_python(skip_empty_area=False, nrows=MOST_ROWS + 1)
-            for name in book.sheet_names
-        ]
-    except CalamineError as error:
-        raise VoxlensError(
-            f"{path}: This workbook cannot be read ({error}). Save it again as XLSX or CSV."
-        ) from error
-    return [[[_as_shown(cell) for cell in row] for row in sheet] for sheet in sheets] or [[]]
+def _lines(text: str, delimiter: str) -> Iterator[str]:
+    """Without spaces after closing quotes, which are harmless but stop a strict reader."""
+    padding = re.compile(rf'(?<!")" +(?=[{delimiter}\r\n]|$)')
+    return (padding.sub('"', line) for line in io.StringIO(text, newline=""))
 
 
-def _as_shown(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+def _rows(lines: Iterator[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _find_header(grid: Grid, wanted: set[str]) -> tuple[int, int, int]:

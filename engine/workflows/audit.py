@@ -109,8 +109,8 @@ def _read_scores(cohort: Cohort, column: str) -> NDArray[np.float64]:
     names = [f"{column}_{name}" for name in target.classes]
     if not any(map(table.has, names)):
         raise VoxlensError(
-            f"{table.path}: {target.name!r} has {len(names)} classes, so it needs a score for each, "
-            f"in columns called {', '.join(names)}. Or name one class with --positive."
+            f"{table.path}: {target.name!r} has {len(names)} classes, so it needs a score for "
+            f"each, in columns called {', '.join(names)}. Or name one class with --positive."
         )
     return np.column_stack([read_numbers(table, name) for name in names])
 

@@ -47,7 +47,7 @@ class HeardCohort:
         )
 
     def training_examples(self, recipe: Recipe, seed: int) -> Examples:
-        """If the recipe says so, each row against several baselines, so no one's quirks are learnt."""
+        """If the recipe draws baselines, each row against several: one alone has quirks."""
         plan = recipe.baseline
         if plan is None:
             return self.examples()
@@ -78,7 +78,7 @@ class HeardCohort:
 
     def without_unscorable(self, *, drawing: bool = False) -> "HeardCohort":
         """Leaves out rows that need a baseline and have none, nor, if `drawing`, any to draw."""
-        kept = self.cohort.kept if self.relative else []
+        kept = self.cohort.kept.tolist() if self.relative else []
         baselines = [
             self._baseline_from(self._other_calm_rows(row)) if drawing else self.baseline(row)
             for row in kept
@@ -107,8 +107,8 @@ class HeardCohort:
         return baseline_of([self.analyses[row].speech for row in rows])
 
     def _features(self, row: int, baseline: Baseline) -> Features:
-        embeddings = self.analyses[row].speech.embeddings
-        return embeddings - baseline.mean if self.relative else embeddings
+        speech = self.analyses[row].speech
+        return baseline.subtracted_from(speech) if self.relative else speech.embeddings
 
     def _rows_by_speaker(self, chosen: NDArray[np.bool_]) -> dict[str, list[int]]:
         """In an order that the table's does not affect, so that draws repeat."""
@@ -117,7 +117,7 @@ class HeardCohort:
             np.flatnonzero(chosen),
             key=lambda row: (self.analyses[row].checksum, self.recordings[row].start or 0),
         ):
-            rows[str(self.cohort.speakers[row])].append(row)
+            rows[str(self.cohort.speakers[row])].append(int(row))
         return rows
 
 
@@ -126,9 +126,14 @@ def read_recorded_cohort(
 ) -> tuple[Cohort, list[Recording]]:
     """All that can be checked before the slow work starts."""
     table = read_table(path, [columns.file, columns.speaker, target, *others])
-    recordings = recordings_in(table, columns)
     # Unlike in an audit, a row is not taken for a person: a guess would put voices on both sides.
-    table.texts(columns.speaker)
+    table.require(columns.file, columns.speaker)
+    listed = recordings_in(table, columns)
+    # Rounding in a fit depends on the order of its rows, which should not be the table's.
+    order = sorted(
+        range(len(table)), key=lambda i: (listed[i].speaker, listed[i].path, listed[i].start or 0)
+    )
+    table, recordings = table.take(order), [listed[i] for i in order]
     cohort = read_cohort(table, columns, target, positive)
     return _without_repeats(cohort, recordings), recordings
 

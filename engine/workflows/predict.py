@@ -11,11 +11,12 @@ from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
 from engine.live.baseline import Baseline, baseline_of
+from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
 from engine.study.recordings import Columns, Inputs, Recording, as_paths, gather_recordings
 from engine.workflows.analysis import Analysis, analyse
-from engine.workflows.scoring import Score, score_speech, score_table
+from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
 _ALL_BASELINE = "The recording ends within its baseline, so nothing is left to score."
@@ -45,7 +46,8 @@ def predict(
     given = gather_recordings(baseline, columns)
     if out is not None:
         sources = [*as_paths(inputs), *as_paths(baseline), *(r.path for r in listed + given)]
-        check_outputs([Path(out)], sources + ([Path(model)] if isinstance(model, PathLike) else []))
+        model_file = [] if isinstance(model, Model | None) else [Path(model)]
+        check_outputs([Path(out)], sources + model_file)
     scored, calm = _pair_with_baselines(listed, given, baseline_first)
     needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
     analyses = dict(zip(needed, analyse(needed, scorer.card.recipe, progress), strict=True))

@@ -1,31 +1,11 @@
-"""A finished model's score for some speech, or the reason that there is none."""
-
-from dataclasses import dataclass
+"""Scores as the columns of a table."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.classifiers.model import Model
-from engine.encoders.embedded import EmbeddedSpeech
 from engine.evaluation.target import Target, TargetKind
-from engine.live.baseline import Baseline
-
-
-@dataclass(frozen=True)
-class Score:
-    value: float | NDArray[np.float64] | None
-    reason: str = ""
-    warning: str = ""
-
-
-def score_speech(model: Model, speech: EmbeddedSpeech, baseline: Baseline) -> Score:
-    """The mean over windows, weighted by their speech."""
-    relative = model.card.needs_baseline
-    if reason := speech.obstacle or (baseline.obstacle if relative else ""):
-        return Score(None, reason)
-    features = speech.embeddings - baseline.mean if relative else speech.embeddings
-    return Score(speech.weights @ model.score(features), warning=speech.warning)
+from engine.live.scoring import Score
 
 
 def score_table(scores: list[Score], target: Target) -> pd.DataFrame:

@@ -10,10 +10,11 @@ from engine.classifiers.model import Model, load_model
 from engine.files import PathLike
 from engine.live.baseline import baseline_of
 from engine.live.scorer import check_gives_one_score
+from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Recording
 from engine.workflows.analysis import analyse
-from engine.workflows.scoring import Score, score_speech, score_table
+from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
 IS_BASELINE = "This is part of the baseline, which is not scored."

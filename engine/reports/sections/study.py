@@ -7,6 +7,7 @@ from engine.evaluation.target import Target, TargetKind
 from engine.reports import wording
 from engine.reports.document import Block, Facts, Paragraph, Table
 from engine.reports.results import Results
+from engine.study.cohort import BLANK_TARGET
 
 _MOST_REASONS = 8
 _BENCHMARK_SOURCE = (
@@ -18,8 +19,10 @@ _BENCHMARK_SOURCE = (
 def overview(results: Results) -> str:
     """The cohort and the target, in two sentences."""
     excluded = results.counts.excluded
-    left_out = wording.counted(excluded, "row") if excluded else "no rows"
-    return f"{_size(results)}; {left_out} left out. {_labels(results.target)}"
+    left_out = f"{wording.counted(excluded, 'row') if excluded else 'no rows'} left out"
+    if unlabelled := (results.exclusions["reason"] == BLANK_TARGET).sum():
+        left_out += f" ({'all' if unlabelled == excluded else f'{unlabelled:,}'} with no label)"
+    return f"{_size(results)}; {left_out}. {_labels(results.target)}"
 
 
 def exclusions(results: Results) -> Iterator[Block]:

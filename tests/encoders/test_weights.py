@@ -1,0 +1,79 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from huggingface_hub import constants
+
+from engine.encoders.weights import PublishedWeights
+from engine.errors import MissingWeightsError, VoxlensError
+from engine.progress import ignore_progress
+
+CONTENT = bytes(25_000_000)
+WEIGHTS = PublishedWeights(
+    "toy", "maker/toy", "0" * 40, hashlib.sha256(CONTENT).hexdigest(), len(CONTENT), "MIT"
+)
+
+
+@pytest.fixture(autouse=True)
+def no_weights_yet(tmp_path, monkeypatch):
+    monkeypatch.setenv("VOXLENS_WEIGHTS", str(tmp_path / "weights"))
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    class Hub(BaseHTTPRequestHandler):
+        content = CONTENT
+
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(self.content)))
+            self.send_header("ETag", "abc")
+            self.send_header("X-Repo-Commit", WEIGHTS.revision)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(self.content)
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        yield Hub
+        server.shutdown()
+
+
+def test_a_download_reports_progress_and_leaves_only_the_file(hub):
+    steps = []
+    path = WEIGHTS.fetch(lambda stage, done, total: steps.append((done, total)))
+    assert path.read_bytes() == CONTENT
+    assert list(path.parent.iterdir()) == [path]
+    assert steps == sorted(steps)
+    assert len(set(steps)) > 2
+    assert steps[-1] == (25, 25)
+
+
+def test_a_download_with_another_checksum_is_not_kept(hub):
+    hub.content = b"other weights"
+    with pytest.raises(VoxlensError, match="checksum differs"):
+        WEIGHTS.fetch(ignore_progress)
+    assert not WEIGHTS.path.exists()
+
+
+def test_with_no_network_the_message_says_how_to_add_a_file(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(MissingWeightsError, match=r"could not be reached.*voxlens models add toy"):
+        WEIGHTS.fetch(ignore_progress)
+
+
+def test_only_the_published_file_can_be_added(tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(b"other weights")
+    with pytest.raises(VoxlensError, match="checksum differs"):
+        WEIGHTS.add(tmp_path)
+    (tmp_path / "model.safetensors").write_bytes(CONTENT)
+    WEIGHTS.add(tmp_path)
+    assert WEIGHTS.fetch(ignore_progress).read_bytes() == CONTENT
