@@ -38,8 +38,9 @@ class Window(QMainWindow):
         for page in self.pages.values():
             self.stack.addWidget(page)
         content = column(self.banner, self.stack, grow=self.stack, gap=0)
-        self.setCentralWidget(panel(row(self.sidebar, content, grow=content, gap=0)))
-        order_tabbing(self.centralWidget())
+        whole = panel(row(self.sidebar, content, grow=content, gap=0))
+        self.setCentralWidget(whole)
+        order_tabbing(whole)
         self._add_menus()
         self.setWindowTitle("Voxlens")
         self.setAcceptDrops(True)

@@ -48,9 +48,10 @@ def score_segments(
     path: Path, baseline: tuple[float, float] | None, model: Path | None, progress: Progress
 ) -> list[Segment]:
     from engine.classifiers.model import load_model
-    from engine.workflows.segments import find_segments
+    from engine.workflows.segments import IS_BASELINE, find_segments
 
     found = find_segments(path, baseline=baseline, model=load_model(model), progress=progress)
+    found["reason"] = found["reason"].replace(IS_BASELINE, "Baseline")
     return [Segment(*row) for row in found[list(Segment._fields)].itertuples(index=False)]
 
 

@@ -22,7 +22,8 @@ class Settings:
     @property
     def last_folder(self) -> Path:
         """Where file dialogs start."""
-        return Path(self.get("last_folder") or _documents())
+        folder = Path(self.get("last_folder") or _documents())
+        return folder if folder.is_dir() else Path.home()
 
 
 def _documents() -> Path:

@@ -25,6 +25,8 @@ class Colours:
     orange: str
     green: str
     waveform: str
+    speech_fill: str
+    baseline_fill: str
 
 
 LIGHT = Colours(
@@ -48,6 +50,8 @@ LIGHT = Colours(
     orange="#d55e00",
     green="#009e73",
     waveform="#44546b",
+    speech_fill="#cfe3f3",
+    baseline_fill="#c6e9dc",
 )
 
 DARK = Colours(
@@ -71,4 +75,6 @@ DARK = Colours(
     orange="#e69f00",
     green="#1fbd90",
     waveform="#b3c0d4",
+    speech_fill="#294159",
+    baseline_fill="#1f4a41",
 )

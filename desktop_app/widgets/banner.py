@@ -68,4 +68,4 @@ class Banner(QFrame):
         if not isinstance(error, VoxlensError):
             details = "".join(traceback.format_exception(error))
             offers["Copy details"] = lambda: QGuiApplication.clipboard().setText(details)
-        self.tell("error", f"{explain(error)} {sequel}".strip(), offers)
+        self.tell("error", f"{explain(error)}\n{sequel}".strip(), offers)

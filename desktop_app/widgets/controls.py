@@ -6,7 +6,14 @@ from collections.abc import Callable
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from desktop_app.theme.appearance import appearance
 
@@ -122,6 +129,7 @@ class Choice(QComboBox):
         self.setPlaceholderText(placeholder)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
+        self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores style sheets.
 
     def offer(self, options: list[str], chosen: str | None) -> None:
         self.clear()

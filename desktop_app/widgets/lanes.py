@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from desktop_app.theme.colours import Colours
-from desktop_app.widgets.plot import Axes, dashed, faded
+from desktop_app.widgets.plot import Axes, dashed
 from desktop_app.wording import RAISED_FROM, clock
 from engine.audio.display import Line, Spectrogram
 
 Stretch = tuple[float, float]
 AXIS_WIDTH = 58
 QUIETEST_SCALE = 0.02
-SPECTROGRAM_RANGE_DB = 70
+SPECTROGRAM_RANGE_DB = 80
 TICK_GAP_PIXELS = 80
 CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
@@ -71,7 +71,7 @@ class WaveformLane(Lane):
     def restyle(self, colours: Colours) -> None:
         super().restyle(colours)
         self.curve.setPen(colours.waveform)
-        self.speech.setOpts(brush=faded(colours.blue, 0.16))
+        self.speech.setOpts(brush=colours.speech_fill)
 
 
 class SpectrogramLane(Lane):
@@ -117,6 +117,6 @@ class ScoreLane(Lane):
     def restyle(self, colours: Colours) -> None:
         super().restyle(colours)
         self._threshold.setPen(dashed(colours.disabled))
-        self._baseline.setOpts(brush=faded(colours.green, 0.18))
+        self._baseline.setOpts(brush=colours.baseline_fill)
         self._calm.setBrush(colours.blue)
         self._raised.setBrush(colours.orange)

@@ -6,8 +6,8 @@ from desktop_app.widgets.controls import IconLabel, Label
 from desktop_app.widgets.layout import STRETCH, row
 
 SCORE_KEY = (
-    ("square-rounded-outline", "blue", "Speech"),
-    ("square-rounded-outline", "green", "Calm baseline"),
+    ("square-rounded", "speech_fill", "Speech"),
+    ("square-rounded", "baseline_fill", "Calm baseline"),
     ("circle-medium", "blue", "Not raised"),
     ("triangle-small-up", "orange", "Raised (0.5 or more)"),
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QLabel, QListWidget
+from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem
 
 from desktop_app.theme.appearance import appearance
 from desktop_app.widgets.controls import Label, themed_icon
@@ -20,7 +20,11 @@ class Sidebar(QFrame):
         self.list = QListWidget()
         self.list.setAccessibleName("Pages")
         self.list.setIconSize(QSize(20, 20))
-        self.list.addItems([title for title, _ in entries])
+        for title, _ in entries:
+            # The list places its rows before the style sheet's padding has reached it.
+            QListWidgetItem(title, self.list).setSizeHint(
+                QSize(0, self.fontMetrics().height() + 26)
+            )
         self.recording = Label("● Recording", "alert")
         self.recording.hide()
         logo = QLabel()

@@ -130,7 +130,7 @@ class LivePage(Page):
         self.workspace.recording_changed.emit(False)
         take = self.session.take
         remedies = self._offer_to_open(take.path)
-        saved = f"{take.path.name} ({clock(take.seconds)})"
+        saved = f"“{take.path.name}” ({clock(take.seconds)})"
         if problem:
             remedies = {"Look again": self.source.look, **remedies}
             self.banner.show_error(problem, remedies, f"The take so far is kept as {saved}.")
@@ -150,7 +150,9 @@ class LivePage(Page):
             self.banner.show_error(error, sequel="The recording goes on.")
 
     def _show_device_error(self, error: Exception) -> None:
-        if error is not self._take_problem:
+        if self.session and self.session.recording:
+            self.session.abandon(error)
+        elif error is not self._take_problem:
             self.banner.show_error(error, {"Look again": self.source.look})
             self._device_message = self.banner.message
 

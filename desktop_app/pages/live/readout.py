@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop_app.pages.live.session import Baseline, LiveSession
 from desktop_app.state.model_choice import ModelChoice
-from desktop_app.widgets.controls import Button, Label
+from desktop_app.widgets.controls import Button, ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, column
 from desktop_app.wording import NO_VALUE, score_text, score_words
 from engine.live.baseline import LEAST_SPEECH_S, WANTED_SPEECH_S
@@ -22,6 +22,7 @@ class Readout(QWidget):
         self._bar.setAccessibleName("Baseline speech collected")
         self.begin = Button("Record baseline", begin, keys="Ctrl+B")
         self.finish = Button("Use what there is", finish)
+        self._title = ElidedLabel(role="heading")
         self.score = Label(NO_VALUE, "score")
         self.score.setAccessibleDescription("The latest score")
         self._meaning = Label(role="strong")
@@ -33,7 +34,7 @@ class Readout(QWidget):
             )
         )
         words = column(self.score, self._meaning, gap=0)
-        score = Card(column(Label("Score", "heading"), words, self.reason, self._warning, STRETCH))
+        score = Card(column(self._title, words, self.reason, self._warning, STRETCH))
         self.setLayout(column(baseline, score, grow=score))
         self.setFixedWidth(WIDTH)
 
@@ -43,7 +44,9 @@ class Readout(QWidget):
         self._show_baseline(session)
         self.begin.setEnabled(listening and not broken)
 
-        reading = session.readings[-1] if session and session.readings and not broken else None
+        target = models.model.card.target.name if models.model else ""
+        self._title.setText(f"Score for {target}" if target else "Score")
+        reading = session.current if session and not broken else None
         score = reading.score if reading else None
         self.score.setText(score_text(score))
         self._meaning.setText("No score" if score is None else score_words(score))

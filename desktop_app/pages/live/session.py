@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from engine.live.scorer import Reading
 
 SHOWN_S = 30
+STALE_S = 3
 
 
 class Baseline(Enum):
@@ -54,6 +55,12 @@ class LiveSession(QObject):
         microphone.take_ended.connect(self._end)
         microphone.start_take(self.take)
 
+    @property
+    def current(self) -> Reading | None:
+        """The latest reading, unless scoring has fallen so far behind that it would mislead."""
+        fresh = self.readings and self.readings[-1].time > self.waveform.seconds - STALE_S
+        return self.readings[-1] if fresh else None
+
     def stop(self) -> None:
         self._microphone.end_take()
         self.stop_scoring()
@@ -61,6 +68,11 @@ class LiveSession(QObject):
     def stop_scoring(self) -> None:
         if self._scoring:
             self._scoring.stop()
+
+    def abandon(self, problem: Exception) -> None:
+        """End a take that began in the instant after its microphone was lost."""
+        self.take.close()
+        self._end(self.take, problem)
 
     def begin_baseline(self) -> None:
         self.baseline, self.baseline_speech = Baseline.RECORDING, 0
@@ -78,7 +90,10 @@ class LiveSession(QObject):
             self._start_scoring()
         if self._scoring and not self.scoring_failed:
             self._scoring.feed(block)
+        before = self.current
         self.waveform.add(block)
+        if self.current is not before:
+            self.changed.emit()
 
     def _start_scoring(self) -> None:
         """Begin as soon as the model is ready, which may be well into the take."""

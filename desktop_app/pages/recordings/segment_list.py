@@ -20,20 +20,26 @@ class SegmentList(Card):
         super().__init__()
         self.segments: list[Segment] = []
         self.advice = Label(role="muted", wrap=True)
+        self.note = Label(wrap=True)
+        """Of the selected segment, in full."""
         self.table = TextTable("Speech segments")
         self.table.selectionModel().selectionChanged.connect(self._choose)
-        self.fill(column(Label("Speech segments", "heading"), self.advice, self.table))
+        self.fill(column(Label("Speech segments", "heading"), self.advice, self.table, self.note))
         self.setFixedWidth(WIDTH)
 
     def show_segments(self, segments: list[Segment], advice: str) -> None:
         self.segments = segments
         self.advice.setText(advice)
+        self.note.clear()
         rows = [(clock(each.start, 1), score_text(each.score), _note(each)) for each in segments]
         self.table.show_rows(("Start", "Score", "Note"), rows)
 
     def _choose(self) -> None:
         if rows := [index.row() for index in self.table.selectionModel().selectedRows()]:
-            self.chosen.emit(self.segments[min(rows)].start, self.segments[max(rows)].end)
+            first, last = self.segments[min(rows)], self.segments[max(rows)]
+            times = f"{clock(first.start, 1)} to {clock(last.end, 1)}"
+            self.note.setText(f"{times}: {_note(first)}" if first is last else times)
+            self.chosen.emit(first.start, last.end)
 
 
 def _note(segment: Segment) -> str:
