@@ -1,0 +1,79 @@
+"""The whole live path: a real device, the real window, and a voice new to the model."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+
+from desktop_app.pages.live.page import LivePage
+from desktop_app.pages.live.session import Baseline
+from desktop_app.pages.recordings.page import RecordingsPage
+from engine.workflows.train import train
+from tests.desktop_app.user import join_clips, press, wait_until
+
+ACTOR = "1001"
+TRAINING_ACTORS = 12
+
+
+@pytest.fixture
+def model_file(speech_data, tmp_path):
+    corpus = speech_data / "crema-d"
+    table = pd.read_csv(corpus / "cohort.csv", dtype=str).dropna(subset="stress")
+    others = table["speaker"][table["speaker"] != ACTOR].unique()[:TRAINING_ACTORS]
+    table = table[table["speaker"].isin(others)].groupby(["speaker", "emotion"]).head(8)
+    table["file"] = [str(corpus / name) for name in table["file"]]
+    calm = table["emotion"] == "neutral"
+    table["baseline"] = (calm & (table.groupby(["speaker", "emotion"]).cumcount() < 4)).astype(int)
+    table.to_csv(tmp_path / "others.csv", index=False)
+    train([tmp_path / "others.csv"], target="stress", recipe="starter", out=tmp_path / "m.voxmodel")
+    return tmp_path / "m.voxmodel"
+
+
+def test_the_trace_rises_from_calm_to_agitated_speech(
+    microphone, window, model_file, speech_data, tmp_path, answer_dialog
+):
+    page = window.go_to(LivePage)
+
+    def speak(clips):
+        """The stretch of the take in which they were heard, once that has been scored."""
+        join_clips(clips, tmp_path / "speech.wav")
+        start = page.session.take.seconds
+        player = microphone.play(tmp_path / "speech.wav")
+        wait_until(lambda: player.poll() is not None)
+        end = page.session.take.seconds
+        wait_until(lambda: page.session.readings and page.session.readings[-1].time > end + 0.5)
+        return start, end
+
+    def drawn_scores(start, end):
+        times, scores = page.trace.scores.curve.getData()
+        return scores[(times > start + 1) & (times <= end) & np.isfinite(scores)]
+
+    answer_dialog(model_file)
+    press(page, "Choose model…")
+    wait_until(lambda: window.workspace.models.ready)
+    assert window.workspace.models.model.card.notice in page.model_panel.notice.text()
+    folder = speech_data / "crema-d" / ACTOR
+    calm, angry = sorted(folder.glob("*_NEU_*")), sorted(folder.glob("*_ANG_XX*"))
+
+    press(page, "Record baseline")
+    speak(calm[:5])
+    assert page.session.baseline is Baseline.RECORDING
+    assert page.readout.score.text() == "–"
+    press(page, "Use what there is")
+    wait_until(lambda: page.session.baseline is Baseline.READY)
+
+    calm_scores = drawn_scores(*speak(calm[5:9]))
+    agitated = speak(angry[:4])
+    agitated_scores = drawn_scores(*agitated)
+    assert min(len(calm_scores), len(agitated_scores)) >= 3
+    assert np.median(calm_scores) < 0.5 < np.median(agitated_scores)
+    assert np.median(agitated_scores) - np.median(calm_scores) > 0.3
+
+    press(page, "Stop and save")
+    press(page, "Open in Recordings")
+    assert soundfile.info(page.session.take.path).duration >= agitated[1]
+    recordings = window.pages[RecordingsPage]
+    wait_until(lambda: recordings.segment_list.segments)
+    assert recordings.isVisible()
+    later = [each.score for each in recordings.segment_list.segments if each.start > agitated[0]]
+    assert np.nanmedian(later) > 0.5

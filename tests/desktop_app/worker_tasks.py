@@ -1,0 +1,28 @@
+"""Tasks for the worker process, which must be able to import them."""
+
+import os
+import threading
+
+from engine.errors import MissingWeightsError
+
+
+def own_pid(progress):
+    progress("Counting", 3 * 2**31, 4 * 2**31)
+    return os.getpid()
+
+
+def hang(progress):
+    progress("Hanging", os.getpid(), 0)
+    threading.Event().wait()
+
+
+def crash(progress):
+    os._exit(139)
+
+
+def refuse(progress):
+    raise MissingWeightsError("No weights. Fetch them.")
+
+
+def slip(progress):
+    return {}["key"]
