@@ -2,16 +2,19 @@
 
 from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
-from engine.reports.results import Results
+from engine.reports.results import PlanResults, Results
 from engine.reports.writing import export_figures, write_results
 from engine.workflows.audit import audit
 from engine.workflows.embed import embed
+from engine.workflows.embedding_map import map_embeddings
 from engine.workflows.evaluate import evaluate
+from engine.workflows.plan import plan
 from engine.workflows.predict import predict
 from engine.workflows.train import train
 
 __all__ = [
     "Model",
+    "PlanResults",
     "Results",
     "VoxlensError",
     "audit",
@@ -19,6 +22,8 @@ __all__ = [
     "evaluate",
     "export_figures",
     "load_model",
+    "map_embeddings",
+    "plan",
     "predict",
     "train",
     "write_results",

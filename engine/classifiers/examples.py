@@ -50,10 +50,18 @@ def training_weights(
     speakers: NDArray[np.str_], labels: NDArray[np.float64], target: Target
 ) -> NDArray[np.float64]:
     """For each recording. Classes count equally, and within a class so do speakers."""
-    classes = labels.astype(int) if target.classes else np.zeros(len(labels), dtype=int)
     _, people = np.unique(speakers, return_inverse=True)
-    _, cell, sizes = np.unique(
-        people * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
-    )
-    weights = 1 / sizes[cell]
-    return weights / np.bincount(classes, weights)[classes]
+    cells = people * max(1, len(target.classes)) + _classes(labels, target)
+    return with_equal_classes(1 / np.bincount(cells)[cells], labels, target)
+
+
+def with_equal_classes(
+    weights: NDArray[np.float64], labels: NDArray[np.float64], target: Target
+) -> NDArray[np.float64]:
+    classes = _classes(labels, target)
+    totals = np.bincount(classes, weights)[classes]
+    return np.divide(weights, totals, out=np.zeros(len(weights)), where=totals > 0)
+
+
+def _classes(labels: NDArray[np.float64], target: Target) -> NDArray[np.intp]:
+    return labels.astype(np.intp) if target.classes else np.zeros(len(labels), dtype=np.intp)

@@ -1,16 +1,17 @@
-"""Commands that take a labelled cohort."""
+"""Commands that write a report."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from engine.cli import options
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import showing_progress
 from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
-    from engine.reports.results import Results
+    from engine.reports.results import PlanResults, Results
 
 
 def evaluate(
@@ -36,6 +37,7 @@ def evaluate(
     figures: options.Figures = False,
 ) -> None:
     """Train and test on a cohort, and report whether the model gets beyond its confounds."""
+    from engine.reports.summary_text import result_lines
     from engine.workflows.evaluate import evaluate
 
     if recipe and len(recipe) > 1:
@@ -57,7 +59,7 @@ def evaluate(
             pdf=pdf,
             progress=progress,
         )
-    _finish(results, out, figures)
+    _finish(results, result_lines(results), out, figures)
 
 
 def audit(
@@ -77,6 +79,7 @@ def audit(
     ] = False,
     folds: options.Folds = "5",
     weight: Annotated[str | None, Option(metavar="COL", help="Survey weights.")] = None,
+    remedy: options.Remedies = None,
     positive: options.Positive = None,
     speaker_column: options.SpeakerColumn = "speaker",
     seed: options.Seed = 0,
@@ -84,6 +87,7 @@ def audit(
     figures: options.Figures = False,
 ) -> None:
     """The confound report with no audio: from demographics alone, or with anyone's scores."""
+    from engine.reports.summary_text import result_lines
     from engine.workflows.audit import audit
 
     with showing_progress() as progress:
@@ -96,6 +100,7 @@ def audit(
             held_out=held_out,
             folds=folds,
             weight=weight,
+            remedies=remedy or (),
             positive=positive,
             speaker_column=speaker_column,
             seed=seed,
@@ -103,55 +108,39 @@ def audit(
             pdf=pdf,
             progress=progress,
         )
-    _finish(results, out, figures)
+    _finish(results, result_lines(results), out, figures)
 
 
-def train(
-    tables: Annotated[list[Path], Argument(metavar="TABLE...", readable=False)],
-    target: options.Target,
-    out: Annotated[Path, Option(metavar="MODEL", help="The file to write, such as ours.voxmodel.")],
-    recipe: Annotated[str, Option(metavar="NAME|FILE", help="The method.")] = "default",
-    positive: options.Positive = None,
-    notice: Annotated[
-        str | None, Option(metavar="TEXT", help="A caution to show wherever its score is shown.")
-    ] = None,
-    file_column: options.FileColumn = "file",
-    speaker_column: options.SpeakerColumn = "speaker",
-    seed: options.Seed = 0,
+def plan(
+    groups: Annotated[
+        Path,
+        Argument(
+            metavar="GROUPS",
+            help="A table with size, prevalence and columns such as sex and age; or `example`.",
+            readable=False,
+        ),
+    ],
+    out: options.ReportFolder,
+    effect: Annotated[
+        float, Option(metavar="AUC", help="The AUC that you expect within groups.")
+    ] = 0.72,
+    power: Annotated[float, Option(metavar="X", help="The chance of showing that effect.")] = 0.85,
+    pdf: options.Pdf = False,
+    figures: options.Figures = False,
 ) -> None:
-    """Train a model on every labelled row, and save it."""
-    from engine.workflows.train import RESEARCH_ONLY, train
+    """Before recording: a cohort's c-AUC, whom to recruit next, and how many people it needs."""
+    from engine.reports.summary_text import plan_lines
+    from engine.workflows.plan import plan
 
-    with showing_progress() as progress:
-        card = train(
-            tables,
-            target=target,
-            recipe=recipe,
-            positive=positive,
-            notice=notice or RESEARCH_ONLY,
-            file_column=file_column,
-            speaker_column=speaker_column,
-            seed=seed,
-            out=out,
-            progress=progress,
-        ).card
-    remark(f"Trained on {card.recordings:,} recordings of {card.speakers:,} speakers.")
-    for reason, count in card.excluded.items():
-        remark(f"Left out {count:,}: {reason}")
-    remark(f"Wrote {out}. It needs {'a' if card.needs_baseline else 'no'} baseline.")
+    results = plan(groups, effect=effect, power=power, out=out, pdf=pdf)
+    _finish(results, plan_lines(results.plan), out, figures)
 
 
-def _finish(results: "Results", out: Path, figures: bool) -> None:
+def _finish(
+    results: "Results | PlanResults", lines: Iterable[str], out: Path, figures: bool
+) -> None:
     from engine.reports.writing import export_figures
 
     if figures:
         export_figures(results, out)
-    assessment = results.assessment
-    print(f"{assessment.verdict.outcome}: {assessment.verdict.sentence}")
-    for name, figure in (assessment.metrics | dict(list(assessment.benchmark.items())[:1])).items():
-        print(
-            f"  {name:<12}{figure.value:7.3f}  (95% interval {figure.low:.3f} to {figure.high:.3f})"
-        )
-    for line in [*(f"{each.kind}: {each.message}" for each in results.findings), *results.notices]:
-        print(line)
-    print(f"Report: {out / 'report.html'}")
+    print(*lines, *results.notices, f"Report: {out / 'report.html'}", sep="\n")

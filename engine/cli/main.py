@@ -1,11 +1,12 @@
 """The entry point. Each command imports its workflow when it runs, so that --help is quick."""
 
+import io
 import sys
 from typing import Annotated
 
 import typer
 
-from engine.cli import cohorts, models, recordings
+from engine.cli import cohorts, models, recordings, training
 from engine.errors import VoxlensError
 
 app = typer.Typer(
@@ -19,7 +20,8 @@ app = typer.Typer(
 app.command()(recordings.predict)
 app.command()(cohorts.evaluate)
 app.command()(cohorts.audit)
-app.command()(cohorts.train)
+app.command()(cohorts.plan)
+app.command()(training.train)
 app.command()(recordings.embed)
 app.add_typer(models.app, name="models")
 
@@ -41,6 +43,9 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot show should not lose the result.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except VoxlensError as error:

@@ -20,6 +20,12 @@ Confounds = Annotated[
 Folds = Annotated[
     str, Option(metavar="N|loso|COL", help="How many folds, one speaker each, or their column.")
 ]
+Remedies = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME", help="Also try reweight, match, remove or all, and compare. Repeatable."
+    ),
+]
 FileColumn = Annotated[str, Option(metavar="COL", help="The column that names the audio files.")]
 SpeakerColumn = Annotated[str, Option(metavar="COL", help="The column that says who is speaking.")]
 Windows = Annotated[bool, Option("--windows", help="A row a window, with its start and end.")]

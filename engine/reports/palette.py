@@ -1,8 +1,9 @@
-"""The report's colours. The two that carry data are Okabe and Ito's, safe for colour blindness."""
+"""The report's colours. Those that carry data are Okabe and Ito's, safe for colour blindness."""
 
 MODEL = "#0072b2"
 CONFOUNDS = "#d55e00"
 CHANCE = "#7a828c"
+CATEGORIES = (MODEL, CONFOUNDS, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2430", CHANCE)
 
 INK = "#1c2430"
 MUTED = "#59636f"

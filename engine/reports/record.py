@@ -9,8 +9,9 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
+from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import TargetKind
-from engine.reports.results import Results
+from engine.reports.results import PlanResults, Results
 
 
 def _metrics_table(results: Results) -> pd.DataFrame:
@@ -24,6 +25,19 @@ def _folds_table(results: Results) -> pd.DataFrame:
     return folds.assign(fold=folds["fold"] + 1)
 
 
+def _optional(part: str, table: str) -> Callable[[Results], pd.DataFrame]:
+    return lambda results: getattr(getattr(results, part), table, pd.DataFrame())
+
+
+def _map_table(results: Results) -> pd.DataFrame:
+    """Without `path`: reports get passed on."""
+    if results.embedding_map is None:
+        return pd.DataFrame()
+    panels = results.embedding_map.panels
+    frames = [each.points.assign(panel=each.title, confound=each.confound) for each in panels]
+    return pd.concat(frames).drop(columns="path")
+
+
 TABLES: dict[str, Callable[[Results], pd.DataFrame]] = {
     "metrics": _metrics_table,
     "folds": _folds_table,
@@ -34,13 +48,52 @@ TABLES: dict[str, Callable[[Results], pd.DataFrame]] = {
     "roc": attrgetter("assessment.roc"),
     "thresholds": attrgetter("assessment.thresholds"),
     "exclusions": attrgetter("exclusions"),
+    "remedies": _optional("remedies", "figures"),
+    "remedy_weights": _optional("remedies", "weights"),
+    "map": _map_table,
 }
 
 
-def results_json(results: Results) -> str:
+PLAN_TABLES = ("cells", "combinations", "recruitment", "roc", "thresholds")
+
+
+def tables_of(results: Results | PlanResults) -> dict[str, pd.DataFrame]:
+    if isinstance(results, PlanResults):
+        return {name: getattr(results.plan, name) for name in PLAN_TABLES}
+    return {name: table(results) for name, table in TABLES.items()}
+
+
+def results_json(results: Results | PlanResults) -> str:
     """Strict JSON: null stands for a number that is missing or infinite."""
+    record = _plan_record(results) if isinstance(results, PlanResults) else _record(results)
+    return json.dumps(_plain(record), indent=2, allow_nan=False) + "\n"
+
+
+def _plan_record(results: PlanResults) -> dict[str, object]:
+    plan = results.plan
+    return {
+        "notices": results.notices,
+        "people": plan.people,
+        "prevalence": plan.prevalence,
+        "confounds": {
+            # Worked out, not estimated, so its interval has no width.
+            "c_auc": Estimate(plan.c_auc, plan.c_auc, plan.c_auc),
+            "combinations": plan.combinations,
+            "cells": plan.cells,
+        },
+        "recruitment": plan.recruitment,
+        "people_needed": {
+            "effect": plan.effect,
+            "power": plan.power,
+            "held_out": plan.people_needed,
+            "cross_validated": plan.people_needed_cross_validated,
+        },
+    }
+
+
+def _record(results: Results) -> dict[str, object]:
     assessment, target, verdict = results.assessment, results.target, results.assessment.verdict
-    record = {
+    return {
         "cohort": results.cohort,
         "target": {
             **asdict(target),
@@ -64,11 +117,11 @@ def results_json(results: Results) -> str:
         "folds": _folds_table(results),
         "groups": assessment.groups,
         "gaps": assessment.gaps,
+        "remedies": TABLES["remedies"](results),
         "exclusions": results.exclusions,
         "scoring": results.scoring,
         "provenance": results.provenance,
     }
-    return json.dumps(_plain(record), indent=2, allow_nan=False) + "\n"
 
 
 def _plain(value: object) -> object:

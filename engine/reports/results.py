@@ -1,4 +1,4 @@
-"""Everything that an evaluation or an audit found."""
+"""Everything that an evaluation, an audit or a plan found."""
 
 from dataclasses import dataclass, field
 
@@ -6,6 +6,8 @@ import pandas as pd
 
 from engine.confounds.assessment import Assessment
 from engine.confounds.controls.outcome import Controls
+from engine.confounds.embedding_map import EmbeddingMap
+from engine.confounds.planner import Plan
 from engine.evaluation.target import Target
 from engine.findings import Finding
 
@@ -26,6 +28,19 @@ class Provenance:
     data_sha256: str
     settings: dict[str, str]
     """The options as given, such as target, confounds, recipe and folds."""
+
+
+NO_REMEDY = "none"
+
+
+@dataclass(frozen=True)
+class Remedies:
+    figures: pd.DataFrame
+    """A row for each remedy and metric, NO_REMEDY first: remedy, speakers, recordings, metric,
+    value, low, high, benchmark (of the headline metric) and note."""
+    weights: pd.DataFrame
+    """A row a recording, for use in other tools: row, speaker, reweight, match (1 if kept)."""
+    retrained: bool
 
 
 @dataclass(frozen=True)
@@ -49,3 +64,12 @@ class Results:
     (or one `score_<class>` a class, and `predicted`) and reason."""
     controls: Controls | None = None
     """Of an evaluation. An audit has no audio to check."""
+    remedies: Remedies | None = None
+    embedding_map: EmbeddingMap | None = None
+
+
+@dataclass(frozen=True)
+class PlanResults:
+    name: str
+    plan: Plan
+    notices: tuple[str, ...] = ()

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from engine.confounds.remedies import Remedy
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.target import Target, TargetKind
-from engine.reports.results import Results
+from engine.reports.results import NO_REMEDY, Results
 
 UNKNOWN = "–"
+REMEDY_NAMES = {
+    NO_REMEDY: "None",
+    Remedy.REWEIGHT: "Reweighted",
+    Remedy.MATCH: "Matched subset",
+    Remedy.REMOVE: "Confounds removed",
+}
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from typing import get_args
 from engine.files import PathLike, replacing
 from engine.reports.document import ChartName, Document
 from engine.reports.folder import LEDGER, publish
-from engine.reports.record import TABLES, results_json
-from engine.reports.results import Results
+from engine.reports.record import PLAN_TABLES, TABLES, results_json, tables_of
+from engine.reports.results import PlanResults, Results
 from engine.reports.spreadsheet import csv_text
 
 _FIGURE_FORMATS = ("svg", "png")
 _FIGURE_FILES = [
     f"figures/{name}.{suffix}" for name in get_args(ChartName) for suffix in _FIGURE_FORMATS
 ]
-_TABLE_FILES = {f"tables/{name}.csv": table for name, table in TABLES.items()}
+_TABLE_FILES = [f"tables/{name}.csv" for name in dict.fromkeys([*TABLES, *PLAN_TABLES])]
 _FILES = [
     "report.html",
     "report.pdf",
@@ -30,11 +30,12 @@ def result_paths(folder: PathLike) -> list[Path]:
     return [Path(folder, name) for name in (*_FILES, LEDGER)]
 
 
-def write_results(results: Results, folder: PathLike, *, pdf: bool = False) -> None:
+def write_results(results: Results | PlanResults, folder: PathLike, *, pdf: bool = False) -> None:
     """Write the report, results.json and the tables, in place of an earlier run's files."""
     document = _document(results)
-    frames = {name: table(results) for name, table in _TABLE_FILES.items()}
-    frames["predictions.csv"] = results.predictions
+    frames = {f"tables/{name}.csv": frame for name, frame in tables_of(results).items()}
+    if isinstance(results, Results):
+        frames["predictions.csv"] = results.predictions
     texts = {name: csv_text(frame) for name, frame in frames.items() if not frame.empty}
     texts["results.json"] = results_json(results)
     files = {name: text.encode(errors="replace") for name, text in texts.items()}
@@ -44,7 +45,7 @@ def write_results(results: Results, folder: PathLike, *, pdf: bool = False) -> N
     publish(Path(folder), files, superseded=_FILES)
 
 
-def export_figures(results: Results, folder: PathLike) -> None:
+def export_figures(results: Results | PlanResults, folder: PathLike) -> None:
     """Write each figure into `folder`/figures, as SVG and as PNG at 300 dpi."""
     from engine.reports.canvas import render_chart
 
@@ -56,19 +57,19 @@ def export_figures(results: Results, folder: PathLike) -> None:
     publish(Path(folder), files, superseded=_FIGURE_FILES)
 
 
-def write_html(results: Results, path: PathLike) -> None:
+def write_html(results: Results | PlanResults, path: PathLike) -> None:
     """Write the report as one file that needs no network and no scripts."""
     with replacing(Path(path)) as draft:
         draft.write_bytes(_html(_document(results)))
 
 
-def write_pdf(results: Results, path: PathLike) -> None:
+def write_pdf(results: Results | PlanResults, path: PathLike) -> None:
     """Write the report on A4 pages, with its fonts embedded."""
     with replacing(Path(path)) as draft:
         draft.write_bytes(_pdf(_document(results)))
 
 
-def _document(results: Results) -> Document:
+def _document(results: Results | PlanResults) -> Document:
     from engine.reports.outline import compose
 
     return compose(results)

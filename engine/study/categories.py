@@ -70,7 +70,7 @@ def first_conflict(
 
 def _key(text: str) -> str:
     whole = _WHOLE_NUMBER.fullmatch(text)
-    return whole[1] if whole else folded(text)
+    return whole[1] if whole else folded(text).removesuffix(".")
 
 
 def _merged(column: str, texts: list[str], key_of: Callable[[str], str | None]) -> Categories:

@@ -19,6 +19,7 @@ MOST_ROWS = 2_000_000
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _HEAD_CHARACTERS = 100_000
+_SUMMARY_ROWS = frozenset({"average", "grand total", "mean", "sum", "total", "totals"})
 # Our own exports put an apostrophe before text that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 
@@ -46,6 +47,14 @@ class Table:
 
     def texts(self, column: str) -> list[str]:
         """A column by its name, in any letter case."""
+        place = self._place(column)
+        return [row[place] for row in self.cells]
+
+    def spelling(self, column: str) -> str:
+        """A column's name as the header has it."""
+        return self.names[self._place(column)]
+
+    def _place(self, column: str) -> int:
         places = [
             i for i, name in enumerate(self.names) if _header_key(name) == _header_key(column)
         ]
@@ -56,11 +65,11 @@ class Table:
             )
         if len(places) > 1:
             raise VoxlensError(f"{self.path}: Two columns are called {column!r}. Rename one.")
-        return [row[places[0]] for row in self.cells]
+        return places[0]
 
     def require(self, *columns: str) -> None:
         for column in columns:
-            self.texts(column)
+            self._place(column)
 
     def take(self, indices: Iterable[int]) -> "Table":
         chosen = list(indices)
@@ -144,6 +153,8 @@ def _table(path: Path, grid: Grid, wanted: set[str], delimiter: str) -> Table:
         if any(row) and row != names:
             cells.append(row[: len(names)] + [""] * (len(names) - len(row)))
             rows.append(number)
+    while cells and folded(next(filter(None, cells[-1]))).rstrip(":") in _SUMMARY_ROWS:
+        del cells[-1], rows[-1]
     if not cells:
         raise VoxlensError(f"{path}: The table has a header but no rows. Add the data.")
     return Table(path, tuple(names), cells, rows, delimiter)

@@ -1,6 +1,7 @@
 """The confound report from a table alone: demographics, and anyone's scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from engine.study.numbers import read_numbers
 from engine.study.recordings import Columns
 from engine.study.tables import read_table
 from engine.workflows.conclusions import conclude, provenance_of
+from engine.workflows.remedies import parse_remedies, try_remedies
 
 
 def audit(
@@ -32,6 +34,7 @@ def audit(
     held_out: bool = False,
     folds: int | str = 5,
     weight: str | None = None,
+    remedies: str | Sequence[str] = (),
     positive: str | None = None,
     speaker_column: str = "speaker",
     seed: int = 0,
@@ -47,6 +50,9 @@ def audit(
     specs = parse_specs(confounds)
     if not specs:
         raise VoxlensError("An audit needs a confound. Name one, such as --confound sex.")
+    to_try = parse_remedies(remedies, specs, can_retrain=False)
+    if to_try and score is None:
+        raise VoxlensError("A remedy needs scores to compare. Name their column with --score.")
     expected = [speaker_column, target, *(spec.column for spec in specs)]
     rows = read_table(table, expected)
     if out is not None:
@@ -87,6 +93,7 @@ def audit(
         "held out": score and ("yes" if held_out else "no"),
         "folds": folds,
         "weight": weight,
+        "positive": positive,
     }
     data = [column.tolist() for column in used if column is not None]
     results = conclude(
@@ -96,6 +103,9 @@ def audit(
         _origin(score, held_out, threshold_origin if settings["threshold"] is not None else ""),
         provenance_of([*data, *map(confound_values, known)], seed, settings),
     )
+    numbers = rows.take(kept).rows
+    tried = try_remedies(to_try, scored, known, None, numbers, seed, progress)
+    results = replace(results, remedies=tried)
     if out is not None:
         progress("Writing the report", 0, 0)
         write_results(results, out, pdf=pdf)

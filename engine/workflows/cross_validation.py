@@ -1,18 +1,23 @@
 """Scoring every recording with a model that never heard its speaker."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.examples import Examples, training_weights
+from engine.classifiers.examples import Examples, training_weights, with_equal_classes
 from engine.classifiers.linear import LinearHead, least_squares, linear_outputs
 from engine.classifiers.protocol import Head
 from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.units import Floats, Mask
 from engine.progress import Progress, ignore_progress
+
+
+class OneClassFoldError(VoxlensError):
+    """A training fold has nothing to tell apart."""
 
 
 @dataclass(frozen=True)
@@ -22,11 +27,15 @@ class CrossValidation:
     head: Head
     target: Target
     speakers: NDArray[np.str_]
-    labels: NDArray[np.float64]
+    labels: Floats
     folds: NDArray[np.int64]
     training: Examples
     testing: Examples
     """The same as `training`, unless that holds each recording against several baselines."""
+    balance: Callable[[Mask, Floats], Floats] | None = None
+    """Given a fold's training recordings and their weights, a factor for each weight."""
+    adjust: Callable[[Examples, Examples, Floats], tuple[Examples, Examples]] | None = None
+    """Changes a fold's training and testing examples, given the training ones' weights."""
 
     def run(self, progress: Progress = ignore_progress) -> ScoredCohort:
         many = self.target.kind is TargetKind.CLASSES
@@ -35,14 +44,19 @@ class CrossValidation:
         for done, (tested, training, testing) in enumerate(self._splits()):
             progress("Training and testing on each fold", done, total)
             labels = self.labels[training.recording]
-            if len(np.unique(labels)) < 2:
-                raise VoxlensError(
+            weights = self._weights(~tested, training, self.target)
+            if len(np.unique(labels[weights > 0])) < 2:
+                raise OneClassFoldError(
                     f"Without the speakers of fold {done + 1}, only one class of "
                     f"{self.target.name!r} is left to train on. Each class needs speakers in at "
                     "least two folds."
                 )
-            weights = self._weights(~tested, training, self.target)
-            parameters = self.head.fit(training.features, labels, weights, self.target)
+            if self.adjust:
+                training, testing = self.adjust(training, testing, weights)
+            used = slice(None) if weights.all() else weights > 0
+            parameters = self.head.fit(
+                training.features[used], labels[used], weights[used], self.target
+            )
             scores[tested] = testing.by_recording(
                 self.head.predict(parameters, testing.features, self.target)
             )
@@ -59,7 +73,7 @@ class CrossValidation:
             refit=self._refit if can_refit else None,
         )
 
-    def _refit(self, label_sets: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _refit(self, label_sets: Floats) -> Floats:
         """By least squares, where hundreds of label sets cost little more than one."""
         assert isinstance(self.head, LinearHead)
         penalty = self.head.penalty_as_least_squares(self.target)
@@ -72,14 +86,15 @@ class CrossValidation:
             scores[:, tested] = testing.by_recording(linear_outputs(parameters, testing.features)).T
         return scores
 
-    def _splits(self) -> Iterator[tuple[NDArray[np.bool_], Examples, Examples]]:
+    def _splits(self) -> Iterator[tuple[Mask, Examples, Examples]]:
         for fold in np.unique(self.folds[self.folds != TRAINING_ONLY]):
             tested = self.folds == fold
             yield tested, self.training.within(~tested), self.testing.within(tested)
 
-    def _weights(
-        self, trained: NDArray[np.bool_], examples: Examples, target: Target
-    ) -> NDArray[np.float64]:
-        weights = np.zeros(len(self.labels))
-        weights[trained] = training_weights(self.speakers[trained], self.labels[trained], target)
+    def _weights(self, trained: Mask, examples: Examples, target: Target) -> Floats:
+        labels, weights = self.labels[trained], np.zeros(len(self.labels))
+        own = training_weights(self.speakers[trained], labels, target)
+        if self.balance:
+            own = with_equal_classes(own * self.balance(trained, own), labels, target)
+        weights[trained] = own
         return weights[examples.recording] * examples.share

@@ -23,6 +23,7 @@ NAMES = ["speaker", "age", "town"]
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", ",,\n\n,,,,\n"),
+        CLEAN + "Total,76,\nMean:,38,\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Our study, wave 2, final, really\n\n" + CLEAN,
         '"Our" study\n' + CLEAN,

@@ -90,3 +90,18 @@ def test_several_classes_take_a_score_column_each(people, audit):
         audit(people, score="p")
     scores = pd.get_dummies(people["ill"], prefix="p", dtype=float)
     assert audit(people.join(scores), score="p").assessment.metrics["uar"].value == 1
+
+
+def test_remedies_show_what_is_left_of_a_demographic_score(people, audit, tmp_path):
+    results = audit(people, score="demographic", remedies="all", out=tmp_path / "report")
+    auc = results.remedies.figures.query("metric == 'auc'").set_index("remedy")["value"]
+    weights = pd.read_csv(tmp_path / "report" / "tables" / "remedy_weights.csv")
+    for remedy in ("reweight", "match"):
+        expected = roc_auc_score(
+            people["ill"], people["demographic"], sample_weight=weights[remedy]
+        )
+        assert auc[remedy] == pytest.approx(expected)
+        assert auc[remedy] < auc["none"] - 0.1
+    assert "Matched subset" in (tmp_path / "report" / "report.html").read_text()
+    with pytest.raises(voxlens.VoxlensError, match="needs a model to retrain"):
+        audit(people, score="real", remedies="remove")

@@ -11,6 +11,7 @@ from engine.evaluation.target import TargetKind
 from engine.reports import palette, wording
 from engine.reports.curve_charts import draw_roc, draw_thresholds
 from engine.reports.document import Block, Chart
+from engine.reports.map_chart import draw_embedding_map
 from engine.reports.results import Results
 from engine.reports.row_charts import Reference, draw_bars, draw_forest
 from engine.reports.selection import headline_groups, largest, omission
@@ -115,6 +116,18 @@ def thresholds(results: Results) -> Iterator[Block]:
     if results.assessment.metrics and "model" not in set(curves["curve"]):
         caption += " The model is not drawn, since its scores are not probabilities."
     yield Chart("thresholds", caption, partial(draw_thresholds, curves, _legend(results)))
+
+
+def embedding_map(results: Results) -> Iterator[Block]:
+    if results.embedding_map is None:
+        return
+    yield Chart(
+        "map",
+        "The recordings’ embeddings in two dimensions (UMAP), drawn afresh within ever narrower "
+        "groups. Above they are coloured by a confound, below by the target: whichever separates "
+        "more cleanly is the easier for a model to hear. Distances between clusters mean little.",
+        partial(draw_embedding_map, results.embedding_map),
+    )
 
 
 def _legend(results: Results) -> dict[str, str]:

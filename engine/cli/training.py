@@ -1,0 +1,44 @@
+"""The command that makes a model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from engine.cli import options
+from engine.cli.console import remark, showing_progress
+
+
+def train(
+    tables: Annotated[list[Path], Argument(metavar="TABLE...", readable=False)],
+    target: options.Target,
+    out: Annotated[Path, Option(metavar="MODEL", help="The file to write, such as ours.voxmodel.")],
+    recipe: Annotated[str, Option(metavar="NAME|FILE", help="The method.")] = "default",
+    positive: options.Positive = None,
+    notice: Annotated[
+        str | None, Option(metavar="TEXT", help="A caution to show wherever its score is shown.")
+    ] = None,
+    file_column: options.FileColumn = "file",
+    speaker_column: options.SpeakerColumn = "speaker",
+    seed: options.Seed = 0,
+) -> None:
+    """Train a model on every labelled row, and save it."""
+    from engine.workflows.train import RESEARCH_ONLY, train
+
+    with showing_progress() as progress:
+        card = train(
+            tables,
+            target=target,
+            recipe=recipe,
+            positive=positive,
+            notice=notice or RESEARCH_ONLY,
+            file_column=file_column,
+            speaker_column=speaker_column,
+            seed=seed,
+            out=out,
+            progress=progress,
+        ).card
+    remark(f"Trained on {card.recordings:,} recordings of {card.speakers:,} speakers.")
+    for reason, count in card.excluded.items():
+        remark(f"Left out {count:,}: {reason}")
+    remark(f"Wrote {out}. It needs {'a' if card.needs_baseline else 'no'} baseline.")

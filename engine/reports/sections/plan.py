@@ -1,0 +1,79 @@
+"""The report on a cohort that is still to be recruited."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from engine.confounds.planner import Plan
+from engine.reports import palette, wording
+from engine.reports.curve_charts import draw_roc, draw_thresholds
+from engine.reports.document import Block, Chart, Paragraph, Table
+from engine.reports.row_charts import Reference, draw_bars
+from engine.reports.selection import largest, omission
+
+_LEGEND = {"confounds": "Confounds alone", "chance": "Chance"}
+
+
+def recruitment(plan: Plan) -> Iterator[Block]:
+    if plan.recruitment.empty:
+        yield Paragraph("Nobody in particular: more of any one group would not lower the c-AUC.")
+        return
+    steps = plan.recruitment
+    yield Table(
+        "People to add, the most useful first.",
+        ["Group", "Recruit", "People", "Added so far", "c-AUC after"],
+        [
+            [step.group, step.recruit, f"{step.people:,}", f"{total:,}", wording.number(step.c_auc)]
+            for step, total in zip(steps.itertuples(), steps["people"].cumsum(), strict=True)
+        ],
+        text_columns=2,
+        note="Each step brings one group to the cohort’s overall prevalence.",
+    )
+
+
+def figures(plan: Plan) -> Iterator[Block]:
+    legend = _LEGEND | {"confounds": f"Confounds alone\nc-AUC {wording.number(plan.c_auc)}"}
+    yield Chart(
+        "roc",
+        "What a model would reach by recognising each person’s group, and hearing nothing else.",
+        partial(draw_roc, plan.roc, legend),
+    )
+    cells = largest(plan.cells.assign(speakers=plan.cells["size"]))
+    texts = [f"{row.prevalence:.1%} of {row.size:,.0f}" for row in cells.itertuples()]
+    rows = pd.DataFrame(
+        {"heading": "", "label": cells["group"], "value": cells["prevalence"], "text": texts}
+    )
+    overall = Reference(f"Whole cohort ({plan.prevalence:.1%})", plan.prevalence, palette.INK)
+    yield Chart(
+        "rates",
+        "The share of cases in each group. The c-AUC is 0.5 when the bars are all alike."
+        + omission(plan.cells, "cells"),
+        partial(draw_bars, rows, "Share of cases", overall, shares=True),
+    )
+    yield Chart(
+        "thresholds",
+        "That model’s performance at each decision threshold, beside a score drawn at random.",
+        partial(draw_thresholds, plan.thresholds, _LEGEND),
+    )
+
+
+def combinations(plan: Plan) -> Iterator[Block]:
+    yield Table(
+        "What each confound is worth, alone and crossed.",
+        ["Confounds", "Cells", "c-AUC"],
+        [
+            [row.confounds, f"{row.cells:,}", wording.number(row.c_auc)]
+            for row in plan.combinations.itertuples()
+        ],
+    )
+
+
+def methods(plan: Plan) -> Iterator[Block]:
+    yield Paragraph(
+        "The c-AUC was computed in closed form from each group’s size and prevalence, for a cohort "
+        "large enough that its training and test folds have the same rates (Polle et al.); a small "
+        "cohort’s own c-AUC will scatter around it. The numbers of people are for a one-sided test "
+        f"at 5% with {plan.power:.0%} power, for normal scores with an AUC of {plan.effect:g} "
+        "within every group, recruited in these proportions."
+    )

@@ -1,0 +1,70 @@
+"""What to do about the confounds, and what came of doing it."""
+
+from collections.abc import Iterator
+
+from engine.confounds.remedies import Remedy
+from engine.evaluation.estimate import Estimate
+from engine.evaluation.target import TargetKind
+from engine.reports import wording
+from engine.reports.document import Block, Facts, Paragraph, Table
+from engine.reports.results import Results
+
+_MEANINGS = {
+    Remedy.REWEIGHT: "Everyone is weighted so that each cell has the same mix of classes. Cells "
+    "that lack a class are left out.",
+    Remedy.MATCH: "Each cell keeps equally many of each class, as close as possible in any numeric "
+    "confound.",
+    Remedy.REMOVE: "What the confounds predict of each feature is subtracted, as learnt in each "
+    "training fold. Where the label follows the confounds, this removes some real signal too.",
+}
+_CONFOUNDED = 0.6
+
+
+def offer(results: Results) -> Iterator[Block]:
+    """Only where the confounds alone do well enough for a remedy to matter."""
+    benchmark = results.assessment.benchmark.get("c_auc")
+    if results.remedies or not results.assessment.metrics or not benchmark:
+        return
+    if benchmark.value >= _CONFOUNDED:
+        yield Paragraph(
+            "The confounds predict the label in this cohort. To see what is left of the model’s "
+            "figures without their help, run it again with remedies (--remedy all): reweighting, "
+            "a matched subset and, where a model is trained, removing the confounds from its "
+            "features. The planner (voxlens plan) says whom to recruit next."
+        )
+
+
+def before_and_after(results: Results) -> Iterator[Block]:
+    if results.remedies is None:
+        return
+    figures = results.remedies.figures
+    rows = []
+    for name, own in figures.groupby("remedy", sort=False):
+        first = own.iloc[0]
+        estimates = [Estimate(row.value, row.low, row.high) for row in own.itertuples()]
+        rows.append(
+            [
+                wording.REMEDY_NAMES[name],
+                f"{first['speakers']:,}\n{wording.counted(first['recordings'], 'recording')}",
+                *map(wording.value_over_interval, estimates),
+                wording.number(first["benchmark"]),
+            ]
+        )
+    metrics = [wording.metric_name(key) for key in figures["metric"].unique()]
+    notes = [
+        "The model was trained again for each remedy, on the same folds."
+        if results.remedies.retrained
+        else "The scores are unchanged: only who counts, and how much, differs.",
+        "The last column takes rates from the very people counted, with no folds, so it is a "
+        "little kinder to the confounds than the benchmark above.",
+        "The target’s thirds stand in for classes." * (results.target.kind is TargetKind.NUMBER),
+        *figures["note"].unique(),
+    ]
+    yield Table(
+        "The figures before and after each remedy, with 95% intervals.",
+        ["Remedy", "Speakers", *metrics, f"Confounds alone ({metrics[0]})"],
+        rows,
+        note=" ".join(filter(None, notes)),
+    )
+    tried = [remedy for remedy in Remedy if remedy in set(figures["remedy"])]
+    yield Facts([(wording.REMEDY_NAMES[remedy], _MEANINGS[remedy]) for remedy in tried])

@@ -1,0 +1,38 @@
+"""The main results in a few lines, for a terminal."""
+
+from collections.abc import Iterator
+
+from engine.confounds.planner import Plan
+from engine.evaluation.estimate import Estimate
+from engine.reports import wording
+from engine.reports.results import Results
+
+_STEPS_SHOWN = 3
+
+
+def result_lines(results: Results) -> Iterator[str]:
+    assessment, headline = results.assessment, wording.headline_metric(results.target)
+    yield f"{assessment.verdict.outcome}: {assessment.verdict.sentence}"
+    benchmark = {f"c_{headline}": assessment.benchmark[f"c_{headline}"]}
+    for key, estimate in (assessment.metrics | benchmark).items():
+        yield _figure(wording.metric_name(key), estimate)
+    if results.remedies:
+        yield f"{wording.metric_name(headline)} by remedy:"
+        for row in results.remedies.figures.query("metric == @headline").itertuples():
+            yield _figure(wording.REMEDY_NAMES[row.remedy], Estimate(row.value, row.low, row.high))
+    yield from (f"{finding.kind}: {finding.message}" for finding in results.findings)
+
+
+def plan_lines(plan: Plan) -> Iterator[str]:
+    yield f"c-AUC {wording.number(plan.c_auc)} for {plan.people:,.0f} people."
+    for step in plan.recruitment.head(_STEPS_SHOWN).itertuples():
+        yield f"  Add {step.people:,} {step.recruit} ({step.group}): {wording.number(step.c_auc)}"
+    if plan.people_needed is not None:
+        yield (
+            f"To show an AUC of {plan.effect:g} within groups takes {plan.people_needed:,} people "
+            f"with a finished model, or {plan.people_needed_cross_validated:,} cross-validated."
+        )
+
+
+def _figure(name: str, estimate: Estimate) -> str:
+    return f"  {name:<18}{wording.number(estimate.value):>7}  ({wording.interval(estimate)})"

@@ -1,0 +1,66 @@
+"""The map of a cohort's embeddings."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from engine.classifiers.recipe import load_recipe
+from engine.confounds.confound import Confound
+from engine.confounds.embedding_map import EmbeddingMap, draw_map
+from engine.errors import VoxlensError
+from engine.files import PathLike
+from engine.progress import Progress, ignore_progress
+from engine.study.confound_columns import parse_specs, read_confounds
+from engine.study.recordings import Columns
+from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
+from engine.workflows.stretches import identity_columns
+
+NEEDS_A_CONFOUND = "A map needs a confound to colour by. Name one, such as --confound sex."
+
+
+def map_embeddings(
+    table: PathLike,
+    *,
+    target: str,
+    confounds: str | Sequence[str],
+    within: Mapping[str, str] | None = None,
+    recipe: PathLike = "default",
+    positive: str | None = None,
+    file_column: str = "file",
+    speaker_column: str = "speaker",
+    seed: int = 0,
+    progress: Progress = ignore_progress,
+) -> EmbeddingMap:
+    """A UMAP of everyone, then within one sex, then within one age band too.
+
+    `within`, such as {"sex": "female"}, picks the groups; otherwise they are the largest.
+    """
+    specs = parse_specs(confounds)
+    if not specs:
+        raise VoxlensError(NEEDS_A_CONFOUND)
+    columns = Columns(file_column, speaker_column)
+    read = read_recorded_cohort(table, columns, target, positive, [spec.column for spec in specs])
+    heard = hear(*read, load_recipe(recipe), False, progress)
+    return map_of(heard, read_confounds(heard.cohort, specs)[0], within or {}, seed, progress)
+
+
+def map_of(
+    heard: HeardCohort,
+    confounds: Sequence[Confound],
+    within: Mapping[str, str],
+    seed: int,
+    progress: Progress,
+) -> EmbeddingMap:
+    """Of the encoder's own embeddings, with no baseline taken off."""
+    kept, target = heard.cohort.kept, heard.cohort.target
+    speech = [heard.analyses[row].speech for row in kept]
+    embeddings = np.array([each.weights @ each.embeddings for each in speech], dtype=np.float32)
+    recordings = [heard.recordings[row] for row in kept]
+    paths = [str(recording.path.absolute()) for recording in recordings]
+    values = heard.cohort.labels[kept]
+    if target.classes:
+        labels = Confound(target.name, target.classes, values.astype(np.int64))
+    else:
+        labels = Confound.from_numbers(target.name, values)
+    identities = identity_columns(recordings, timed=True).assign(path=paths)
+    return draw_map(embeddings, identities, labels, confounds, within, seed, progress)
