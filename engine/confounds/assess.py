@@ -14,10 +14,11 @@ from engine.confounds.benchmark import (
     fit_benchmark,
     with_benchmark_folds,
 )
-from engine.confounds.cautions import confound_shift, group_findings
+from engine.confounds.cautions import group_findings
 from engine.confounds.cells import cell_table, cross, refuse_too_many
 from engine.confounds.confound import Confound
 from engine.confounds.groups import group_tables
+from engine.confounds.shift import confound_shift
 from engine.confounds.verdict import margin_over, reach_verdict
 from engine.errors import VoxlensError
 from engine.evaluation.intervals import pooled_estimates
@@ -45,7 +46,9 @@ def assess(
     progress("Scoring the confounds alone", 0, 3)
     recordings = with_benchmark_folds(Units.of_recordings(cohort), seed)
     model = recordings.take(tested).pooled() if scored else None
-    benchmark = fit_benchmark(recordings, cross(confounds, len(order)))
+    cells = cross(confounds, len(order))
+    benchmark = fit_benchmark(recordings, cells)
+    shift = confound_shift(benchmark, recordings, cells, seed)
     combinations = combination_table(recordings, confounds, benchmark)
 
     progress("Comparing groups", 1, 3)
@@ -77,7 +80,7 @@ def assess(
         thresholds=thresholds,
         groups=groups,
         gaps=gaps,
-        findings=(*confound_shift(benchmark), *group_findings(groups, cohort.target.kind)),
+        findings=(*shift, *group_findings(groups, cohort.target.kind)),
     )
 
 

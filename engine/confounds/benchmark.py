@@ -22,6 +22,7 @@ from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Floats, Indices, Units, divide, mean_of_known, renumber, sum_by
 
 GROUPED_FOLDS = 5
+FEW_IN_A_FOLD = 4
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,11 @@ class Benchmark:
             changed = np.tile(values, (len(fold.present), 1))
             changed[:, at] = figures[metric].left_out
             left_out[np.searchsorted(self.units.present, fold.present)] = mean_of_known(changed, 1)
-        return Jackknife(float(mean_of_known(values)), left_out)
+        known, hidden = values[np.isfinite(values)], 0.0
+        if len(known) > 1 and len(left_out) < FEW_IN_A_FOLD * len(values):
+            # Leaving one of two or three speakers out says little about their fold.
+            hidden = float(known.var(ddof=1) / len(known))
+        return Jackknife(float(mean_of_known(values)), left_out, hidden)
 
     def estimate(self, metric: str) -> Estimate:
         factor = variance_factor(self.held_out)

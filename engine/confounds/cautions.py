@@ -1,41 +1,14 @@
-"""Findings that the benchmark and the group figures give rise to."""
+"""Findings that the group figures give rise to, and how they name groups."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from engine.confounds.benchmark import Benchmark
-from engine.confounds.groups import CHANCE, FEWEST_IN_A_CLASS, FEWEST_SPEAKERS
+from engine.confounds.groups import FEWEST_IN_A_CLASS, FEWEST_SPEAKERS
 from engine.evaluation.target import TargetKind
 from engine.findings import Finding
 
-FAR_BELOW_CHANCE = {"auc": 0.25, "ccc": -0.5}
 MOST_NAMED = 8
-
-
-def confound_shift(benchmark: Benchmark) -> list[Finding]:
-    """A benchmark whose whole interval is below chance, or whose value is far below it.
-
-    Merely below chance is not enough. What a test fold has too much of, its training folds lack,
-    so a cohort with no confounding at all falls a little short more often than not.
-    """
-    numeric = benchmark.units.target.kind is TargetKind.NUMBER
-    metric = "ccc" if numeric else "auc"
-    figure = benchmark.estimate(metric)
-    if not (figure.high < CHANCE[metric] or figure.value <= FAR_BELOW_CHANCE[metric]):
-        return []
-    name = "concordance" if numeric else "c-AUC"
-    advice = (
-        "Check how the split was made."
-        if benchmark.held_out
-        else "Check how the folds were made; small or closely matched groups also cause this."
-    )
-    message = (
-        f"The confound benchmark is below chance ({name} {figure.value:.2f}, against "
-        f"{CHANCE[metric]:g}): the confounds go with the target one way in training and the other "
-        f"way in testing, so compare the model with chance as well. {advice}"
-    )
-    return [Finding("confound_shift", message)]
 
 
 def group_findings(groups: pd.DataFrame, kind: TargetKind) -> list[Finding]:

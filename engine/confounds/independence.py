@@ -77,6 +77,11 @@ class _Comparison:
     def units(self, values: Floats) -> Floats:
         return values if self.within else mean_by(self.speakers, values)
 
+    def contrasts(self, units: Floats) -> Floats:
+        """The variation that the comparison draws on."""
+        means = mean_by(self.speakers, units)[self.speakers] if self.within else units.mean(axis=0)
+        return units - means
+
     def speaker_sums(self, values: Floats) -> Floats:
         return sum_by(self.speakers, values) if self.within else values
 
@@ -104,15 +109,15 @@ def conditional_independence(
 
     refit = None if cohort.held_out or cohort.target.kind is TargetKind.CLASSES else cohort.refit
     comparison = _Comparison(within, recordings.speakers)
-    labels = comparison.units(recordings.outcomes())
+    labels = comparison.units(recordings.outcomes() / (np.abs(recordings.labels).max() or 1))
     scores = comparison.units(_ranks(recordings.scores.reshape(len(recordings.labels), -1)))
     adjustment = _adjust(comparison, confounds, scores, None if refit is None else cohort.folds)
     if adjustment.freedom < (FEWEST_WITH_BOTH_LABELS if within else FEWEST_FREEDOM):
         return replace(result, obstacle=Obstacle.TOO_MANY_TERMS)
     label_residuals, score_residuals = adjustment.residuals(labels), adjustment.residuals(scores)
-    if _nothing_left(label_residuals, labels):
+    if _nothing_left(label_residuals, comparison.contrasts(labels)):
         return replace(result, obstacle=Obstacle.LABEL_IS_CONFOUNDS)
-    if _nothing_left(score_residuals, scores):
+    if _nothing_left(score_residuals, comparison.contrasts(scores)):
         return replace(result, p_value=1.0, obstacle=Obstacle.SCORE_IS_CONFOUNDS)
 
     observed = _statistics(
@@ -122,7 +127,8 @@ def conditional_independence(
         p_value = ndtr(-observed / np.sqrt(variance_factor(cohort.held_out)))
         return replace(result, p_value=float(p_value))
     null = _refitted_statistics(comparison, adjustment, recordings.labels, refit, seed)
-    p_value = (1 + (null >= observed).sum()) / (1 + REFITS)
+    # The refits only approximate the head, so they may raise the bar but never lower it.
+    p_value = max((1 + (null >= observed).sum()) / (1 + REFITS), ndtr(-observed))
     return replace(result, p_value=float(p_value), refits=REFITS)
 
 
@@ -132,10 +138,9 @@ def _too_few(recordings: Units) -> bool:
     return bool(len(recordings.present) < FEWEST_SPEAKERS or thin)
 
 
-def _nothing_left(residuals: Floats, values: Floats) -> bool:
-    if np.ptp(values, axis=0).max() <= 1e-12 * np.abs(values).max():
-        return True
-    return bool((residuals**2).mean(axis=0).sum() < LEAST_LEFT * values.var(axis=0).sum())
+def _nothing_left(residuals: Floats, contrasts: Floats) -> bool:
+    """Of values about 1 in size, so that anything tiny is rounding."""
+    return bool((residuals**2).mean() < max(LEAST_LEFT * (contrasts**2).mean(), 1e-20))
 
 
 def _ranks(scores: Floats) -> Floats:

@@ -14,7 +14,7 @@ from engine.errors import VoxlensError
 from engine.evaluation.auc import auc
 from engine.evaluation.intervals import variance_factor
 from engine.evaluation.target import Target, TargetKind
-from engine.evaluation.units import Floats, Indices, Units
+from engine.evaluation.units import Floats, Indices, Units, sum_by
 
 SIZE, PREVALENCE = "size", "prevalence"
 MOST_PEOPLE = 1e10
@@ -54,15 +54,13 @@ class Plan:
 def plan_cohort(groups: pd.DataFrame, *, effect: float = 0.72, power: float = 0.85) -> Plan:
     """`groups` has `size`, `prevalence` (0 to 1), and a column for each thing that defines one."""
     if not 0.5 < effect < 1:
-        raise VoxlensError(
-            f"The effect must be an AUC above 0.5 and below 1, not {effect}."
-        )
+        raise VoxlensError(f"The effect must be an AUC above 0.5 and below 1, not {effect}.")
     if not 0.5 <= power < 1:
         raise VoxlensError(f"The power must be at least 0.5 and below 1, not {power}.")
     confounds, sizes, cases = _read_groups(groups)
     cells = cross(confounds, len(sizes))
     names = [cell_name(confounds, row) for row in np.unique(cells, return_index=True)[1]]
-    cell_sizes, cell_cases = np.bincount(cells, sizes), np.bincount(cells, cases)
+    cell_sizes, cell_cases = sum_by(cells, sizes), sum_by(cells, cases)
     rates = cell_cases / cell_sizes
     benchmark = _benchmark(cells, sizes, cases)
     combinations = []

@@ -25,7 +25,9 @@ def margin_over(benchmark: Benchmark, model: Units, held_out: bool) -> Estimate:
     metric = benchmark.metrics[0]
     ours, theirs = measure(model)[metric], benchmark.mean(metric)
     sign = -1 if metric == "rmse" else 1
-    margin = Jackknife(sign * (ours.value - theirs.value), ours.left_out - theirs.left_out)
+    margin = Jackknife(
+        sign * (ours.value - theirs.value), ours.left_out - theirs.left_out, theirs.hidden_variance
+    )
     reach = half_width(metric, margin.variance() * variance_factor(held_out), model)
     low, high = margin.value - reach, margin.value + reach
     if metric == "auc":
@@ -104,7 +106,8 @@ def _method(test: Independence, cohort: ScoredCohort, confounds: Sequence[Confou
     if test.refits:
         calibration = (
             f"It was ranked among {test.refits} repeats of the cross-validation, made with ridge "
-            "regression on labels whose residuals had their signs flipped by speaker."
+            "regression on labels whose residuals had their signs flipped by speaker; the p-value "
+            "is the larger of that rank's and the normal distribution's."
         )
     elif cohort.held_out:
         calibration = "It was referred to the normal distribution."

@@ -8,6 +8,7 @@ from scipy.special import expit, logit, ndtri, stdtrit
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.metrics import METRICS, Jackknife, measure
 from engine.evaluation.scored import ScoredCohort
+from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Units
 
 Z_95 = float(ndtri(0.975))
@@ -50,7 +51,8 @@ def half_width(metric: str, variance: float, units: Units) -> float:
 
 def _estimate(metric: str, figure: Jackknife, units: Units, factor: float) -> Estimate:
     value = figure.value
-    reach = half_width(metric, figure.variance() * factor, units)
+    variance = figure.variance() + (_recall_allowance(units) if metric == "uar" else 0)
+    reach = half_width(metric, variance * factor, units)
     if np.isnan(value) or np.isnan(reach):
         return Estimate(value, np.nan, np.nan)
     sides = np.array([-reach, reach])
@@ -68,6 +70,18 @@ def _estimate(metric: str, figure: Jackknife, units: Units, factor: float) -> Es
         value, shortfall = float(round(value)), _shortfall_from_perfect(metric, units, factor)
         low, high = (1 - shortfall, 1) if value else (0, shortfall)
     return Estimate(value, float(min(low, value)), float(max(high, value)))
+
+
+def _recall_allowance(units: Units) -> float:
+    """A few cases who all happen to be found show no spread. Agresti and Coull's remedy of one
+    more hit and one more miss in each class, as variance to add to a binary UAR's.
+    """
+    if units.target.kind is not TargetKind.BINARY or not units.by_speaker:
+        return 0.0
+    right = (units.scores >= units.threshold) == units.labels
+    hits, people = np.bincount(units.labels.astype(int), right, 2), units.class_speakers.clip(1)
+    seen, adjusted = hits / people, (hits + 1) / (people + 2)
+    return float(((adjusted * (1 - adjusted) - seen * (1 - seen)) / people).sum() / 4)
 
 
 def _speakers_behind(metric: str, units: Units) -> int:

@@ -27,10 +27,13 @@ class Jackknife:
     value: float
     left_out: Floats
     """The metric without each of the units' speakers, in the order of `Units.present`."""
+    hidden_variance: float = 0.0
+    """What leaving out speakers is known to miss."""
 
     def variance(self) -> float:
         count = len(self.left_out)
-        return float((count - 1) * self.left_out.var()) if count > 1 else np.nan
+        seen = float((count - 1) * self.left_out.var()) if count > 1 else np.nan
+        return seen + self.hidden_variance
 
 
 def measure(units: Units) -> dict[str, Jackknife]:

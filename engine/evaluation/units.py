@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from engine.evaluation.scored import ScoredCohort
@@ -31,7 +30,7 @@ def mean_by(index: Indices, values: NDArray) -> Floats:
 
 def renumber(keys: NDArray) -> Indices:
     """Indices from 0 with no gaps, in the keys' sorted order."""
-    return pd.factorize(keys, sort=True)[0]
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def varies_within(index: Indices, values: NDArray) -> Mask:
