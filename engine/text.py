@@ -31,3 +31,8 @@ def decode(content: bytes) -> str:
 def folded(text: str) -> str:
     """Equal for spellings that differ only in letter case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def column_key(name: str) -> str:
+    """Equal for the ways in which people spell one header."""
+    return folded(name.replace("\ufeff", "").replace("_", " "))

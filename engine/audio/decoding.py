@@ -37,11 +37,24 @@ def read_audio(
     path: PathLike, start: float | None = None, end: float | None = None, rate: int | None = None
 ) -> Audio:
     """Decode a file, or the seconds from `start` to `end`, at `rate` or else at its own."""
+    with open_audio(path) as file:
+        return _decode(path, file, start, end, rate or file.samplerate)
+
+
+def probe_audio(path: PathLike) -> tuple[float, int, int]:
+    """Duration in seconds, rate and channels, from the header."""
+    with open_audio(path) as file:
+        return file.frames / file.samplerate, file.samplerate, file.channels
+
+
+@contextmanager
+def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
     with open_recording(path) as raw:
         try:
             # By descriptor, so that the content names the format and not the suffix.
             with soundfile.SoundFile(raw.fileno(), closefd=False) as file:
-                return _decode(path, file, start, end, rate or file.samplerate)
+                _check_header(path, file)
+                yield file
         except soundfile.SoundFileError as error:
             raise UnreadableAudioError(
                 path,
@@ -67,17 +80,20 @@ def open_recording(path: PathLike) -> Iterator[FileIO]:
         ) from error
 
 
-def _decode(
-    path: PathLike, file: soundfile.SoundFile, start: float | None, end: float | None, rate: int
-) -> Audio:
+def _check_header(path: PathLike, file: soundfile.SoundFile) -> None:
     if file.samplerate < LOWEST_RATE:
         raise UnreadableAudioError(
             path, f"Its sample rate of {file.samplerate} Hz is too low for speech. Record it again."
         )
-    first = round((start or 0) * file.samplerate)
-    last = file.frames if end is None else min(file.frames, round(end * file.samplerate))
     if not file.frames:
         raise UnreadableAudioError(path, "The file holds no sound. Copy or record it again.")
+
+
+def _decode(
+    path: PathLike, file: soundfile.SoundFile, start: float | None, end: float | None, rate: int
+) -> Audio:
+    first = round((start or 0) * file.samplerate)
+    last = file.frames if end is None else min(file.frames, round(end * file.samplerate))
     if not 0 <= first < last:
         raise UnreadableAudioError(
             path,

@@ -22,13 +22,18 @@ def normalised(samples: Samples, speech: NDArray[np.bool_]) -> Samples:
     return (samples - samples.mean()) * (_SPEECH_RMS / max(float(samples[speech].std()), 1e-9))
 
 
+def frame_levels(samples: Samples) -> NDArray[np.float32]:
+    """The root mean square of each 20 ms, without any DC offset."""
+    frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
+    blocks = np.array_split(frames, len(frames) // _FRAMES_AT_ONCE + 1)
+    return np.concatenate([block.std(axis=1) for block in blocks])
+
+
 def gain_for_detection(samples: Samples) -> float:
     """The gain that brings the loud stretches to a standard level, before speech is known.
 
     It is 0 for a recording with no signal at all.
     """
-    frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
-    blocks = np.array_split(frames, len(frames) // _FRAMES_AT_ONCE + 1)
-    levels = np.concatenate([block.std(axis=1) for block in blocks])
+    levels = frame_levels(samples)
     audible = levels[levels > 10 ** (SILENCE_DB / 20)]
     return 2 * _SPEECH_RMS / float(np.quantile(audible, 0.95)) if len(audible) else 0.0

@@ -1,9 +1,17 @@
 """Faults of a recording."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from engine.audio.samples import Samples
+from engine.audio.level import frame_levels
+from engine.audio.samples import SPEECH_RATE, Samples
 
+MILD_CLIPPING = 0.001
+# Speech alone is counted, so this is about 1% of an ordinary recording's samples.
+HEAVY_CLIPPING = 0.015
+_NOISY_DB, _CLEANEST_DB = 15.0, 90.0
 _NEAR_CEILING = 0.99
 # Codecs and resamplers overshoot full scale a little. Beyond this, the file has another scale.
 _OVERSHOOT = 1.5
@@ -17,3 +25,41 @@ def clipped_share(samples: Samples) -> float:
     peak = magnitude.max()
     ceiling = peak if peak > _OVERSHOOT else 1.0
     return float(np.mean(magnitude >= _NEAR_CEILING * ceiling))
+
+
+@dataclass(frozen=True, slots=True)
+class Quality:
+    clipped: float
+    """The share of its speech that is at full scale."""
+    snr_db: float
+    """How far the speech stands above the recording's quietest moments."""
+    speech_s: float
+
+    def faults(self) -> dict[str, float]:
+        """What is wrong, in words, each with its severity: 1 is the least that counts."""
+        severities = {
+            "clipping": self.clipped / MILD_CLIPPING,
+            "noise": 10 ** ((_NOISY_DB - self.snr_db) / 10) if self.speech_s else 0,
+            "too little speech" if self.speech_s else "no speech": (1 / max(self.speech_s, 0.1))
+            ** 2,
+        }
+        return {fault: severity for fault, severity in severities.items() if severity > 1}
+
+    @property
+    def severity(self) -> float:
+        """For finding the worst recordings. 0 where nothing is wrong."""
+        return max(self.faults().values(), default=0.0)
+
+
+def quality_of(samples: Samples, speech: Sequence[tuple[int, int]]) -> Quality:
+    """`samples` are at SPEECH_RATE, and `speech` gives the stretches of them that are speech."""
+    lengths = [end - start for start, end in speech]
+    if not speech:
+        return Quality(0.0, 0.0, 0.0)
+    clipped = np.average(
+        [clipped_share(samples[start:end]) for start, end in speech], weights=lengths
+    )
+    power = np.average([samples[start:end].var() for start, end in speech], weights=lengths)
+    floor = np.quantile(frame_levels(samples), 0.05) ** 2
+    snr_db = min(_CLEANEST_DB, 10 * np.log10(max(power - floor, 1e-20) / max(floor, 1e-20)))
+    return Quality(float(clipped), max(0.0, float(snr_db)), sum(lengths) / SPEECH_RATE)

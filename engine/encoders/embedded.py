@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.audio.quality import HEAVY_CLIPPING, MILD_CLIPPING
 from engine.audio.samples import SPEECH_RATE
 from engine.encoders.protocol import Encoder
 from engine.segmentation.windows import Window
 
 LEAST_SCORED_S = 0.75
 """Of detected speech. An utterance of one second gives about this much."""
-_MILD_CLIPPING = 0.001
-# Windows leave out pauses, so this is about 1% of an ordinary recording's samples.
-_HEAVY_CLIPPING = 0.015
 
 NO_SPEECH = "No speech was found. Check that the speaker can be heard clearly."
 TOO_LITTLE_SPEECH = "There is too little speech. A score needs about 1 s of it."
@@ -49,15 +47,15 @@ class EmbeddedSpeech:
             return NO_SPEECH
         if self.speech_s.sum() < LEAST_SCORED_S:
             return TOO_LITTLE_SPEECH
-        return TOO_CLIPPED if self.weights @ self.clipped > _HEAVY_CLIPPING else ""
+        return TOO_CLIPPED if self.weights @ self.clipped > HEAVY_CLIPPING else ""
 
     @property
     def warning(self) -> str:
-        clipped = not self.obstacle and self.weights @ self.clipped > _MILD_CLIPPING
+        clipped = not self.obstacle and self.weights @ self.clipped > MILD_CLIPPING
         return MILDLY_CLIPPED if clipped else ""
 
     def unclipped(self) -> "EmbeddedSpeech":
-        return self[self.clipped <= _HEAVY_CLIPPING]
+        return self[self.clipped <= HEAVY_CLIPPING]
 
 
 def embed_windows(windows: Sequence[Window], encoders: Sequence[Encoder]) -> EmbeddedSpeech:

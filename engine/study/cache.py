@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,18 @@ from numpy.typing import NDArray
 from engine.errors import VoxlensError
 
 Arrays = dict[str, NDArray[Any]]
+_FILE_NAME = "embeddings.sqlite"
 _WAIT_FOR_OTHERS_S = 60
 
 
 def cache_key(*ingredients: object) -> bytes:
-    return hashlib.sha256(json.dumps(ingredients).encode()).digest()
+    """Its start depends on the first ingredient alone. Let that be the audio file's checksum, in
+    hexadecimal, so that `forget` can find the entry."""
+    return _digest(ingredients[0]) + _digest(ingredients)
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(json.dumps(value).encode()).digest()[:16]
 
 
 class Cache:
@@ -36,10 +43,19 @@ class Cache:
                 [(key, safetensors.numpy.save(arrays)) for key, arrays in entries.items()],
             )
 
+    def forget(self, checksums: Iterable[bytes]) -> None:
+        starts = [_digest(checksum.hex()) for checksum in checksums]
+        self._connection.execute("PRAGMA secure_delete = ON")
+        with self._connection:
+            self._connection.executemany(
+                "DELETE FROM entries WHERE key BETWEEN ? AND ?",
+                [(start, start + b"\xff" * len(start)) for start in starts],
+            )
+
 
 @contextmanager
 def open_cache(folder: Path) -> Iterator[Cache]:
-    file = folder / "embeddings.sqlite"
+    file = folder / _FILE_NAME
     try:
         # Embeddings can identify a speaker, so other accounts may not read them.
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -61,3 +77,10 @@ def _unusable(file: Path, cause: str | None) -> VoxlensError:
         f"The embedding cache {file} cannot be used ({cause}). It is safe to delete it, or set "
         "VOXLENS_CACHE to a folder with room."
     )
+
+
+def forget(folder: Path, checksums: Iterable[bytes]) -> None:
+    """Erase all that was computed from the files with these checksums."""
+    if (folder / _FILE_NAME).exists():
+        with open_cache(folder) as cache:
+            cache.forget(checksums)

@@ -57,6 +57,15 @@ def same_category(first: str, second: str) -> bool:
     return _key(first) == _key(second) or (answer(first) or 0) == answer(second)
 
 
+def same_value(column: str, first: str, second: str) -> bool:
+    """Whether two cells of a column differ in spelling alone."""
+    keys = {_key(text.replace(",", ".")) for text in (first, second)}
+    return (
+        same_category(first, second)
+        or len({_SEXES.get(k, k) if is_sex(column) else k for k in keys}) == 1
+    )
+
+
 def first_conflict(
     owners: Sequence[Hashable], values: Sequence[object | None]
 ) -> tuple[int, int] | None:

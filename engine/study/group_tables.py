@@ -23,7 +23,7 @@ def read_groups(path: PathLike) -> pd.DataFrame:
     table = read_table(path, _FIGURES)
     size = _first_of(table, _SIZES)
     share = _first_of(table, _SHARES + _PERCENTAGES)
-    if not (size or table.has(_CONTROLS)) or not (share and size or table.has(_CASES)):
+    if not (size or table.has(_CONTROLS)) or not ((share and size) or table.has(_CASES)):
         raise VoxlensError(
             f"{table.path}: A plan needs the columns {SIZE} and {PREVALENCE} (or {_CASES} and "
             f"{_CONTROLS}), beside those that define the groups. It has: {', '.join(table.names)}."

@@ -11,7 +11,7 @@ from pathlib import Path
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.study.workbooks import Grid, read_sheets
-from engine.text import decode, folded, read_bytes
+from engine.text import column_key, decode, folded, read_bytes
 
 _WORKBOOK_SUFFIXES = frozenset({".ods", ".xls", ".xlsm", ".xlsx"})
 TABLE_SUFFIXES = _WORKBOOK_SUFFIXES | {".csv", ".tsv", ".txt"}
@@ -43,7 +43,7 @@ class Table:
         return f"{self.path.resolve().parent.name}/{self.path.name}" if generic else self.path.name
 
     def has(self, column: str) -> bool:
-        return _header_key(column) in map(_header_key, self.names)
+        return column_key(column) in map(column_key, self.names)
 
     def texts(self, column: str) -> list[str]:
         """A column by its name, in any letter case."""
@@ -55,9 +55,7 @@ class Table:
         return self.names[self._place(column)]
 
     def _place(self, column: str) -> int:
-        places = [
-            i for i, name in enumerate(self.names) if _header_key(name) == _header_key(column)
-        ]
+        places = [i for i, name in enumerate(self.names) if column_key(name) == column_key(column)]
         if not places:
             raise VoxlensError(
                 f"{self.path}: There is no column called {column!r}. Add it, or name one of: "
@@ -85,7 +83,7 @@ def read_table(path: PathLike, expected: Sequence[str]) -> Table:
     """The header is the first row that holds the most `expected` names; titles may precede it."""
     path = Path(path)
     content = read_bytes(path)
-    wanted = {_header_key(name) for name in expected}
+    wanted = {column_key(name) for name in expected}
     if path.suffix.lower() in _WORKBOOK_SUFFIXES:
         sheets = read_sheets(content, path, MOST_ROWS + 1)
         grid = max(sheets, key=lambda sheet: _find_header(sheet, wanted)[0], default=[])
@@ -124,7 +122,7 @@ def _rows(lines: Iterator[str], delimiter: str, *, strict: bool = False) -> Iter
 
 def _find_header(grid: Grid, wanted: set[str]) -> tuple[int, int, int]:
     """How many wanted names the likeliest header has, how many names in all, and its place."""
-    top = [set(map(_header_key, row)) - {""} for row in grid[:_ROWS_ABOVE_HEADER]]
+    top = [set(map(column_key, row)) - {""} for row in grid[:_ROWS_ABOVE_HEADER]]
     widest = max(map(len, top), default=0)
     place = max(
         range(len(top)),
@@ -163,7 +161,3 @@ def _table(path: Path, grid: Grid, wanted: set[str], delimiter: str) -> Table:
 def _trimmed(row: list[str]) -> list[str]:
     cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in row]
     return [_FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in cells]
-
-
-def _header_key(name: str) -> str:
-    return folded(name.replace("\ufeff", "").replace("_", " "))

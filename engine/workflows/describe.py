@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.files import PathLike
 from engine.study.numbers import is_missing, numeric_share
 from engine.study.tables import read_table
-from engine.text import folded
+from engine.text import column_key, folded
 
 _FILE_NAMES = ("file", "filename", "file name", "path", "audio", "recording", "wav")
 _SPEAKER_NAMES = ("speaker", "speaker id", "participant", "participant id", "subject", "id")
@@ -35,13 +35,13 @@ class TableSummary:
 
 def describe_table(path: PathLike) -> TableSummary:
     table = read_table(path, [*_NEVER_TARGETS, *_TARGET_NAMES])
-    keys = [_key(name) for name in table.names]
+    keys = [column_key(name) for name in table.names]
     columns = tuple(
         _summary(name, table.texts(name))
         for name, key in zip(table.names, keys, strict=True)
         if key and keys.count(key) == 1
     )
-    varied = {_key(column.name): column for column in columns if column.distinct > 1}
+    varied = {column_key(column.name): column for column in columns if column.distinct > 1}
 
     def named(candidates: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(varied[key].name for key in candidates if key in varied)
@@ -71,7 +71,3 @@ def _summary(name: str, texts: list[str]) -> ColumnSummary:
     return ColumnSummary(
         name, numeric_share(filled) == 1, len(values), tuple(values.values())[:12], len(filled)
     )
-
-
-def _key(name: str) -> str:
-    return folded(name.replace("_", " "))

@@ -1,0 +1,1 @@
+"""Tiers of labelled time, their file formats, and agreement between raters."""

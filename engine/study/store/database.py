@@ -1,0 +1,134 @@
+"""The study's SQLite file: its format, its transactions, and its failures in plain words."""
+
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from engine.errors import VoxlensError
+from engine.files import replacing
+from engine.text import folded
+
+FILE_NAME = "study.sqlite"
+STUDY_FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"VXLN")
+_WAIT_FOR_OTHERS_S = 20
+_CAUSES = {
+    "SQLITE_FULL": "The disk is full. Free some space, then try again.",
+    "SQLITE_IOERR": "The disk or network drive failed, or is full. Check it, then try again.",
+    "SQLITE_READONLY": "The study's folder is read-only. Copy it to a place where you can write.",
+    "SQLITE_CANTOPEN": "The study's folder is read-only or out of reach. Check it, then try again.",
+    "SQLITE_BUSY": "Another program is using the study. Close it, then try again.",
+    "SQLITE_CORRUPT": "The database is damaged. Restore the study from a backup.",
+    "SQLITE_NOTADB": "This is not a Voxlens study's database. Restore it from a backup.",
+}
+
+Row = tuple[Any, ...]
+
+
+class Database:
+    """Safe to share between threads. Only the holder of the current `ticket` can write."""
+
+    def __init__(self, folder: Path, ticket: str | None) -> None:
+        self.file = folder / FILE_NAME
+        self.ticket = ticket
+        self._lock = threading.RLock()
+        with self._explaining():
+            self._connection = sqlite3.connect(
+                f"{_uri(self.file)}?mode={'rw' if ticket else 'ro'}",
+                uri=True,
+                timeout=_WAIT_FOR_OTHERS_S,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+        try:
+            self._prepare()
+        except VoxlensError:
+            self.close()
+            raise
+
+    def rows(self, query: str, values: Sequence[object] = ()) -> list[Row]:
+        with self._lock, self._explaining():
+            return self._connection.execute(query, values).fetchall()
+
+    def value(self, query: str, values: Sequence[object] = ()) -> Any:
+        """The first column of the first row, or None."""
+        return next((row[0] for row in self.rows(query, values)), None)
+
+    @contextmanager
+    def writing(self, *, claim: bool = False) -> Iterator[sqlite3.Connection]:
+        """All of the block is on disk when it ends, or none of it. Blocks may nest."""
+        if not self.ticket:
+            raise VoxlensError(f"{self.file.parent}: The study is open for reading only.")
+        with self._lock, self._explaining():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                self._check_ticket(claim)
+                yield self._connection
+                self._connection.commit()
+            finally:
+                self._connection.rollback()
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _check_ticket(self, claim: bool) -> None:
+        if claim:
+            self._connection.execute("REPLACE INTO settings VALUES ('writer', ?)", [self.ticket])
+        elif self.value("SELECT value FROM settings WHERE key = 'writer'") != self.ticket:
+            raise VoxlensError(
+                f"{self.file.parent}: Another window has taken over this study, so the change was "
+                "not saved. Open the study again."
+            )
+
+    def _prepare(self) -> None:
+        if self.value("PRAGMA application_id") != _APPLICATION_ID:
+            raise VoxlensError(f"{self.file}: {_CAUSES['SQLITE_NOTADB']}")
+        if (found := self.value("PRAGMA user_version")) > STUDY_FORMAT:
+            raise VoxlensError(
+                f"{self.file.parent}: A newer Voxlens wrote this study (format {found}; this one "
+                f"reads up to {STUDY_FORMAT}). Update Voxlens. The study was not changed."
+            )
+        # The default rollback journal stays: a write-ahead log is unsafe on network drives.
+        for pragma in (
+            "foreign_keys = ON",
+            "secure_delete = ON",
+            "synchronous = EXTRA",
+            "trusted_schema = OFF",
+        ):
+            self.rows(f"PRAGMA {pragma}")
+        self._connection.create_function("folded", 1, folded, deterministic=True)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
+            if code not in _CAUSES:
+                raise
+            raise VoxlensError(
+                f"{self.file.parent}: {_CAUSES[code]} What was saved before is unchanged."
+            ) from error
+
+
+def _uri(file: Path) -> str:
+    """SQLite refuses a host name in a URI, so a Windows share goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", file.as_uri())
+
+
+def create_database(folder: Path) -> None:
+    schema = Path(__file__).with_name("schema.sql").read_text()
+    with closing(sqlite3.connect(":memory:")) as connection, replacing(folder / FILE_NAME) as draft:
+        connection.executescript(
+            f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {STUDY_FORMAT};"
+            + schema
+        )
+        draft.write_bytes(connection.serialize())

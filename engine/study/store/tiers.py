@@ -1,0 +1,105 @@
+"""The tiers and the raters that a study's recordings share."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from engine.annotations.tiers import TierKind
+from engine.errors import VoxlensError
+from engine.study.store.database import Database
+from engine.study.store.people import checked_name
+from engine.text import folded
+
+FINAL = ""
+"""In place of a rater's name: the tier that everyone shares, and that evaluation reads."""
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    colour: str
+    """As #rrggbb. A label's number key is its place in the set."""
+
+
+@dataclass(frozen=True)
+class TierSpec:
+    name: str
+    kind: TierKind = TierKind.INTERVAL
+    labels: tuple[Label, ...] = ()
+    rated: bool = False
+    """Each rater labels it apart and blind, and their work is then settled into FINAL."""
+
+
+class Tiers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[TierSpec]:
+        rows = self._database.rows("SELECT name, kind, labels, rated FROM tiers ORDER BY id")
+        return [
+            TierSpec(
+                name,
+                TierKind(kind),
+                tuple(Label(**each) for each in json.loads(labels)),
+                bool(rated),
+            )
+            for name, kind, labels, rated in rows
+        ]
+
+    def find(self, name: str) -> TierSpec | None:
+        return next((tier for tier in self.all() if folded(tier.name) == folded(name)), None)
+
+    def add(self, tier: TierSpec) -> TierSpec:
+        """The study's tier of that name, left as it is if it is not new."""
+        with self._database.writing() as connection:
+            if known := self.find(checked_name(tier.name, "tier")):
+                if known.kind is not tier.kind:
+                    raise VoxlensError(
+                        f"The study's tier {known.name!r} holds {known.kind}s, not {tier.kind}s. "
+                        "Rename one of the two."
+                    )
+                return known
+            connection.execute(
+                "INSERT INTO tiers (name, key, labels, rated, kind) VALUES (?, ?, ?, ?, ?)",
+                [*_stored(tier), tier.kind],
+            )
+        return tier
+
+    def change(self, name: str, tier: TierSpec) -> None:
+        """Its name, its labels and whether it is rated. Its kind stays."""
+        with self._database.writing() as connection:
+            if self.find(checked_name(tier.name, "tier")) and folded(name) != folded(tier.name):
+                raise VoxlensError(f"There is a tier called {tier.name!r} already.")
+            connection.execute(
+                "UPDATE tiers SET name = ?, key = ?, labels = ?, rated = ? WHERE id = ?",
+                [*_stored(tier), self.id_of(name)],
+            )
+
+    def remove(self, name: str) -> None:
+        """With its segments in every recording. There is no undoing it."""
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM tiers WHERE id = ?", [self.id_of(name)])
+
+    def id_of(self, name: str) -> int:
+        found = self._database.value("SELECT id FROM tiers WHERE key = ?", [folded(name)])
+        if found is None:
+            names = ", ".join(tier.name for tier in self.all()) or "none"
+            raise VoxlensError(f"The study has no tier called {name!r}. It has: {names}.")
+        return int(found)
+
+    def raters(self) -> list[str]:
+        return [name for (name,) in self._database.rows("SELECT name FROM raters WHERE key != ''")]
+
+    def add_rater(self, name: str) -> int:
+        """The rater's id, whether new or not."""
+        with self._database.writing() as connection:
+            [(number,)] = connection.execute(
+                "INSERT INTO raters (name, key) VALUES (?, ?) "
+                "ON CONFLICT DO UPDATE SET key = key RETURNING id",
+                [name.strip(), folded(name)],
+            )
+            return int(number)
+
+
+def _stored(tier: TierSpec) -> list[object]:
+    labels = json.dumps([asdict(label) for label in tier.labels])
+    return [tier.name, folded(tier.name), labels, tier.rated]
