@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from desktop_app.state.model_choice import ModelChoice
+from desktop_app.state.open_study import OpenStudy
 from desktop_app.state.settings import Settings
 
 
@@ -19,6 +20,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.settings = settings
         self.models = ModelChoice(self)
+        self.open_study = OpenStudy(self)
         self.baselines: dict[Path, tuple[float, float]] = {}
         """The calm stretch of each recording, in seconds, where one was recorded or marked."""
         self.recording_changed.connect(self.models.hold)
