@@ -1,4 +1,4 @@
-"""Commands for the encoders' weights."""
+"""Commands for the weights of encoders and transcribers."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,25 +7,23 @@ import typer
 
 from engine.cli.console import remark, showing_progress
 
-app = typer.Typer(help="List, download or add the encoders' weights.", no_args_is_help=True)
+app = typer.Typer(help="List, download or add encoders and transcribers.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="NAME", help="As `voxlens models list` shows it.")]
 
 
 @app.command("list")
-def list_encoders() -> None:
-    """Show each encoder's size, licence and state."""
-    from engine.encoders.registry import ENCODERS
+def list_models() -> None:
+    """Show each model's size, licence and state."""
+    from engine.encoders.registry import PUBLISHED_MODELS
 
-    for name, encoder in ENCODERS.items():
-        state = "ready" if encoder.is_prepared() else "not on this machine"
-        print(
-            f"{name:<14}{encoder.weights.size / 1e6:5.0f} MB  {encoder.weights.licence:<6}{state}"
-        )
+    for name, model in PUBLISHED_MODELS.items():
+        state = "ready" if model.is_prepared() else "not on this machine"
+        print(f"{name:<18}{model.weights.size / 1e6:5.0f} MB  {model.weights.licence:<12}{state}")
 
 
 @app.command()
 def get(name: Name) -> None:
-    """Download an encoder from its publisher."""
+    """Download a model from its publisher."""
     from engine.workflows.weights import fetch_weights
 
     with showing_progress() as progress:
@@ -35,7 +33,7 @@ def get(name: Name) -> None:
 
 @app.command()
 def add(name: Name, path: Annotated[Path, typer.Argument(metavar="PATH", readable=False)]) -> None:
-    """Take an encoder's published file from this machine, with no network."""
+    """Take a model's published file or folder from this machine, with no network."""
     from engine.workflows.weights import add_weights
 
     with showing_progress() as progress:

@@ -1,0 +1,29 @@
+"""Choosing the encoder that tells speakers apart."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from engine.audio.samples import Samples
+from engine.encoders import voice
+from engine.encoders.ecapa import ECAPA
+from engine.parallel import map_on_cores
+from engine.segmentation.turns import VoiceModel
+
+_CLIPS_AT_ONCE = 32
+
+
+def best_voice_model() -> VoiceModel:
+    """ECAPA if its weights are on this machine. They are never fetched unasked."""
+    if ECAPA.is_prepared():
+        return VoiceModel(lambda clips: chain.from_iterable(ECAPA.embed(_batches(clips))), 0.5)
+    return VoiceModel(
+        lambda clips: chain.from_iterable(map_on_cores(voice.embed_partials, _batches(clips))), 0.85
+    )
+
+
+def _batches(clips: Iterable[Samples]) -> Iterator[Samples]:
+    partials = map(voice.as_partial, clips)
+    while batch := list(islice(partials, _CLIPS_AT_ONCE)):
+        yield np.stack(batch)

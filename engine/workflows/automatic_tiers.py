@@ -1,0 +1,125 @@
+"""Tiers that the machine suggests: speech, speaker turns and a transcript."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment, Tier, TierKind
+from engine.audio.decoding import probe_audio, read_audio
+from engine.audio.level import gain_for_detection
+from engine.audio.samples import SPEECH_RATE, Samples
+from engine.encoders.registry import DEFAULT_TRANSCRIBER, find_transcriber
+from engine.encoders.speakers import best_voice_model
+from engine.encoders.transcriber import language_code
+from engine.errors import VoxlensError
+from engine.files import PathLike, check_outputs
+from engine.progress import Progress, ignore_progress
+from engine.segmentation.speech import CHUNK, Span, spans_of, speech_probabilities
+from engine.segmentation.transcripts import transcribe
+from engine.segmentation.turns import find_turns
+
+
+@dataclass(frozen=True)
+class _Heard:
+    samples: Samples
+    speech: list[Span]
+    probabilities: NDArray[np.float32]
+    duration: int
+    """In ticks. Resampling can leave `samples` a fraction longer than the file."""
+
+    def tier(self, name: str, found: Iterable[tuple[Span, str, float]]) -> Tier:
+        tick = SECOND // SPEECH_RATE
+        segments = tuple(
+            Segment(span.start * tick, min(span.end * tick, self.duration), label, True, confidence)
+            for span, label, confidence in found
+        )
+        return Tier(name, TierKind.INTERVAL, segments)
+
+
+def speech_tier(path: PathLike, progress: Progress = ignore_progress) -> Tier:
+    """The confidence is the detector's mean probability of speech."""
+    return _speech(_hear(path, progress))
+
+
+def turns_tier(
+    path: PathLike, speakers: int | None = None, progress: Progress = ignore_progress
+) -> Tier:
+    """Labelled "speaker 1" and on, in order of first speech. None estimates how many there are."""
+    _check_speakers(speakers)
+    return _turns(_hear(path, progress), speakers, progress)
+
+
+def transcript_tier(
+    path: PathLike,
+    language: str | None = None,
+    progress: Progress = ignore_progress,
+    *,
+    transcriber: str = DEFAULT_TRANSCRIBER,
+) -> Tier:
+    """A segment a phrase. None detects the language. The first use downloads the transcriber."""
+    code = language_code(language) if language else None
+    return _transcript(_hear(path, progress), code, transcriber, progress)
+
+
+def segment(
+    audio: PathLike,
+    *,
+    speakers: int | None = None,
+    transcript: bool = False,
+    language: str | None = None,
+    transcriber: str = DEFAULT_TRANSCRIBER,
+    out: PathLike | None = None,
+    progress: Progress = ignore_progress,
+) -> list[Tier]:
+    """The speech, the turns and, if asked, the transcript."""
+    _check_speakers(speakers)
+    code = language_code(language) if language else None
+    if out is not None:
+        check_outputs([Path(out)], [Path(audio)])
+    heard = _hear(audio, progress)
+    tiers = [_speech(heard), _turns(heard, speakers, progress)]
+    if transcript:
+        tiers.append(_transcript(heard, code, transcriber, progress))
+    return tiers
+
+
+def _check_speakers(speakers: int | None) -> None:
+    if speakers is not None and speakers < 1:
+        raise VoxlensError(
+            f"There cannot be {speakers} speakers. Give 1 or more, or leave it to be estimated."
+        )
+
+
+def _hear(path: PathLike, progress: Progress) -> _Heard:
+    progress("Reading the recording", 0, 0)
+    samples = read_audio(path, rate=SPEECH_RATE).samples
+    progress("Finding speech", 0, 0)
+    gain = gain_for_detection(samples)
+    probabilities = speech_probabilities(samples, gain) if gain else np.zeros(0, dtype=np.float32)
+    duration = int(probe_audio(path)[0] * SECOND)
+    return _Heard(samples, spans_of(probabilities, len(samples)), probabilities, duration)
+
+
+def _speech(heard: _Heard) -> Tier:
+    def confidence(span: Span) -> float:
+        return float(heard.probabilities[-(-span.start // CHUNK) : span.end // CHUNK].mean())
+
+    return heard.tier(SPEECH, ((span, SPEECH, confidence(span)) for span in heard.speech))
+
+
+def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
+    turns = find_turns(heard.samples, heard.speech, best_voice_model(), speakers, progress)
+    return heard.tier(TURNS, ((t.span, f"speaker {t.speaker + 1}", t.confidence) for t in turns))
+
+
+def _transcript(heard: _Heard, language: str | None, name: str, progress: Progress) -> Tier:
+    transcriber = find_transcriber(name)
+    if not heard.speech:
+        return heard.tier(TRANSCRIPT, [])
+    network = transcriber.load(progress)
+    return heard.tier(
+        TRANSCRIPT, transcribe(heard.samples, heard.speech, network, language, progress)
+    )
