@@ -63,13 +63,23 @@ def file_marks(checksums: Iterable[bytes]) -> NDArray[np.uint64]:
     return np.array([int.from_bytes(checksum[:8]) for checksum in checksums], dtype=np.uint64)
 
 
-def save_model(model: Model, path: PathLike) -> None:
+def model_bytes(model: Model) -> bytes:
     arrays = {_HEAD + name: array for name, array in model.parameters.items()}
-    content = safetensors.numpy.save(
+    return safetensors.numpy.save(
         {**arrays, _HEARD: model.heard}, {_METADATA_KEY: model.card.model_dump_json()}
     )
+
+
+def save_model(model: Model, path: PathLike) -> None:
     with replacing(Path(path)) as draft:
-        draft.write_bytes(content)
+        draft.write_bytes(model_bytes(model))
+
+
+def without_marks(content: bytes, checksums: Iterable[bytes]) -> bytes:
+    """A model file with no record of these training files. Its weights still learnt from them."""
+    for mark in file_marks(checksums).astype("<u8"):
+        content = content.replace(mark.tobytes(), bytes(mark.nbytes))
+    return content
 
 
 def load_model(source: "PathLike | Model | None" = None) -> Model:

@@ -14,7 +14,9 @@ from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.study.categories import YES, answer, read_identifiers
 from engine.study.numbers import is_missing, read_numbers
-from engine.study.tables import TABLE_SUFFIXES, Table, read_table
+from engine.study.store.study import is_study
+from engine.study.study_tables import read_table_or_study
+from engine.study.tables import TABLE_SUFFIXES, Table
 
 Inputs = PathLike | Sequence[PathLike]
 
@@ -38,6 +40,12 @@ class Recording:
     is_baseline: bool = False
     table: Path | None = None
     """Where it is listed. Ids mean nothing outside their own table."""
+    cache: Path | None = None
+    """Its study's own cache folder."""
+    within: tuple[tuple[float, float], ...] | None = None
+    """Where others speak too: the seconds of the file in which this speaker alone does."""
+    obstacle: str = ""
+    """Why it must not be analysed, or nothing."""
 
 
 def as_paths(inputs: Inputs) -> list[Path]:
@@ -49,10 +57,11 @@ def gather_recordings(inputs: Inputs, columns: Columns) -> list[Recording]:
     for path in as_paths(inputs):
         if not path.exists():
             raise VoxlensError(f"{path}: There is no such file or folder. Check its path.")
-        if path.is_dir():
-            recordings += [Recording(file, str(file)) for file in _audio_under(path)]
-        elif path.suffix.lower() in TABLE_SUFFIXES:
-            recordings += recordings_in(read_table(path, [columns.file, columns.speaker]), columns)
+        if is_study(path) or (path.suffix.lower() in TABLE_SUFFIXES and not path.is_dir()):
+            table = read_table_or_study(path, [columns.file, columns.speaker])
+            recordings += recordings_in(table, columns)
+        elif path.is_dir():
+            recordings += [Recording(file, str(file)) for file in audio_under(path)]
         else:
             recordings.append(Recording(path, str(path)))
     return recordings
@@ -68,18 +77,39 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
     speakers = [""] * len(table)
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
         speakers = read_speakers(table, columns.speaker).tolist()
-    starts, ends = _seconds(table, "start"), _seconds(table, "end")
-    for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
+    times = stretches_in(table, *(name if table.has(name) else None for name in ("start", "end")))
+    recordings = []
+    for index, calm in enumerate(baseline_rows(table).tolist()):
+        name = names[index]
+        listing = table.listings.get(table.rows[index])
+        source = vars(listing) if listing else {"path": locate(table.path.parent, name)}
+        start, end = times[index]
+        recordings.append(
+            Recording(
+                name=name,
+                speaker=speakers[index],
+                start=start,
+                end=end,
+                is_baseline=calm,
+                table=table.path,
+                **source,
+            )
+        )
+    return recordings
+
+
+def stretches_in(
+    table: Table, start_column: str | None, end_column: str | None
+) -> list[tuple[float | None, float | None]]:
+    times = list(zip(_seconds(table, start_column), _seconds(table, end_column), strict=True))
+    for index, (start, end) in enumerate(times):
         if (start or 0) < 0 or (end is not None and end <= (start or 0)):
             raise table.fault(
-                index, "end", "Times are seconds from 0, with the end after the start."
+                index,
+                end_column or start_column or "",
+                "Times are seconds from 0, with the end after the start.",
             )
-    return [
-        Recording(_locate(table.path.parent, name), name, speaker, start, end, calm, table.path)
-        for name, speaker, start, end, calm in zip(
-            names, speakers, starts, ends, baseline_rows(table).tolist(), strict=True
-        )
-    ]
+    return times
 
 
 def read_speakers(table: Table, column: str) -> NDArray[np.str_]:
@@ -91,14 +121,14 @@ def read_speakers(table: Table, column: str) -> NDArray[np.str_]:
     return np.array(speakers, dtype=np.str_)
 
 
-def baseline_rows(table: Table) -> NDArray[np.bool_]:
-    texts = table.texts("baseline") if table.has("baseline") else [""] * len(table)
+def baseline_rows(table: Table, column: str = "baseline") -> NDArray[np.bool_]:
+    texts = table.texts(column) if table.has(column) else [""] * len(table)
     marked = set()
     for text in dict.fromkeys(texts):
         if not is_missing(text) and answer(text) is None:
             raise table.fault(
                 texts.index(text),
-                "baseline",
+                column,
                 f"{text!r} is neither 1 nor 0. Mark calm reference recordings with 1, or rename "
                 "the column if it means something else.",
             )
@@ -107,13 +137,13 @@ def baseline_rows(table: Table) -> NDArray[np.bool_]:
     return np.array([text in marked for text in texts], dtype=np.bool_)
 
 
-def _seconds(table: Table, column: str) -> list[float | None]:
-    if not table.has(column):
+def _seconds(table: Table, column: str | None) -> list[float | None]:
+    if column is None:
         return [None] * len(table)
     return [None if np.isnan(time) else time for time in read_numbers(table, column).tolist()]
 
 
-def _locate(folder: Path, name: str) -> Path:
+def locate(folder: Path, name: str) -> Path:
     """Tables travel between systems, which differ in their slashes and in how accents are kept."""
     name = name.replace("\\", "/").replace("\0", "")
     spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
@@ -121,7 +151,7 @@ def _locate(folder: Path, name: str) -> Path:
     return paths[0] if len(paths) == 1 else next(filter(os.path.exists, paths), paths[0])
 
 
-def _audio_under(folder: Path) -> list[Path]:
+def audio_under(folder: Path) -> list[Path]:
     files = sorted(
         file
         for file in folder.rglob("*")

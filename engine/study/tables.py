@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -25,6 +25,16 @@ _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 
 
 @dataclass(frozen=True)
+class Listing:
+    """What a study knows of a row's audio, beyond what a table could say."""
+
+    path: Path
+    cache: Path | None
+    within: tuple[tuple[float, float], ...] | None
+    obstacle: str
+
+
+@dataclass(frozen=True)
 class Table:
     path: Path
     names: tuple[str, ...]
@@ -32,6 +42,8 @@ class Table:
     rows: list[int]
     """The number that a spreadsheet shows beside each row of `cells`."""
     delimiter: str = ""
+    listings: Mapping[int, Listing] = field(default_factory=dict)
+    """Of a study, by the numbers in `rows`."""
 
     def __len__(self) -> int:
         return len(self.rows)

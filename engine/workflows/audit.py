@@ -19,7 +19,7 @@ from engine.study.confound_columns import confound_values, parse_specs, read_con
 from engine.study.fold_columns import choose_folds
 from engine.study.numbers import read_numbers
 from engine.study.recordings import Columns
-from engine.study.tables import read_table
+from engine.study.study_tables import read_table_or_study
 from engine.workflows.conclusions import conclude, provenance_of
 from engine.workflows.remedies import parse_remedies, try_remedies
 
@@ -54,7 +54,7 @@ def audit(
     if to_try and score is None:
         raise VoxlensError("A remedy needs scores to compare. Name their column with --score.")
     expected = [speaker_column, target, *(spec.column for spec in specs)]
-    rows = read_table(table, expected)
+    rows = read_table_or_study(table, expected, target)
     if out is not None:
         check_outputs(result_paths(out), [rows.path])
     cohort = read_cohort(rows, Columns(speaker=speaker_column), target, positive)

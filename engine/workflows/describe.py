@@ -3,15 +3,12 @@
 from dataclasses import dataclass
 
 from engine.files import PathLike
+from engine.study.column_names import CONFOUND_NAMES, FILE_NAMES, SPEAKER_NAMES, TARGET_NAMES
 from engine.study.numbers import is_missing, numeric_share
-from engine.study.tables import read_table
+from engine.study.study_tables import labels_by_tier, read_table_or_study
 from engine.text import column_key, folded
 
-_FILE_NAMES = ("file", "filename", "file name", "path", "audio", "recording", "wav")
-_SPEAKER_NAMES = ("speaker", "speaker id", "participant", "participant id", "subject", "id")
-_TARGET_NAMES = ("target", "label", "stress", "condition", "diagnosis", "group", "class")
-_CONFOUND_NAMES = ("sex", "gender", "age", "education", "site", "room", "microphone", "device")
-_NEVER_TARGETS = (*_FILE_NAMES, *_SPEAKER_NAMES, *_CONFOUND_NAMES, "baseline", "start", "end")
+_NEVER_TARGETS = (*FILE_NAMES, *SPEAKER_NAMES, *CONFOUND_NAMES, "baseline", "start", "end")
 
 
 @dataclass(frozen=True)
@@ -31,17 +28,20 @@ class TableSummary:
     speaker_column: str | None
     likely_targets: tuple[str, ...]
     likely_confounds: tuple[str, ...]
+    tiers: tuple[ColumnSummary, ...] = ()
+    """Of a study: those with final labels. Each can be the target, but not a confound."""
 
 
 def describe_table(path: PathLike) -> TableSummary:
-    table = read_table(path, [*_NEVER_TARGETS, *_TARGET_NAMES])
+    table = read_table_or_study(path, [*_NEVER_TARGETS, *TARGET_NAMES])
     keys = [column_key(name) for name in table.names]
     columns = tuple(
         _summary(name, table.texts(name))
         for name, key in zip(table.names, keys, strict=True)
         if key and keys.count(key) == 1
     )
-    varied = {column_key(column.name): column for column in columns if column.distinct > 1}
+    tiers = tuple(_summary(name, labels) for name, labels in labels_by_tier(path).items())
+    varied = {column_key(column.name): column for column in columns + tiers if column.distinct > 1}
 
     def named(candidates: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(varied[key].name for key in candidates if key in varied)
@@ -57,10 +57,11 @@ def describe_table(path: PathLike) -> TableSummary:
     return TableSummary(
         rows=len(table),
         columns=columns,
-        file_column=first(_FILE_NAMES),
-        speaker_column=first(_SPEAKER_NAMES),
-        likely_targets=tuple(dict.fromkeys([*named(_TARGET_NAMES), *two_valued])),
-        likely_confounds=named(_CONFOUND_NAMES),
+        file_column=first(FILE_NAMES),
+        speaker_column=first(SPEAKER_NAMES),
+        likely_targets=tuple(dict.fromkeys([*named(TARGET_NAMES), *two_valued])),
+        likely_confounds=named(CONFOUND_NAMES),
+        tiers=tiers,
     )
 
 

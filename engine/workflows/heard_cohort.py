@@ -19,7 +19,7 @@ from engine.progress import Progress
 from engine.study.categories import first_conflict
 from engine.study.cohort import Cohort, read_cohort
 from engine.study.recordings import Columns, Recording, recordings_in
-from engine.study.tables import read_table
+from engine.study.study_tables import read_table_or_study
 from engine.workflows.analysis import Analysis, analyse
 
 REPEATED_ROW = "The same recording is in an earlier row."
@@ -125,7 +125,7 @@ def read_recorded_cohort(
     path: PathLike, columns: Columns, target: str, positive: str | None, others: Sequence[str] = ()
 ) -> tuple[Cohort, list[Recording]]:
     """All that can be checked before the slow work starts."""
-    table = read_table(path, [columns.file, columns.speaker, target, *others])
+    table = read_table_or_study(path, [columns.file, columns.speaker, target, *others], target)
     # Unlike in an audit, a row is not taken for a person: a guess would put voices on both sides.
     table.require(columns.file, columns.speaker)
     listed = recordings_in(table, columns)

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from engine.classifiers.examples import Examples, training_weights
-from engine.classifiers.model import Card, Model, file_marks, save_model
+from engine.classifiers.model import Card, Model, file_marks, model_bytes, save_model
 from engine.classifiers.recipe import load_recipe
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Columns, Inputs, as_paths
+from engine.study.store.study import is_study, open_study
 from engine.workflows.heard_cohort import hear, read_recorded_cohort
 
 RESEARCH_ONLY = "For research only, not for diagnosis."
@@ -39,6 +40,9 @@ def train(
     paths = as_paths(tables)
     if not paths:
         raise VoxlensError("There is no table to train on. Give at least one.")
+    # A study must record each model trained on it, for when someone withdraws. Find out now.
+    for path in filter(is_study, paths):
+        open_study(path).close()
     columns = Columns(file_column, speaker_column)
     read = [read_recorded_cohort(path, columns, target, positive) for path in paths]
     learnt = read[0][0].target
@@ -74,6 +78,12 @@ def train(
     )
     checksums = [analysis.checksum for each in heard for analysis in each.analyses]
     model = Model(card, parameters, np.unique(file_marks(filter(None, checksums))))
+    summary = f"{target}, from {card.recordings:,} recordings of {card.speakers:,} speakers"
+    for each in heard:
+        if is_study(each.cohort.table.path):
+            with open_study(each.cohort.table.path) as study:
+                people = set(each.cohort.speakers[each.cohort.kept])
+                study.outputs.add("model", card.name, summary, model_bytes(model), people)
     if out is not None:
         save_model(model, out)
     return model

@@ -121,6 +121,15 @@ class Annotations:
             [layer.recording, folded(layer.tier), folded(layer.rater)],
         )
 
+    def begun(self, recording: int) -> list[Layer]:
+        """A recording's layers that were ever edited, even if they are empty now."""
+        rows = self._database.rows(
+            "SELECT t.name, r.name FROM layers l JOIN tiers t ON t.id = l.tier "
+            "JOIN raters r ON r.id = l.rater WHERE l.recording = ?",
+            [recording],
+        )
+        return [Layer(recording, *names) for names in rows]
+
     def versions(self, layer: Layer) -> tuple[int, set[int]]:
         """The digest of what it holds, and those of all that it held before."""
         number = [self.id_of(layer)]

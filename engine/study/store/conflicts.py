@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
-from engine.annotations.tiers import Segment
+from engine.annotations.tiers import SECOND, Segment
 from engine.study.categories import same_value
 from engine.study.store.annotations import Annotations, Layer, digest_of
 from engine.study.store.database import Database
@@ -29,6 +29,16 @@ class Conflict:
     owner: int
     """The id of the recording, or of whatever a field belongs to."""
     subject: Column | Layer | None
+
+    def in_words(self) -> tuple[str, str]:
+        """Our side and theirs. Of a tier, only the segments that the other side lacks."""
+        if isinstance(self.ours, tuple) and isinstance(self.theirs, tuple):
+            return _listed(set(self.ours) - set(self.theirs)), _listed(
+                set(self.theirs) - set(self.ours)
+            )
+        if self.kind == "baseline":
+            return ("yes", "no") if self.ours else ("no", "yes")
+        return str(self.ours), str(self.theirs)
 
 
 class Conflicts:
@@ -163,3 +173,13 @@ class Conflicts:
                 f"{scope} = ?1 AND layer IS ?2 AND kind = ?3 AND subject = ?4 AND theirs = ?5)",
                 [*values, source],
             )
+
+
+def _listed(segments: set[Segment]) -> str:
+    texts = [
+        f"{s.label or 'unlabelled'} at {s.start / SECOND:.2f}–{s.end / SECOND:.2f} s"
+        for s in sorted(segments)
+    ]
+    return (
+        "; ".join(texts[:3]) + f" and {len(texts) - 3:,} more" * (len(texts) > 3) or "nothing more"
+    )

@@ -75,6 +75,17 @@ class Database:
             finally:
                 self._connection.rollback()
 
+    def request_scrub(self) -> None:
+        with self.writing() as connection:
+            connection.execute("REPLACE INTO settings VALUES ('scrub', 'due')")
+
+    def scrub_if_requested(self) -> None:
+        """Rebuild the file. Deleting zeroes a row, but not copies left by earlier page splits."""
+        if self.value("SELECT 1 FROM settings WHERE key = 'scrub'"):
+            self.rows("VACUUM")
+            with self.writing() as connection:
+                connection.execute("DELETE FROM settings WHERE key = 'scrub'")
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()

@@ -67,6 +67,30 @@ class People:
                 [name.strip(), folded(name), participant],
             )
 
+    def remove(self, participant: int) -> None:
+        """The last step of a withdrawal. Their tokens stay, and belong to nobody."""
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM participants WHERE id = ?", [participant])
+            self._database.request_scrub()
+
+    def tokens(self) -> dict[str, int | None]:
+        """Whose each is, with None for someone who has withdrawn."""
+        return dict(self._database.rows("SELECT token, participant FROM tokens"))
+
+    def add_tokens(self, participant: int | None, tokens: list[str]) -> None:
+        with self._database.writing() as connection:
+            connection.executemany(
+                "INSERT OR IGNORE INTO tokens VALUES (?, ?)",
+                [(token, participant) for token in tokens],
+            )
+
+    def visits(self, participant: int) -> dict[str, dict[str, str]]:
+        """Each one's values, by its name."""
+        rows = self._database.rows(
+            "SELECT name, fields FROM visits WHERE participant = ? ORDER BY id", [participant]
+        )
+        return {name: json.loads(fields) for name, fields in rows}
+
     def add_visit(self, participant: int, name: str = "") -> int:
         """The visit's id, whether new or not. A study with one visit each need not name it."""
         with self._database.writing() as connection:

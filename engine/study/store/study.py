@@ -54,6 +54,11 @@ class Study:
     def writable(self) -> bool:
         return self.database.ticket is not None
 
+    def finish_interrupted_work(self) -> None:
+        """Whatever was saved as due but is not yet done on disk."""
+        self.audio.finish_interrupted_work()
+        self.database.scrub_if_requested()
+
     def close(self) -> None:
         self.database.close()
         if self._lock:
@@ -108,7 +113,7 @@ def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -
     try:
         with study.database.writing(claim=True):
             pass
-        study.audio.finish_interrupted_work()
+        study.finish_interrupted_work()
     except VoxlensError as error:
         study.close()
         raise ReadOnlyStudyError(str(error)) from error

@@ -1,0 +1,192 @@
+"""Commands for studies."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from engine.cli.console import remark, showing_progress
+
+if TYPE_CHECKING:
+    from engine.study.importing.preview import ImportPreview
+
+app = typer.Typer(
+    help="Import into, export, merge and withdraw from studies.", no_args_is_help=True
+)
+StudyFolder = Annotated[Path, Argument(metavar="STUDY", help="The study's folder.", readable=False)]
+ColumnName = Annotated[str | None, Option(metavar="COL", help="Where its name is not a usual one.")]
+_MOST_LISTED = 20
+
+
+@app.command("import")
+def import_(
+    folder: StudyFolder,
+    sources: Annotated[
+        list[Path],
+        Argument(metavar="SOURCE...", help="Audio files, folders, a spreadsheet.", readable=False),
+    ],
+    pattern: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="How file names say who speaks: {speaker}_{visit}_*"),
+    ] = None,
+    link: Annotated[
+        bool, Option("--link", help="Leave the audio where it is; do not copy it.")
+    ] = False,
+    preview: Annotated[
+        bool, Option("--preview", help="Only show how it would be understood.")
+    ] = False,
+    file_column: ColumnName = None,
+    speaker_column: ColumnName = None,
+    visit_column: ColumnName = None,
+) -> None:
+    """Add recordings and a spreadsheet to a study, which is created if it is new."""
+    from engine.workflows.studies import import_study, preview_study_import
+
+    columns = {
+        "file_column": file_column,
+        "speaker_column": speaker_column,
+        "visit_column": visit_column,
+    }
+    understood = preview_study_import(folder, sources, pattern=pattern, link=link, **columns)
+    _show(understood)
+    if preview:
+        _list(
+            f"Left out: {e.name or f'row {e.row}'}: {e.problem}"
+            for e in understood.entries
+            if e.problem
+        )
+        _list(understood.remarks)
+        return
+    with showing_progress() as progress:
+        report = import_study(folder, understood, progress=progress)
+    print(f"Added {report.added:,} recordings; the study had {report.known:,} of them already.")
+    _list(f"Left out: {name}: {reason}" for name, reason in report.left_out)
+    _list(report.notes)
+    _mention_conflicts(report.conflicts)
+
+
+@app.command()
+def export(
+    folder: StudyFolder,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder.")],
+    annotations: Annotated[
+        str | None,
+        Option(
+            "--format",
+            metavar="NAME",
+            help="Also a file a recording: TextGrid, eaf, txt, rttm, csv.",
+        ),
+    ] = None,
+    audio: Annotated[bool, Option("--audio", help="Also a copy of each recording.")] = False,
+) -> None:
+    """Write a study's participants, recordings and segments as tables."""
+    from engine.workflows.studies import export_study
+
+    with showing_progress() as progress:
+        notes = export_study(folder, out, annotations=annotations, audio=audio, progress=progress)
+    _list(notes)
+    print(f"Wrote {out}")
+
+
+@app.command()
+def merge(
+    folder: StudyFolder,
+    others: Annotated[list[Path], Argument(metavar="OTHER...", help="Only read.", readable=False)],
+) -> None:
+    """Take other stations' or raters' studies into this one."""
+    from engine.workflows.studies import merge_study
+
+    for other in others:
+        with showing_progress() as progress:
+            report = merge_study(folder, other, progress=progress)
+        print(
+            f"{other}: {report.participants:,} new participants, {report.recordings:,} new recordings."
+        )
+        _list(report.notes)
+        if report.conflicts:
+            conflicts(folder)
+
+
+@app.command()
+def conflicts(
+    folder: StudyFolder,
+    keep: Annotated[
+        Literal["ours", "theirs"] | None, Option(help="Settle them all one way.")
+    ] = None,
+) -> None:
+    """List what imports and merges disagreed on. The study's own value stands meanwhile."""
+    from engine.study.store.study import open_study
+
+    with open_study(folder, write=keep is not None) as study:
+        found = study.conflicts.all()
+        for conflict in found:
+            ours, theirs = conflict.in_words()
+            print(f"Conflict: {conflict.place}: {ours} here, {theirs} in {conflict.source}")
+            if keep:
+                study.conflicts.resolve(conflict, take_theirs=keep == "theirs")
+    print(f"{len(found):,} conflicts{f', settled as {keep}' if keep else ''}.")
+
+
+@app.command()
+def withdraw(
+    folder: StudyFolder,
+    participant: Annotated[str, Argument(metavar="PARTICIPANT")],
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a participant's recordings, annotations, embeddings and predictions, for good."""
+    from engine.workflows.studies import withdraw
+
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"Erase {participant} from {folder}? It cannot be undone", abort=True)
+    done = withdraw(folder, participant)
+    print(f"Withdrew {participant}, with {done.recordings:,} recordings.")
+    for words, items in [
+        ("Needs retraining", done.models),
+        ("Erased result", done.results),
+        ("Audio kept, as it is another participant's too", done.shared),
+        ("Original outside the study, not deleted", done.originals),
+    ]:
+        print(*(f"{words}: {item}\n" for item in items), sep="", end="")
+
+
+@app.command()
+def relink(
+    folder: StudyFolder,
+    search: Annotated[Path, Argument(metavar="FOLDER", help="Where to look.", readable=False)],
+) -> None:
+    """Find missing audio by its content, whatever it is now called."""
+    from engine.workflows.studies import relink_study
+
+    with showing_progress() as progress:
+        missing = relink_study(folder, search, progress=progress)
+    _list(f"Still missing: {name}" for name in missing)
+    print(f"{len(missing):,} recordings are missing their audio.")
+
+
+def _show(preview: "ImportPreview") -> None:
+    for name, meaning in preview.meanings.items():
+        print(f"  {name:<20}{meaning:<24}{', '.join(preview.examples[name][:3])}")
+    recordings = [entry for entry in preview.entries if entry.name and not entry.problem]
+    if preview.pattern:
+        print(f"Speakers come from file names, as {preview.pattern} (change it with --pattern):")
+        for entry in recordings[:: len(recordings) // 3 + 1]:
+            print(f"  {entry.name} is {entry.speaker}")
+    print(
+        f"{len(recordings):,} recordings of {len({entry.speaker for entry in recordings}):,} speakers."
+    )
+
+
+def _list(lines: Iterable[str]) -> None:
+    every = list(lines)
+    for line in every[:_MOST_LISTED]:
+        remark(line)
+    if len(every) > _MOST_LISTED:
+        remark(f"And {len(every) - _MOST_LISTED:,} more.")
+
+
+def _mention_conflicts(count: int) -> None:
+    if count:
+        remark(f"{count:,} values conflict with the study's own. See `voxlens study conflicts`.")

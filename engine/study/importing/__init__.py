@@ -1,0 +1,1 @@
+"""Working out, before anything is copied, what a folder and a spreadsheet hold."""

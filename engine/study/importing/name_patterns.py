@@ -1,0 +1,86 @@
+"""Reading who is speaking, and more, from the names of files and folders."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import product
+from pathlib import PurePath
+
+from engine.errors import VoxlensError
+from engine.text import column_key, folded
+
+SPEAKER = "speaker"
+_PART = re.compile(r"\{([^{}:/]+)(?::(\d{1,2}))?\}|\*+")
+_MOST_PARTS = 8
+_SAMPLE = 500
+
+
+class NamePattern:
+    """Such as `{speaker}_{visit}_*`, matched against the end of a path without its suffix.
+
+    `{name}` is a value, `{name:2}` is one of two characters, and `*` is anything within one name.
+    """
+
+    def __init__(self, text: str) -> None:
+        text = text.strip().replace("\\", "/")
+        parts = list(_PART.finditer(text))
+        self.names = [part[1].strip() for part in parts if part[1]]
+        if SPEAKER not in map(column_key, self.names) or len(parts) > _MOST_PARTS:
+            raise VoxlensError(
+                f"The file name pattern {text!r} cannot be used. It needs {{speaker}}, and at most "
+                f"{_MOST_PARTS} parts: for example {{speaker}}_* or {{speaker}}/{{visit}}/*."
+            )
+        literals = [re.escape(each) for each in _PART.split(text)[::3]]
+        groups = [_group(part) for part in parts]
+        body = "".join(map("".join, zip(literals, [*groups, ""], strict=True)))
+        self._expression = re.compile(f"(?:^|/){body}$", re.IGNORECASE)
+
+    def read(self, path: PurePath) -> dict[str, str] | None:
+        match = self._expression.search(path.with_suffix("").as_posix())
+        return match and dict(zip(self.names, match.groups(), strict=True))
+
+    def speaker(self, path: PurePath) -> str:
+        values = self.read(path) or {}
+        return next((text for name, text in values.items() if column_key(name) == SPEAKER), "")
+
+
+def guess_pattern(files: Sequence[PurePath], ids: Collection[str]) -> str:
+    """The one that finds the most of a sheet's `ids`; with none, the commonest way of naming."""
+    sample = files[:: len(files) // _SAMPLE + 1]
+    if ids:
+        known = {folded(each) for each in ids}
+
+        def fit(text: str) -> tuple[int, int]:
+            found = [folded(name) for name in map(NamePattern(text).speaker, sample)]
+            return len(known.intersection(found)), sum(name in known for name in found)
+
+        best = max(_candidates({len(each) for each in ids}), key=fit)
+        if fit(best)[0]:
+            return best
+    if len({file.parent for file in sample}) > 1:
+        depth = min(len(file.parts) for file in sample) - 1
+        if depth:
+            return "{speaker}" + "/*" * depth
+    for mark in "_- ":
+        firsts = {file.stem.partition(mark)[0] for file in sample}
+        if all(mark in file.stem for file in sample) and len(firsts) > 1:
+            return f"{{speaker}}{mark}*"
+    return "{speaker}"
+
+
+def _candidates(lengths: set[int]) -> list[str]:
+    tokens = [
+        f"*{mark}" * before + "{speaker}" + ending
+        for mark, before in product("_- ", range(4))
+        for ending in (f"{mark}*", "")
+    ]
+    folders = ["{speaker}" + "/*" * depth for depth in (1, 2, 3)]
+    prefixes = [
+        f"{{speaker:{length}}}*" for length in sorted(lengths, reverse=True) if length < 100
+    ]
+    return ["{speaker}", *folders, *tokens, *prefixes]
+
+
+def _group(part: re.Match[str]) -> str:
+    if not part[1]:
+        return "[^/]*?"
+    return f"([^/]{{{part[2]}}})" if part[2] else "([^/]+?)"

@@ -1,0 +1,278 @@
+"""What an import would bring in, for the user to check first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from engine.audio.decoding import AUDIO_SUFFIXES
+from engine.errors import VoxlensError
+from engine.study.importing.columns import EXPECTED_NAMES, SCOPES, Meaning, guess_meaning, roles_of
+from engine.study.importing.name_patterns import SPEAKER, NamePattern, guess_pattern
+from engine.study.numbers import is_missing
+from engine.study.recordings import audio_under, baseline_rows, locate, stretches_in
+from engine.study.store.recordings import StudyRecording
+from engine.study.tables import TABLE_SUFFIXES, Table, read_table
+from engine.text import column_key, folded
+
+
+@dataclass(frozen=True)
+class ImportRequest:
+    sources: tuple[Path, ...]
+    """Audio files, folders of them, and at most one spreadsheet."""
+    pattern: str | None = None
+    """How file names give the speaker, as a NamePattern. None to guess where it is needed."""
+    meanings: Mapping[str, Meaning] = field(default_factory=dict)
+    """For the columns that were guessed wrongly."""
+    link: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A recording, a stretch of one, or with no `name` a person or a visit."""
+
+    speaker: str
+    visit: str = ""
+    name: str = ""
+    path: Path | None = None
+    existing: int | None = None
+    """The study's recording that a row is about, where there is no file to bring in."""
+    row: int | None = None
+    baseline: bool | None = None
+    stretch: tuple[float, float | None] | None = None
+    """Its values about the recording then become segments, in a tier for each column."""
+    values: Mapping[str, str] = field(default_factory=dict)
+    problem: str = ""
+    """Why it will be left out, or nothing."""
+
+
+@dataclass(frozen=True)
+class ImportPreview:
+    request: ImportRequest
+    source: str
+    pattern: str
+    """The one in use, or nothing where the sheet says who speaks."""
+    meanings: dict[str, Meaning]
+    """Of every column of the sheet, and of each further value in the pattern."""
+    examples: dict[str, tuple[str, ...]]
+    entries: tuple[Entry, ...]
+    remarks: tuple[str, ...]
+
+
+def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ()) -> ImportPreview:
+    """`known` are the study's recordings, which a sheet may name without their audio."""
+    files, sheet = _gather(request.sources)
+    table, roles, entries = None, {}, []
+    if sheet:
+        table = read_table(sheet, [*EXPECTED_NAMES, *request.meanings])
+        # A choice of scope may be about a value in the pattern, which the sheet lacks.
+        own = {
+            n: m
+            for n, m in request.meanings.items()
+            if table.has(n) or m not in (*SCOPES, Meaning.IGNORED)
+        }
+        roles = roles_of(table, own)
+        entries = _rows(table, roles)
+    of_files = Meaning.FILE in roles.values()
+    if of_files and sheet:
+        entries = _with_audio(entries, sheet.parent, files, known)
+        listed = {entry.path.resolve() for entry in entries if entry.path}
+        problem = "It is not in the sheet. Add a row for it, or import it without the sheet."
+        entries += [
+            Entry("", name=n, path=p, problem=problem)
+            for p, n in files.items()
+            if p.resolve() not in listed
+        ]
+    else:
+        entries += [Entry("", name=name, path=path) for path, name in files.items()]
+    pattern = ""
+    if unnamed := [
+        entry for entry in entries if entry.path and not (entry.speaker or entry.problem)
+    ]:
+        if not (of_files and Meaning.SPEAKER in roles.values()):
+            ids = {entry.speaker for entry in entries} - {""}
+            pattern = request.pattern or guess_pattern(
+                [PurePosixPath(e.name) for e in unnamed], ids
+            )
+            reader = NamePattern(pattern)
+            entries = [_named_by(reader, entry) for entry in entries]
+    entries = [
+        entry if entry.speaker or entry.problem else replace(entry, problem="It has no speaker.")
+        for entry in entries
+    ]
+    meanings = _meanings(entries, table, roles, request.meanings)
+    examples = {
+        name: _examples(
+            table.texts(name)
+            if table and table.has(name)
+            else (e.values.get(name, "") for e in entries)
+        )
+        for name in meanings
+    }
+    source = sheet.name if sheet else "file names"
+    return ImportPreview(
+        request, source, pattern, meanings, examples, tuple(entries), _remarks(entries)
+    )
+
+
+def _gather(sources: Iterable[Path]) -> tuple[dict[Path, str], Path | None]:
+    """Each audio file with its name below the folder that was given, and the sheet."""
+    files, sheets = {}, []
+    for source in sources:
+        if not source.exists():
+            raise VoxlensError(f"{source}: There is no such file or folder. Check its path.")
+        if source.is_dir():
+            files |= {file: file.relative_to(source).as_posix() for file in audio_under(source)}
+        elif source.suffix.lower() in TABLE_SUFFIXES:
+            sheets.append(source)
+        else:
+            files[source] = source.name
+    if len(sheets) > 1 or not (files or sheets):
+        raise VoxlensError("Give recordings, a spreadsheet, or both: one spreadsheet at a time.")
+    return files, next(iter(sheets), None)
+
+
+def _rows(table: Table, roles: Mapping[str, Meaning]) -> list[Entry]:
+    column = {meaning: name for name, meaning in roles.items()}
+    if not {Meaning.FILE, Meaning.SPEAKER} & set(column):
+        raise VoxlensError(
+            f"{table.path}: No column names the speaker or the file. Call one of these speaker, "
+            f"or say which it is (--speaker-column): {', '.join(filter(None, table.names))}."
+        )
+    speakers, visits, names = (
+        table.texts(column[meaning]) if meaning in column else [""] * len(table)
+        for meaning in (Meaning.SPEAKER, Meaning.VISIT, Meaning.FILE)
+    )
+    marks: Sequence[bool | None] = [None] * len(table)
+    if Meaning.BASELINE in column:
+        marks = baseline_rows(table, column[Meaning.BASELINE]).tolist()
+    stretches = stretches_in(table, column.get(Meaning.START), column.get(Meaning.END))
+    others = {
+        name: table.texts(name)
+        for name in table.names
+        if name and roles.get(name, Meaning.OF_VISIT) in SCOPES
+    }
+    return [
+        Entry(
+            speakers[index],
+            visits[index],
+            names[index].replace("\\", "/"),
+            row=row,
+            baseline=marks[index],
+            stretch=None if (start, end) == (None, None) else (start or 0, end),
+            values={
+                name: "" if is_missing(texts[index]) else texts[index]
+                for name, texts in others.items()
+            },
+        )
+        for index, (row, (start, end)) in enumerate(zip(table.rows, stretches, strict=True))
+    ]
+
+
+def _with_audio(
+    entries: list[Entry], beside: Path, files: Mapping[Path, str], known: Sequence[StudyRecording]
+) -> list[Entry]:
+    """A file may be named with or without its folders and its suffix, as long as only one fits."""
+    on_disk, in_study = defaultdict(list), defaultdict(list)
+    for path in files:
+        for ending in _endings(path.absolute().as_posix()):
+            on_disk[ending].append(path)
+    for recording in known:
+        for ending in _endings(recording.name):
+            in_study[ending].append(recording)
+
+    def found(entry: Entry) -> Entry:
+        if not entry.name:
+            return entry
+        if (exact := locate(beside, entry.name)).is_file():
+            return replace(entry, path=exact)
+        if paths := on_disk.get(folded(entry.name)):
+            several = f"{len(paths)} files have this name. Add its folder in the sheet."
+            return (
+                replace(entry, path=paths[0])
+                if len(paths) == 1
+                else replace(entry, problem=several)
+            )
+        own = [
+            each
+            for each in in_study[folded(entry.name)]
+            if folded(entry.speaker) in ("", folded(each.participant))
+        ]
+        if len(own) == 1:
+            return replace(
+                entry, existing=own[0].id, speaker=own[0].participant, visit=own[0].visit
+            )
+        return replace(
+            entry, problem="No such audio file was found. Check its name, or add its folder."
+        )
+
+    return list(map(found, entries))
+
+
+def _endings(name: str) -> set[str]:
+    path = PurePosixPath(name)
+    whole = [path, path.with_suffix("")] if path.suffix.lower() in AUDIO_SUFFIXES else [path]
+    return {folded("/".join(each.parts[-depth:])) for each in whole for depth in range(1, 5)}
+
+
+def _named_by(pattern: NamePattern, entry: Entry) -> Entry:
+    if not entry.path or entry.speaker or entry.problem:
+        return entry
+    values = pattern.read(entry.path.absolute())
+    if values is None:
+        return replace(entry, problem="Its name does not fit the pattern.")
+    roles = {
+        column_key(name): values.pop(name)
+        for name in list(values)
+        if column_key(name) in (SPEAKER, "visit")
+    }
+    return replace(
+        entry,
+        speaker=roles[SPEAKER],
+        visit=roles.get("visit", entry.visit),
+        values={**values, **entry.values},
+    )
+
+
+def _meanings(
+    entries: Sequence[Entry],
+    table: Table | None,
+    roles: Mapping[str, Meaning],
+    chosen: Mapping[str, Meaning],
+) -> dict[str, Meaning]:
+    names = [
+        *filter(None, table.names if table else ()),
+        *{name: None for e in entries for name in e.values},
+    ]
+    meanings = {}
+    for name in dict.fromkeys(names):
+        own = [entry for entry in entries if name in entry.values and not entry.problem]
+        people = [folded(entry.speaker) for entry in own]
+        visits = [(person, folded(entry.visit)) for person, entry in zip(people, own, strict=True)]
+        values, of_files = [entry.values[name] for entry in own], any(entry.name for entry in own)
+        meanings[name] = (
+            roles.get(name)
+            or chosen.get(name)
+            or guess_meaning(name, values, people, visits, of_files=of_files)
+        )
+    return meanings
+
+
+def _examples(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, dict.fromkeys(texts)))[:5]
+
+
+def _remarks(entries: Sequence[Entry]) -> tuple[str, ...]:
+    """Ids that are on one side only are usually one id spelt two ways, such as 007 and 7."""
+    usable = [entry for entry in entries if not entry.problem]
+    described = {folded(entry.speaker): entry.speaker for entry in usable if entry.row}
+    heard = {folded(entry.speaker): entry.speaker for entry in usable if entry.name}
+    sides = [
+        (described, heard, "In the sheet but with no recording"),
+        (heard, described, "Recorded but not in the sheet"),
+    ]
+    return tuple(
+        f"{words}: {', '.join(alone[:10])}{f' and {len(alone) - 10:,} more' if alone[10:] else ''}."
+        for own, other, words in sides
+        if other and (alone := [name for key, name in own.items() if key not in other])
+    )

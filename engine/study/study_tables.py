@@ -1,0 +1,142 @@
+"""A study standing for a table."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from engine.annotations.suggestions import clear_of
+from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment, TierKind
+from engine.errors import VoxlensError
+from engine.files import PathLike
+from engine.study.store.recordings import StudyRecording
+from engine.study.store.study import Study, is_study, open_study
+from engine.study.store.tiers import FINAL
+from engine.study.tables import Listing, Table, read_table
+from engine.text import column_key, folded
+
+BASELINE_LABEL = "baseline"
+"""A segment with this label is the speaker's calm reference, not a class."""
+_NO_VOICE = "Several people speak in it. Mark which one is the participant."
+
+
+def read_table_or_study(path: PathLike, expected: Sequence[str], target: str = "") -> Table:
+    """A study has a row a recording, or where `target` is a tier, a row a labelled segment."""
+    if not is_study(Path(path)):
+        return read_table(path, expected)
+    with open_study(path, write=False) as study:
+        return _table(study, target)
+
+
+def labels_by_tier(path: PathLike) -> dict[str, list[str]]:
+    """For a study, the final labels of each tier that could be a target."""
+    if not is_study(Path(path)):
+        return {}
+    with open_study(path, write=False) as study:
+        tiers = [
+            t.name
+            for t in study.tiers.all()
+            if t.kind is TierKind.INTERVAL and folded(t.name) not in (SPEECH, TURNS, TRANSCRIPT)
+        ]
+        found = {
+            name: [
+                s.label
+                for own in _by_recording(study, name).values()
+                for s in _usable(own)
+                if folded(s.label) != BASELINE_LABEL
+            ]
+            for name in tiers
+        }
+    return {name: labels for name, labels in found.items() if labels}
+
+
+def _table(study: Study, target: str) -> Table:
+    recordings = study.recordings.all()
+    if not recordings:
+        raise VoxlensError(f"{study.folder}: The study has no recordings yet. Import some.")
+    columns = [column.name for column in study.people.columns()]
+    tier = _label_tier(study, target, columns)
+    turns = _by_recording(study, TURNS)
+    labelled = _by_recording(study, tier) if tier else {}
+    # A read-only study cannot keep its own cache.
+    cache = study.audio.cache if os.access(study.folder, os.W_OK) else None
+    cells, listings = [], {}
+    for recording in recordings:
+        within, obstacle = _participants_turns(recording, turns.get(recording.id, []))
+        listing = Listing(study.recordings.path(recording), cache, within, obstacle)
+        common = [recording.name, recording.participant, recording.visit]
+        common += [recording.fields.get(name, "") for name in columns]
+        for own in _stretches(recording, labelled.get(recording.id, [])):
+            cells.append(common + own[: 4 if tier else 1])
+            listings[len(cells)] = listing
+    names = (
+        "file",
+        "speaker",
+        "visit",
+        *columns,
+        "baseline",
+        *(("start", "end", tier) if tier else ()),
+    )
+    return Table(study.folder, names, cells, list(listings), listings=listings)
+
+
+def _label_tier(study: Study, target: str, columns: list[str]) -> str:
+    tier = study.tiers.find(target) if target else None
+    if tier is None:
+        return ""
+    if column_key(tier.name) in map(column_key, columns):
+        raise VoxlensError(
+            f"{study.folder}: {target!r} is both a column and a tier. Rename the tier."
+        )
+    if tier.kind is TierKind.POINT:
+        raise VoxlensError(
+            f"{study.folder}: {target!r} holds points, which have no audio. Choose a tier of intervals."
+        )
+    if not any(map(_usable, _by_recording(study, tier.name).values())):
+        remedy = (
+            "Settle the raters' labels first."
+            if tier.rated
+            else "Label it, or accept its suggestions."
+        )
+        raise VoxlensError(f"{study.folder}: The tier {target!r} has no final labels. {remedy}")
+    return tier.name
+
+
+def _by_recording(study: Study, tier: str) -> dict[int, list[Segment]]:
+    layers = study.annotations.layers(tier=tier, rater=FINAL)
+    return {layer.recording: segments for layer, segments in layers.items()}
+
+
+def _usable(segments: list[Segment]) -> list[Segment]:
+    """A model is never judged against its own suggestions."""
+    return [
+        each
+        for each in segments
+        if each.label and not each.machine and each.end > max(0, each.start)
+    ]
+
+
+def _stretches(recording: StudyRecording, segments: list[Segment]) -> Iterator[list[str]]:
+    """baseline, start, end and label."""
+    usable = _usable(segments)
+    if recording.baseline or not usable:
+        yield [str(int(recording.baseline)), "", "", ""]
+        return
+    for each in usable:
+        times = [f"{max(0, time) / SECOND:.9f}" for time in (each.start, each.end)]
+        yield (
+            ["1", *times, ""] if folded(each.label) == BASELINE_LABEL else ["0", *times, each.label]
+        )
+
+
+def _participants_turns(
+    recording: StudyRecording, turns: list[Segment]
+) -> tuple[tuple[tuple[float, float], ...] | None, str]:
+    """The seconds in which the participant alone speaks; None where that is all of the speech."""
+    voices = {folded(turn.label) for turn in turns} - {""}
+    if not voices or (len(voices) == 1 and folded(recording.voice) in {*voices, ""}):
+        return None, ""
+    if folded(recording.voice) not in voices:
+        return None, _NO_VOICE
+    own = [turn for turn in turns if folded(turn.label) == folded(recording.voice)]
+    others = [turn for turn in turns if folded(turn.label) != folded(recording.voice)]
+    return tuple((each.start / SECOND, each.end / SECOND) for each in clear_of(own, others)), ""

@@ -1,0 +1,100 @@
+"""Studies by their folder, for scripts: each call opens the study, works, and closes it."""
+
+from pathlib import Path
+
+from engine.errors import VoxlensError
+from engine.files import PathLike
+from engine.progress import Progress, ignore_progress
+from engine.study.importing.columns import Meaning
+from engine.study.importing.preview import ImportPreview, ImportRequest, preview_import
+from engine.study.recordings import Inputs, as_paths
+from engine.study.store.study import create_study, is_study, open_study
+from engine.workflows import study_export, study_merge, study_withdrawal
+from engine.workflows.study_audio import find_missing_audio, missing_audio
+from engine.workflows.study_import import ImportReport, measure_quality, run_import
+
+
+def preview_study_import(
+    study: PathLike,
+    sources: Inputs,
+    *,
+    pattern: str | None = None,
+    link: bool = False,
+    file_column: str | None = None,
+    speaker_column: str | None = None,
+    visit_column: str | None = None,
+) -> ImportPreview:
+    """How audio files, folders and a spreadsheet would be understood. It changes nothing."""
+    named = {
+        Meaning.FILE: file_column,
+        Meaning.SPEAKER: speaker_column,
+        Meaning.VISIT: visit_column,
+    }
+    meanings = {column: meaning for meaning, column in named.items() if column}
+    request = ImportRequest(tuple(as_paths(sources)), pattern, meanings, link)
+    if not is_study(Path(study)):
+        return preview_import(request)
+    with open_study(study, write=False) as opened:
+        return preview_import(request, opened.recordings.all())
+
+
+def import_study(
+    study: PathLike, sources: Inputs | ImportPreview, *, progress: Progress = ignore_progress
+) -> ImportReport:
+    """Import what a preview shows, or sources as they are guessed. A new study is created."""
+    preview = (
+        sources if isinstance(sources, ImportPreview) else preview_study_import(study, sources)
+    )
+    if all(entry.problem for entry in preview.entries):
+        first = preview.entries[0]
+        raise VoxlensError(
+            f"Nothing can be imported. {first.name or f'Row {first.row}'}: {first.problem}"
+        )
+    with (open_study if is_study(Path(study)) else create_study)(study) as opened:
+        report = run_import(opened, preview, progress)
+        measure_quality(opened, progress)
+    if (
+        report.left_out
+        and not (report.added or report.known)
+        and all(e.name for e in preview.entries)
+    ):
+        raise VoxlensError("Nothing was imported. {}: {}".format(*report.left_out[0]))
+    return report
+
+
+def export_study(
+    study: PathLike,
+    out: PathLike,
+    *,
+    annotations: str | None = None,
+    audio: bool = False,
+    progress: Progress = ignore_progress,
+) -> list[str]:
+    """Write tables, and on request annotation files and audio. Gives notes on what was lost."""
+    with open_study(study, write=False) as opened:
+        return study_export.export_study(
+            opened, out, annotations=annotations, audio=audio, progress=progress
+        )
+
+
+def merge_study(
+    study: PathLike, other: PathLike, *, progress: Progress = ignore_progress
+) -> study_merge.MergeReport:
+    """Take `other` into `study`. Where they disagree, `study` keeps its side and notes a conflict."""
+    with open_study(study) as opened:
+        return study_merge.merge_study(opened, other, progress)
+
+
+def withdraw(study: PathLike, participant: str) -> study_withdrawal.Withdrawal:
+    """Erase a participant for good, and say which files outside the study were theirs."""
+    with open_study(study) as opened:
+        return study_withdrawal.withdraw(opened, participant)
+
+
+def relink_study(
+    study: PathLike, folder: PathLike, *, progress: Progress = ignore_progress
+) -> list[str]:
+    """Look for missing audio below `folder`. Gives the names of the recordings still missing."""
+    with open_study(study) as opened:
+        find_missing_audio(opened, folder, progress)
+        return [recording.name for recording in missing_audio(opened)]

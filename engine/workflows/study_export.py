@@ -1,0 +1,157 @@
+"""A study as plain files, for other programs."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+
+from engine.annotations.tiers import SECOND, Tier, ticks
+from engine.errors import VoxlensError
+from engine.exchange.files import WRITE_FORMATS, write_annotations
+from engine.files import PathLike
+from engine.progress import Progress, ignore_progress
+from engine.reports.spreadsheet import write_csv
+from engine.study.store.recordings import StudyRecording
+from engine.study.store.study import Study
+from engine.text import folded
+
+_SEGMENT_COLUMNS = [
+    "file",
+    "speaker",
+    "visit",
+    "tier",
+    "rater",
+    "start",
+    "end",
+    "label",
+    "suggested",
+]
+_UNSAFE = re.compile(
+    r"[^\w\-.() ]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", re.IGNORECASE
+)
+
+
+def export_study(
+    study: Study,
+    out: PathLike,
+    *,
+    annotations: str | None = None,
+    audio: bool = False,
+    progress: Progress = ignore_progress,
+) -> list[str]:
+    """Write participants.csv, recordings.csv and segments.csv into a new folder, whole or not at all.
+
+    `annotations`, a suffix such as `eaf`, adds a file for each annotated recording, and `audio`
+    puts a copy of each recording beside it. Gives notes on what could not be written.
+    """
+    out, suffix = Path(out).absolute(), _suffix(annotations)
+    if out.resolve().is_relative_to(study.folder.resolve()):
+        raise VoxlensError(
+            f"{out}: An export inside the study would outlast a withdrawal. Choose another folder."
+        )
+    if out.is_file() or (out.is_dir() and any(out.iterdir())):
+        raise VoxlensError(f"{out}: An export needs a new or empty folder. Choose another name.")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=out.parent, prefix=".export-") as scratch:
+            draft = Path(scratch, out.name)
+            notes = list(_write(study, draft, suffix, audio, progress))
+            if out.exists():
+                out.rmdir()
+            draft.rename(out)
+    except OSError as error:
+        raise VoxlensError(
+            f"Cannot write {out}: {error.strerror}. Choose another place."
+        ) from error
+    return notes
+
+
+def _suffix(name: str | None) -> str | None:
+    if name is None:
+        return None
+    for suffix, title in WRITE_FORMATS.items():
+        if folded(name).lstrip(".") in (folded(suffix[1:]), *folded(title).split()):
+            return suffix
+    raise VoxlensError(
+        f"There is no format called {name!r}. Choose from: {', '.join(WRITE_FORMATS)}."
+    )
+
+
+def _write(
+    study: Study, folder: Path, suffix: str | None, audio: bool, progress: Progress
+) -> Iterator[str]:
+    recordings, kinds = study.recordings.all(), {tier.name: tier.kind for tier in study.tiers.all()}
+    rows, segments, taken = [], [], set[str]()
+    for done, recording in enumerate(recordings):
+        progress("Exporting", done, len(recordings))
+        media, place = study.recordings.path(recording), _free_place(recording, taken)
+        file = str(media)
+        if audio and media.is_file():
+            file = f"{place}{media.suffix}"
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            media = shutil.copyfile(media, folder / file)
+        elif not media.is_file():
+            yield f"{recording.name}: Its audio is missing."
+        whose = [file, recording.participant, recording.visit]
+        rows.append(_row(recording, file))
+        layers = study.annotations.layers(recording=recording.id)
+        segments += [
+            [
+                *whose,
+                layer.tier,
+                layer.rater,
+                s.start / SECOND,
+                s.end / SECOND,
+                s.label,
+                int(s.machine),
+            ]
+            for layer, own in layers.items()
+            for s in own
+        ]
+        if suffix and layers:
+            tiers = [
+                Tier(
+                    f"{layer.tier}@{layer.rater}" if layer.rater else layer.tier,
+                    kinds[layer.tier],
+                    tuple(own),
+                )
+                for layer, own in layers.items()
+            ]
+            notes = write_annotations(
+                tiers, folder / f"{place}{suffix}", duration=ticks(recording.duration), media=media
+            )
+            yield from (f"{place}{suffix}: {note}" for note in notes)
+    people = [{"speaker": each.name, **each.fields} for each in study.people.all()]
+    write_csv(pd.DataFrame(people), folder / "participants.csv")
+    write_csv(pd.DataFrame(rows), folder / "recordings.csv")
+    write_csv(pd.DataFrame(segments, columns=_SEGMENT_COLUMNS), folder / "segments.csv")
+
+
+def _row(recording: StudyRecording, file: str) -> dict[str, object]:
+    quality = recording.quality
+    facts = {
+        "imported as": recording.name,
+        "duration (s)": recording.duration,
+        "participant's turns": recording.voice,
+        "clipped (share)": quality and quality.clipped,
+        "snr (dB)": quality and quality.snr_db,
+        "speech (s)": quality and quality.speech_s,
+    }
+    identity = {"file": file, "speaker": recording.participant, "visit": recording.visit}
+    own = identity | {"baseline": int(recording.baseline)} | recording.fields
+    return own | {name: value for name, value in facts.items() if name not in own}
+
+
+def _free_place(recording: StudyRecording, taken: set[str]) -> str:
+    """speaker/name, safe on every system whatever the id holds, and unlike every other."""
+    names = recording.participant, PurePosixPath(recording.name).stem
+    place = wanted = "/".join(_UNSAFE.sub("_", name[:60]) or "_" for name in names)
+    number = 1
+    while folded(place) in taken:
+        number += 1
+        place = f"{wanted} ({number})"
+    taken.add(folded(place))
+    return place
