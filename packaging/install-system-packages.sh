@@ -6,7 +6,7 @@ case "${1:-}" in
   run) wanted=(python3-venv fonts-dejavu-core libportaudio2 libasound2-plugins libegl1 libgl1
                libfontconfig1 libdbus-1-3 libglib2.0-0 libxkbcommon-x11-0 libx11-xcb1
                libxcb-{cursor0,icccm4,image0,keysyms1,randr0,render-util0,shape0,xkb1}) ;;
-  test) wanted=(xvfb xauth pulseaudio pulseaudio-utils poppler-utils) ;;
+  test) wanted=(xvfb xauth pulseaudio pulseaudio-utils poppler-utils praat) ;;
   *) echo "usage: $0 run|test" >&2; exit 2 ;;
 esac
 

@@ -2,9 +2,11 @@
 
 from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
+from engine.exchange.files import read_annotations, write_annotations
 from engine.reports.results import PlanResults, Results
 from engine.reports.writing import export_figures, write_results
 from engine.workflows.audit import audit
+from engine.workflows.convert import convert
 from engine.workflows.embed import embed
 from engine.workflows.embedding_map import map_embeddings
 from engine.workflows.evaluate import evaluate
@@ -18,6 +20,7 @@ __all__ = [
     "Results",
     "VoxlensError",
     "audit",
+    "convert",
     "embed",
     "evaluate",
     "export_figures",
@@ -25,6 +28,8 @@ __all__ = [
     "map_embeddings",
     "plan",
     "predict",
+    "read_annotations",
     "train",
+    "write_annotations",
     "write_results",
 ]

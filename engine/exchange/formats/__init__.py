@@ -1,0 +1,1 @@
+"""One module a format. `engine.exchange.files` lists them."""

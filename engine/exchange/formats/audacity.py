@@ -1,0 +1,49 @@
+"""Audacity's labels: start, end and text between tabs, all in one track."""
+
+from engine.annotations.tiers import SECOND
+from engine.exchange.export import Export
+from engine.exchange.source import NUMBER, Source
+from engine.exchange.wording import counted, listed, quoted, seconds
+
+_TIER = "labels"
+_MICROSECOND = SECOND // 1_000_000
+
+
+def read(source: Source) -> None:
+    segments = []
+    frequency_rows = 0
+    for number, line in source.lines():
+        if line.lstrip().startswith("\\"):
+            frequency_rows += 1
+            continue
+        # Scripts and editors put spaces where Audacity puts tabs.
+        first, *rest = line.strip("\t").split("\t" if "\t" in line else None, 2)
+        if not NUMBER.fullmatch(first.strip()):
+            raise source.fault(
+                number,
+                f"{quoted(first)} is not a time in seconds. Each line of Audacity labels has a "
+                "start, an end and a text, between tabs. Correct or remove the line.",
+            )
+        start = end = source.time(first, number)
+        # As in Audacity, a point may leave out its end.
+        if len(rest) == 2 or (rest and NUMBER.fullmatch(rest[0].strip())):
+            end = source.time(rest.pop(0), number)
+        segments.append(source.segment(start, end, "".join(rest), number))
+    source.add_tier(_TIER, segments)
+    if frequency_rows:
+        source.notes.append(
+            f"The frequency range of {counted(frequency_rows, 'label')} is not kept."
+        )
+
+
+def write(export: Export) -> str:
+    export.drop_empty_tiers()
+    if any(tier.name not in (_TIER, f"{_TIER} (points)") for tier in export.tiers):
+        names = listed(quoted(tier.name) for tier in export.tiers)
+        export.note(f"has one track without a name, which takes the segments of {names}")
+    export.replace_characters(r"\r\n|[\t\r\n]", " ", "tabs or line breaks")
+    export.round_times(_MICROSECOND, has_points=True)
+    return "".join(
+        f"{seconds(each.start, 6)}\t{seconds(each.end, 6)}\t{each.label}\n"
+        for each in sorted(each for tier in export.tiers for each in tier.segments)
+    )

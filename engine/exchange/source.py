@@ -1,0 +1,89 @@
+"""A file that is being read: what every reader needs to check it and to report on it."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine.annotations.tiers import SECOND, Segment, Tier, TierKind, ticks
+from engine.errors import VoxlensError
+from engine.exchange import limits
+from engine.exchange.wording import counted, quoted, seconds
+
+NUMBER = re.compile(r"[+-]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][+-]?\d++)?", re.ASCII)
+"""With either decimal mark: Audacity writes its user's. No format here groups thousands."""
+MILLISECOND = SECOND // 1000
+_MOST_LINES = 4 * limits.MOST_SEGMENTS
+
+
+@dataclass
+class Source:
+    """A reader takes `text`, and fills in `tiers`, `duration` and `notes`."""
+
+    path: Path
+    text: str
+    tiers: list[Tier] = field(default_factory=list)
+    duration: int | None = None
+    notes: list[str] = field(default_factory=list)
+    _segment_count: int = 0
+
+    def fault(self, line: int, message: str) -> VoxlensError:
+        return VoxlensError(f"{self.path}, line {line}: {message}")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered, without the blank ones. `splitlines` would also break inside labels."""
+        if max(map(self.text.count, "\r\n")) > _MOST_LINES:
+            raise self.fault(_MOST_LINES + 1, f"There are over {_MOST_LINES:,} lines. Split them.")
+        # Files that were joined have their byte-order and end-of-file marks in the middle.
+        for number, raw in enumerate(io.StringIO(self.text, newline=None), start=1):
+            line = raw.removesuffix("\n").lstrip("\ufeff\x1a")
+            if line.strip():
+                yield number, line
+
+    def time(self, text: str, line: int, unit: int = SECOND) -> int:
+        if not NUMBER.fullmatch(text := text.strip()):
+            raise self.fault(line, f"{quoted(text)} is not a time. Write it as a plain number.")
+        return self.checked_time(float(text.replace(",", ".")) / (SECOND // unit), line)
+
+    def checked_time(self, in_seconds: float, line: int) -> int:
+        if abs(in_seconds) > limits.LATEST_TIME / SECOND:
+            raise self.fault(line, limits.TOO_LATE)
+        return ticks(in_seconds)
+
+    def segment(self, start: int, end: int, label: str, line: int) -> Segment:
+        self._segment_count += 1
+        if self._segment_count > limits.MOST_SEGMENTS:
+            raise self.fault(line, limits.TOO_MANY_SEGMENTS)
+        if len(label) > limits.LONGEST_LABEL:
+            raise self.fault(line, limits.TOO_LONG)
+        if end < start:
+            raise self.fault(
+                line,
+                f"The segment ends at {seconds(end)} s, before it starts at {seconds(start)} s. "
+                "Correct its times.",
+            )
+        return Segment(start, end, label)
+
+    def add_tier(
+        self, name: str, segments: Iterable[Segment], if_empty: TierKind = TierKind.INTERVAL
+    ) -> None:
+        """Its kind follows from its segments. One with both kinds becomes two tiers."""
+        if len(self.tiers) >= limits.MOST_TIERS:
+            raise VoxlensError(f"{self.path}: {limits.TOO_MANY_TIERS}")
+        ordered = sorted(segments)
+        points = tuple(each for each in ordered if each.start == each.end)
+        intervals = tuple(each for each in ordered if each.start < each.end)
+        if points and intervals:
+            apart = f"{name} (points)"
+            self.tiers += [
+                Tier(name, TierKind.INTERVAL, intervals),
+                Tier(apart, TierKind.POINT, points),
+            ]
+            self.notes.append(
+                f"A tier holds intervals or points, so {quoted(apart)} takes "
+                f"{counted(len(points), 'point')} from {quoted(name)}."
+            )
+        else:
+            kind = TierKind.POINT if points else TierKind.INTERVAL if intervals else if_empty
+            self.tiers.append(Tier(name, kind, points or intervals))
