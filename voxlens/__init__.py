@@ -12,6 +12,14 @@ from engine.workflows.embedding_map import map_embeddings
 from engine.workflows.evaluate import evaluate
 from engine.workflows.plan import plan
 from engine.workflows.predict import predict
+from engine.workflows.studies import (
+    export_study,
+    import_study,
+    merge_study,
+    preview_study_import,
+    relink_study,
+    withdraw,
+)
 from engine.workflows.train import train
 
 __all__ = [
@@ -24,12 +32,18 @@ __all__ = [
     "embed",
     "evaluate",
     "export_figures",
+    "export_study",
+    "import_study",
     "load_model",
     "map_embeddings",
+    "merge_study",
     "plan",
     "predict",
+    "preview_study_import",
     "read_annotations",
+    "relink_study",
     "train",
+    "withdraw",
     "write_annotations",
     "write_results",
 ]

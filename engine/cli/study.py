@@ -102,9 +102,7 @@ def merge(
     for other in others:
         with showing_progress() as progress:
             report = merge_study(folder, other, progress=progress)
-        print(
-            f"{other}: {report.participants:,} new participants, {report.recordings:,} new recordings."
-        )
+        print(f"{other}: added {report.participants:,} people, {report.recordings:,} recordings.")
         _list(report.notes)
         if report.conflicts:
             conflicts(folder)
@@ -174,9 +172,8 @@ def _show(preview: "ImportPreview") -> None:
         print(f"Speakers come from file names, as {preview.pattern} (change it with --pattern):")
         for entry in recordings[:: len(recordings) // 3 + 1]:
             print(f"  {entry.name} is {entry.speaker}")
-    print(
-        f"{len(recordings):,} recordings of {len({entry.speaker for entry in recordings}):,} speakers."
-    )
+    speakers = {entry.speaker for entry in recordings}
+    print(f"{len(recordings):,} recordings of {len(speakers):,} speakers.")
 
 
 def _list(lines: Iterable[str]) -> None:

@@ -89,7 +89,7 @@ def _label_tier(study: Study, target: str, columns: list[str]) -> str:
         )
     if tier.kind is TierKind.POINT:
         raise VoxlensError(
-            f"{study.folder}: {target!r} holds points, which have no audio. Choose a tier of intervals."
+            f"{study.folder}: {target!r} holds points, which have no audio. Choose another tier."
         )
     if not any(map(_usable, _by_recording(study, tier.name).values())):
         remedy = (

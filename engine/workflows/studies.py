@@ -80,7 +80,7 @@ def export_study(
 def merge_study(
     study: PathLike, other: PathLike, *, progress: Progress = ignore_progress
 ) -> study_merge.MergeReport:
-    """Take `other` into `study`. Where they disagree, `study` keeps its side and notes a conflict."""
+    """Take `other` into `study`. Where they disagree, `study` stands, and notes a conflict."""
     with open_study(study) as opened:
         return study_merge.merge_study(opened, other, progress)
 

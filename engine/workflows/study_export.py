@@ -42,7 +42,7 @@ def export_study(
     audio: bool = False,
     progress: Progress = ignore_progress,
 ) -> list[str]:
-    """Write participants.csv, recordings.csv and segments.csv into a new folder, whole or not at all.
+    """Write participants.csv, recordings.csv and segments.csv into a new folder, all or none.
 
     `annotations`, a suffix such as `eaf`, adds a file for each annotated recording, and `audio`
     puts a copy of each recording beside it. Gives notes on what could not be written.

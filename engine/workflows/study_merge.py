@@ -41,7 +41,7 @@ def merge_study(study: Study, other: PathLike, progress: Progress = ignore_progr
         merger.merge_outputs()
         if unsettled := theirs.conflicts.count():
             merger.report.notes.append(
-                f"{theirs.name} has {unsettled:,} conflicts of its own. Choose there, then merge again."
+                f"{theirs.name} has {unsettled:,} conflicts. Settle them, then merge again."
             )
         return replace(
             merger.report,
@@ -121,7 +121,8 @@ class _Merger:
                     self.report.recordings += 1
                     if twins:
                         self.report.notes.append(
-                            f"{recording.name} is both {name}'s and {twins[0].participant}'s. Remove one if that is wrong."
+                            f"{recording.name} is both {name}'s and {twins[0].participant}'s. "
+                            "Remove one if that is wrong."
                         )
                 assert number
                 ours.conflicts.offer_baseline(number, recording.baseline, source)

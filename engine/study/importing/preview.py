@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from engine.audio.decoding import AUDIO_SUFFIXES
@@ -86,16 +87,10 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     else:
         entries += [Entry("", name=name, path=path) for path, name in files.items()]
     pattern = ""
-    if unnamed := [
-        entry for entry in entries if entry.path and not (entry.speaker or entry.problem)
-    ]:
-        if not (of_files and Meaning.SPEAKER in roles.values()):
-            ids = {entry.speaker for entry in entries} - {""}
-            pattern = request.pattern or guess_pattern(
-                [PurePosixPath(e.name) for e in unnamed], ids
-            )
-            reader = NamePattern(pattern)
-            entries = [_named_by(reader, entry) for entry in entries]
+    unnamed = [PurePosixPath(e.name) for e in entries if e.path and not (e.speaker or e.problem)]
+    if unnamed and not (of_files and Meaning.SPEAKER in roles.values()):
+        pattern = request.pattern or guess_pattern(unnamed, {e.speaker for e in entries} - {""})
+        entries = list(map(partial(_named_by, NamePattern(pattern)), entries))
     entries = [
         entry if entry.speaker or entry.problem else replace(entry, problem="It has no speaker.")
         for entry in entries

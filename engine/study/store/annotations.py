@@ -116,8 +116,8 @@ class Annotations:
 
     def id_of(self, layer: Layer) -> int | None:
         return self._database.value(
-            "SELECT l.id FROM layers l JOIN tiers t ON t.id = l.tier JOIN raters r ON r.id = l.rater "
-            "WHERE l.recording = ? AND t.key = ? AND r.key = ?",
+            "SELECT l.id FROM layers l JOIN tiers t ON t.id = l.tier "
+            "JOIN raters r ON r.id = l.rater WHERE l.recording = ? AND t.key = ? AND r.key = ?",
             [layer.recording, folded(layer.tier), folded(layer.rater)],
         )
 

@@ -62,7 +62,7 @@ class Conflicts:
                 JOIN participants p ON p.id = coalesce(c.participant, v.participant)
                 LEFT JOIN layers l ON l.id = c.layer LEFT JOIN tiers t ON t.id = l.tier
                 LEFT JOIN raters a ON a.id = l.rater
-            ORDER BY c.id
+            WHERE NOT c.declined ORDER BY c.id
             """
         )
         columns = {column.name: column for column in self._people.columns()}
@@ -97,12 +97,13 @@ class Conflicts:
         return conflicts
 
     def count(self) -> int:
-        return int(self._database.value("SELECT count(*) FROM conflicts"))
+        return int(self._database.value("SELECT count(*) FROM conflicts WHERE NOT declined"))
 
     def resolve(self, conflict: Conflict, *, take_theirs: bool) -> None:
         subject, theirs = conflict.subject, conflict.theirs
         with self._database.writing() as connection:
-            connection.execute("DELETE FROM conflicts WHERE id = ?", [conflict.id])
+            action = "DELETE FROM conflicts" if take_theirs else "UPDATE conflicts SET declined = 1"
+            connection.execute(f"{action} WHERE id = ?", [conflict.id])
             if isinstance(subject, Layer) and isinstance(theirs, tuple):
                 if take_theirs:
                     self._annotations.apply(self._annotations.replacement(subject, theirs))

@@ -10,14 +10,16 @@ CREATE TABLE columns (
     scope TEXT NOT NULL CHECK (scope IN ('participant', 'visit', 'recording'))
 );
 
--- A `key` is the name without differences of case or spacing. `token` is random: copies of a study
--- share it, so that a withdrawal can be passed on without keeping anything about the person.
+-- A `key` is the name without differences of case or spacing.
 CREATE TABLE participants (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     key TEXT NOT NULL UNIQUE,
     fields TEXT NOT NULL DEFAULT '{}'
 );
+
+-- A token is random. Copies of a study share it, and it outlasts its participant, so that a merge
+-- honours a withdrawal without anything being kept about the person.
 CREATE TABLE tokens (
     token TEXT PRIMARY KEY,
     participant INTEGER REFERENCES participants ON DELETE SET NULL
@@ -108,7 +110,7 @@ CREATE TABLE dismissed (
     PRIMARY KEY (layer, start, end)
 ) WITHOUT ROWID;
 
--- The other side's value, from an import or a merge, until someone chooses.
+-- The other side's value, from an import or a merge. One that was `declined` is not raised again.
 CREATE TABLE conflicts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     participant INTEGER REFERENCES participants ON DELETE CASCADE,
@@ -118,8 +120,13 @@ CREATE TABLE conflicts (
     kind TEXT NOT NULL CHECK (kind IN ('field', 'baseline', 'voice', 'layer')),
     subject TEXT NOT NULL,
     theirs TEXT NOT NULL,
-    source TEXT NOT NULL
+    source TEXT NOT NULL,
+    declined INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX conflicts_of_participant ON conflicts (participant);
+CREATE INDEX conflicts_of_visit ON conflicts (visit);
+CREATE INDEX conflicts_of_recording ON conflicts (recording);
+CREATE INDEX conflicts_of_layer ON conflicts (layer);
 
 -- Models and results. `content` is a model file, or a result's files as a ZIP archive. Once one of
 -- its `subjects` is withdrawn it is `outdated`, and a result's content, which names people, is gone.

@@ -98,7 +98,7 @@ def create_study(path: PathLike) -> Study:
 
 
 def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -> Study:
-    """`take_over` is for a lock left by a crash on another machine: its holder can write no more."""
+    """`take_over` is for a lock that a crash left on another machine. Its holder is shut out."""
     folder = study_folder(path)
     if not is_study(folder):
         raise VoxlensError(f"{folder}: There is no study here. Choose the folder with {FILE_NAME}.")

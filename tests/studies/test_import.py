@@ -1,0 +1,165 @@
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+
+import voxlens
+from engine.annotations.tiers import SECOND, Segment, Tier, TierKind
+from engine.exchange.files import read_annotations, write_annotations
+from engine.study.importing.columns import Meaning
+from engine.study.importing.name_patterns import NamePattern, guess_pattern
+from engine.study.importing.preview import ImportRequest, preview_import
+from engine.study.store.annotations import Layer
+from engine.workflows.study_export import export_study
+from engine.workflows.study_import import measure_quality, run_import
+
+
+@pytest.fixture
+def bring_in(study, tmp_path):
+    def run(sheet=None, folder=True, **options):
+        sources = [tmp_path / "originals"] * folder
+        if sheet:
+            (tmp_path / "sheet.csv").write_text(sheet)
+            sources.append(tmp_path / "sheet.csv")
+        preview = preview_import(ImportRequest(tuple(sources), **options), study.recordings.all())
+        return preview, run_import(study, preview)
+
+    return run
+
+
+def contents(study):
+    return [(r.name, r.participant, r.visit, r.fields) for r in study.recordings.all()]
+
+
+@pytest.mark.parametrize(
+    ("names", "ids", "speakers"),
+    [
+        (["P01_read.wav", "P02_read.wav"], [], ["P01", "P02"]),
+        (["P01/a/x.wav", "P02/a/x.wav"], [], ["P01", "P02"]),
+        (["one.wav", "two.wav"], [], ["one", "two"]),
+        (["lab_P01_read.wav", "lab_P02_read.wav"], ["p01", "p02"], ["P01", "P02"]),
+        (["HC/07/x.wav", "PT/08/x.wav"], ["07", "08"], ["07", "08"]),
+        (["03a01Fa.flac", "08b02Nb.flac"], ["03", "08"], ["03", "08"]),
+        (["1_x.wav", "10_x.wav", "11_x.wav"], ["1", "10"], ["1", "10", "11"]),
+        (["01_C_x.wav", "01_P_x.wav"], ["01_C", "01_P"], ["01_C", "01_P"]),
+    ],
+)
+def test_speakers_are_guessed_from_names(names, ids, speakers):
+    files = [PurePosixPath(name) for name in names]
+    assert list(map(NamePattern(guess_pattern(files, ids)).speaker, files)) == speakers
+
+
+def test_a_folder_and_a_sheet_of_people(study, sound, bring_in):
+    files = [sound(name) for name in ("007_pre_read.wav", "007_post_read.wav", "NA_pre_talk.wav")]
+    before = [file.read_bytes() for file in files]
+    sheet = "Our study\n\nParticipant ID;Sex;Age\n007;female;31,5\nNA;male;n/a\n7;male;50\n"
+    preview, report = bring_in(
+        sheet, pattern="{speaker}_{visit}_{task}", meanings={"task": Meaning.OF_RECORDING}
+    )
+    assert contents(study) == [
+        ("007_post_read.wav", "007", "post", {"Sex": "female", "Age": "31,5", "task": "read"}),
+        ("007_pre_read.wav", "007", "pre", {"Sex": "female", "Age": "31,5", "task": "read"}),
+        ("NA_pre_talk.wav", "NA", "pre", {"Sex": "male", "task": "talk"}),
+    ]
+    assert preview.remarks == ("In the sheet but with no recording: 7.",)
+    assert (report.added, report.left_out) == (3, [])
+    assert [file.read_bytes() for file in files] == before
+    assert all(study.folder in study.recordings.path(r).parents for r in study.recordings.all())
+
+
+def test_a_sheet_of_files_names_each_row_that_it_cannot_place(study, sound, bring_in, tmp_path):
+    for name in ("a/one.wav", "a/two.WAV", "a/twin.wav", "b/twin.wav", "b/three.wav"):
+        sound(name)
+    (tmp_path / "originals" / "broken.wav").write_text("not audio")
+    rows = [
+        "a\\one.wav,p1,f,1,",
+        "TWO,P1,F,0,1",
+        "twin.wav,p2,m,1,",
+        "gone.wav,p2,m,0,",
+        "broken,p3,m,0,",
+    ]
+    preview, report = bring_in("\n".join(["filename,subject,sex,ill,baseline", *rows]), link=True)
+    assert (preview.meanings["sex"], preview.meanings["ill"]) == (
+        Meaning.OF_PARTICIPANT,
+        Meaning.OF_RECORDING,
+    )
+    assert [(r.participant, r.baseline, r.linked, r.fields) for r in study.recordings.all()] == [
+        ("p1", False, True, {"sex": "f", "ill": "1"}),
+        ("p1", True, True, {"sex": "f", "ill": "0"}),
+    ]
+    assert {name: reason.split(".")[0] for name, reason in report.left_out} == {
+        "twin.wav": "2 files have this name",
+        "gone.wav": "No such audio file was found",
+        "broken": "This is not audio that Voxlens can read, or it is damaged",
+        **dict.fromkeys(["a/twin.wav", "b/twin.wav", "b/three.wav"], "It is not in the sheet"),
+    }
+    assert report.conflicts == 0
+
+
+def test_a_blank_label_is_not_filled_from_the_persons_other_rows(study, sound, bring_in):
+    sound("a.wav"), sound("b.wav")
+    bring_in("file,speaker,ill\na.wav,p1,1\nb.wav,p1,")
+    assert [r.fields for r in study.recordings.all()] == [{"ill": "1"}, {}]
+
+
+def test_importing_again_fills_blanks_and_overwrites_nothing(study, sound, bring_in):
+    sound("p1_a.wav")
+    bring_in("speaker,age\np1,30")
+    _, again = bring_in("speaker,age,site\nP1,31,north")
+    _, later = bring_in("file,ill\np1_a,yes", folder=False)
+    assert (again.added, again.known, again.conflicts, later.known) == (0, 1, 1, 1)
+    assert contents(study) == [("p1_a.wav", "p1", "", {"age": "30", "site": "north", "ill": "yes"})]
+    [conflict] = study.conflicts.all()
+    assert (conflict.place, *conflict.in_words()) == ("p1: age", "30", "31")
+
+
+def test_timed_rows_and_annotation_files_become_tiers(study, sound, bring_in):
+    words = Tier("words", TierKind.INTERVAL, (Segment(0, SECOND // 2, 'say "hi"'),))
+    write_annotations([words], sound("a.wav").with_suffix(".TextGrid"), duration=SECOND)
+    bring_in("file,speaker,start,end,mood\na.wav,p1,0,0.25,calm\na.wav,p1,0.5,,tense")
+    assert study.annotations.layers() == {
+        Layer(1, "mood"): [Segment(0, SECOND // 4, "calm"), Segment(SECOND // 2, SECOND, "tense")],
+        Layer(1, "words"): list(words.segments),
+    }
+
+
+def test_quality_tells_clipping_noise_and_silence_apart(study, voice, bring_in, tmp_path):
+
+    clean = voice["calm"]
+    noise = np.random.default_rng(0).normal(0, clean.std() / 3, len(clean))
+    takes = {"clean": clean, "clipping": np.clip(clean * 9, -1, 1), "noise": clean + noise}
+    takes |= {"no speech": noise, "too little speech": clean[:9000]}
+    (tmp_path / "originals").mkdir()
+    for name, samples in takes.items():
+        soundfile.write(tmp_path / "originals" / f"{name}.wav", samples, 16000)
+    bring_in(pattern="{speaker}")
+    measure_quality(study)
+    qualities = {r.participant: r.quality for r in study.recordings.all()}
+    assert {name: list(q.faults()) for name, q in qualities.items()} == {
+        name: [name] * (name != "clean") for name in takes
+    }
+    assert qualities["noise"].snr_db == pytest.approx(10.5, abs=2)
+
+
+def test_an_export_stays_in_its_folder_and_imports_back(study, sound, bring_in, tmp_path):
+    sound("a.wav"), sound("b/a.wav")
+    bring_in("file,speaker,note,start,end\noriginals/a.wav,../../x,=1+1,0,0.5\nb/a.wav,CON,-3,,")
+    export_study(study, tmp_path / "out", annotations="ELAN", audio=True)
+    table = pd.read_csv(tmp_path / "out" / "recordings.csv")
+    assert all(
+        (tmp_path / "out") in (tmp_path / "out" / file).resolve().parents for file in table["file"]
+    )
+    assert "'=1+1" in (tmp_path / "out" / "segments.csv").read_text()
+    [eaf] = (tmp_path / "out").rglob("*.eaf")
+    assert read_annotations(eaf).tiers[0].segments == (Segment(0, SECOND // 2, "=1+1"),)
+
+    voxlens.import_study(tmp_path / "again", tmp_path / "out" / "recordings.csv")
+    voxlens.export_study(tmp_path / "again", tmp_path / "out again")
+    for name in ("segments.csv", "participants.csv"):
+        first, second = (pd.read_csv(tmp_path / out / name) for out in ("out", "out again"))
+        kept = [column for column in first if column != "file"]
+        pd.testing.assert_frame_equal(first[kept], second[kept])
+    with pytest.raises(voxlens.VoxlensError, match="new or empty"):
+        export_study(study, tmp_path / "out")
