@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint install system
+.PHONY: run test lint install system starter
 
 run: install
 	$(BIN)/voxlens-app
@@ -28,3 +28,8 @@ system:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --editable '.[dev]'
 	touch $@
+
+starter: install
+	$(BIN)/voxlens train $(DATA)/crema-d/cohort.csv $(DATA)/emodb/cohort.csv --target stress \
+		--recipe starter --out resources/models/starter.voxmodel \
+		--notice "The starter model learnt from acted emotion, not real stress. For research only."
