@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.audio import traits
 from engine.audio.decoding import UnreadableAudioError, open_recording, read_audio
 from engine.audio.samples import SPEECH_RATE
+from engine.audio.traits import Traits, measure_traits
 from engine.classifiers.recipe import Recipe
 from engine.encoders.device import best_device
 from engine.encoders.embedded import EmbeddedSpeech, embed_windows
@@ -35,47 +38,70 @@ class Analysis:
     """SHA-256 of the file."""
     unreadable: str = ""
     """Why the file gave no audio, or nothing."""
+    traits: Traits | None = None
+    """What the controls need. None where the file gave no audio."""
 
     @property
     def obstacle(self) -> str:
         return self.unreadable or self.speech.obstacle
 
 
+class _Keys(NamedTuple):
+    """Two entries, since every recipe shares the traits."""
+
+    speech: bytes
+    traits: bytes
+
+
+class _Segmented(NamedTuple):
+    keys: _Keys
+    windows: list[Window]
+    """Those still to embed."""
+    traits: Traits | None
+
+
 def analyse(recordings: Sequence[Recording], recipe: Recipe, progress: Progress) -> list[Analysis]:
     """One for each recording. A bad file spoils only its own, unless every file is bad."""
     files = _checksums(recordings, progress)
-    settings = _settings(recipe)
-    keys = [
-        cache_key(files[each.path].checksum.hex(), each.start, each.end, settings)
-        for each in recordings
-    ]
+    shared = front_end()
+    settings = [*shared, *_recipe_settings(recipe)], [*shared, "traits", traits.DEFINITION]
+    sources = [(files[each.path].checksum.hex(), each.start, each.end) for each in recordings]
+    keys = [_Keys(*(cache_key(*source, own) for own in settings)) for source in sources]
     wanted = {
-        key: each for key, each in zip(keys, recordings, strict=True) if files[each.path].checksum
+        pair: each for pair, each in zip(keys, recordings, strict=True) if files[each.path].checksum
     }
     with open_cache(cache_folder()) as cache:
-        found = {key: arrays for key in wanted if (arrays := cache.get(key)) is not None}
-        missing = {key: each for key, each in wanted.items() if key not in found}
-        failures: dict[bytes, str] = {}
-        for entries in _compute(missing, recipe, failures, progress):
+        found = {
+            key: arrays for pair in wanted for key in pair if (arrays := cache.get(key)) is not None
+        }
+        missing = {pair: each for pair, each in wanted.items() if not found.keys() >= set(pair)}
+        failures: dict[_Keys, str] = {}
+        for entries in _compute(missing, set(found), recipe, failures, progress):
             cache.put(entries)
             found |= entries
     analyses = [
-        Analysis(EmbeddedSpeech(**found[key]), files[each.path].checksum)
-        if key in found
-        else Analysis(unreadable=failures.get(key) or files[each.path].unreadable)
-        for key, each in zip(keys, recordings, strict=True)
+        Analysis(
+            EmbeddedSpeech(**found[pair.speech]),
+            files[each.path].checksum,
+            traits=Traits.from_arrays(found[pair.traits]),
+        )
+        if found.keys() >= set(pair)
+        else Analysis(unreadable=failures.get(pair) or files[each.path].unreadable)
+        for pair, each in zip(keys, recordings, strict=True)
     ]
-    if not found:
+    if all(analysis.unreadable for analysis in analyses):
         others = f" None of the {len(files)} files can be read." if len(files) > 1 else ""
         raise VoxlensError(f"{recordings[0].path}: {analyses[0].unreadable}{others}")
     return analyses
 
 
-def _settings(recipe: Recipe) -> list[object]:
-    """All but the audio that an embedding depends on."""
+def front_end() -> list[object]:
+    """All but the audio that decoding and the detection of speech depend on."""
+    return [FRONT_END, [version(library) for library in _FRONT_END_LIBRARIES]]
+
+
+def _recipe_settings(recipe: Recipe) -> list[object]:
     return [
-        FRONT_END,
-        [version(library) for library in _FRONT_END_LIBRARIES],
         recipe.windows.model_dump(),
         [encoder.identity for encoder in recipe.find_encoders()],
         best_device(),
@@ -98,51 +124,53 @@ def _checksums(recordings: Sequence[Recording], progress: Progress) -> dict[Path
 
 
 def _compute(
-    recordings: dict[bytes, Recording],
+    recordings: dict[_Keys, Recording],
+    cached: set[bytes],
     recipe: Recipe,
-    failures: dict[bytes, str],
+    failures: dict[_Keys, str],
     progress: Progress,
 ) -> Iterator[dict[bytes, Arrays]]:
     """A few recordings at a time, so that an interrupted run keeps most of its work."""
 
-    def segment(key: bytes) -> tuple[bytes, list[Window]]:
-        recording = recordings[key]
+    def segment(keys: _Keys) -> _Segmented:
+        recording = recordings[keys]
         try:
-            samples = read_audio(
-                recording.path, recording.start, recording.end, SPEECH_RATE
-            ).samples
+            audio = read_audio(recording.path, recording.start, recording.end, SPEECH_RATE)
         except UnreadableAudioError as error:
-            failures[key] = error.cause
-            return key, []
-        return key, cut_windows(samples, find_speech(samples), recipe.windows.seconds)
+            failures[keys] = error.cause
+            return _Segmented(keys, [], None)
+        speech = find_speech(audio.samples)
+        unembedded = [] if keys.speech in cached else speech
+        windows = cut_windows(audio.samples, unembedded, recipe.windows.seconds)
+        return _Segmented(keys, windows, measure_traits(audio, speech))
 
     encoders = recipe.find_encoders()
     done = 0
     for group in _groups(map_on_cores(segment, recordings)):
-        windows = [window for own in group.values() for window in own]
+        windows = [window for each in group for window in each.windows]
         # Only now, so that a bad file is reported at once and not after a download.
         for encoder in encoders if windows else ():
             encoder.prepare(progress)
         progress("Listening to the recordings", done, len(recordings))
         speech = embed_windows(windows, encoders)
-        ends = np.cumsum([len(own) for own in group.values()])
-        yield {
-            key: vars(speech[end - len(own) : end])
-            for (key, own), end in zip(group.items(), ends, strict=True)
-            if key not in failures
-        }
+        entries = {}
+        for each, end in zip(group, np.cumsum([len(each.windows) for each in group]), strict=True):
+            if each.traits:
+                entries[each.keys.speech] = vars(speech[end - len(each.windows) : end])
+                entries[each.keys.traits] = each.traits.arrays()
+        yield {key: arrays for key, arrays in entries.items() if key not in cached}
         done += len(group)
         progress("Listening to the recordings", done, len(recordings))
 
 
-def _groups(segmented: Iterable[tuple[bytes, list[Window]]]) -> Iterator[dict[bytes, list[Window]]]:
-    group: dict[bytes, list[Window]] = {}
+def _groups(segmented: Iterable[_Segmented]) -> Iterator[list[_Segmented]]:
+    group: list[_Segmented] = []
     size = 0
-    for key, windows in segmented:
-        group[key] = windows
-        size += max(1, len(windows))
+    for each in segmented:
+        group.append(each)
+        size += max(1, len(each.windows))
         if size >= _WINDOWS_AT_ONCE[best_device()]:
             yield group
-            group, size = {}, 0
+            group, size = [], 0
     if group:
         yield group

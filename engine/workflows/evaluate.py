@@ -5,20 +5,26 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from engine.classifiers.examples import Examples
 from engine.classifiers.model import Model, file_marks, load_model
 from engine.classifiers.recipe import Recipe, load_recipe
 from engine.confounds.assess import assess
+from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
 from engine.reports.writing import result_paths, write_results
+from engine.study.cohort import Cohort
 from engine.study.confound_columns import confound_values, parse_specs, read_confounds
 from engine.study.fold_columns import choose_folds
-from engine.study.recordings import Columns
+from engine.study.recordings import Columns, Recording
 from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
+from engine.workflows.controls import run_controls
+from engine.workflows.controls_leaks import find_leaks, sealed_folds
 from engine.workflows.cross_validation import CrossValidation
 from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.scoring import score_columns
@@ -67,33 +73,15 @@ def evaluate(
     if out is not None:
         check_outputs(result_paths(out), [cohort.table.path, *(each.path for each in recordings)])
 
-    marked = bool(cohort.is_baseline.any())
-    relative = finished.card.needs_baseline if finished else marked or bool(method.baseline)
-    if finished and relative and not marked:
-        raise VoxlensError(
-            f"{table}: The model {finished.name!r} compares speech with a calm baseline. Add a "
-            "column called baseline, with 1 in a few calm recordings of each speaker."
-        )
-    heard = hear(cohort, recordings, method, relative, progress)
-    if finished:
-        heard = _without_training_speakers(heard, finished)
-    elif method.baseline and not marked:
-        heard = heard.with_calm_rows_as_baselines(method.baseline.recordings, seed)
-    heard = heard.without_unscorable()
-
-    cohort, kept = heard.cohort, heard.cohort.kept
-    known, findings = read_confounds(cohort, specs)
-    fold_of = choose_folds(cohort, folds, split, seed)
-    speakers, labels, examples = cohort.speakers[kept], cohort.labels[kept], heard.examples()
-    if finished:
-        scores = examples.by_recording(finished.score(examples.features))
-        scores[fold_of == TRAINING_ONLY] = np.nan
-        scored = ScoredCohort(cohort.target, speakers, labels, fold_of, scores, held_out=True)
-    else:
-        training = heard.training_examples(method, seed) if method.baseline else examples
-        scored = CrossValidation(
-            method.head, cohort.target, speakers, labels, fold_of, training, examples
-        ).run(progress)
+    heard = _heard(cohort, recordings, method, finished, seed, progress)
+    leaks = find_leaks(heard, progress)
+    heard, fold_of = sealed_folds(heard, leaks, folds, split, seed)
+    known, findings = read_confounds(heard.cohort, specs)
+    examples = heard.examples()
+    scored = _scored(heard, examples, fold_of, finished or method, seed, progress)
+    assessment = assess(scored, known, seed=seed, progress=progress)
+    progress("Running the controls", 0, 0)
+    controls, assessment = run_controls(heard, leaks, examples, scored, known, assessment, seed)
 
     settings = {
         "target": target,
@@ -104,24 +92,69 @@ def evaluate(
         "folds": None if split else folds,
         "split": split,
     }
-    audio = [(heard.analyses[r].checksum, recordings[r].start, recordings[r].end) for r in kept]
-    data = [audio, speakers.tolist(), labels.tolist(), *map(confound_values, known)]
-    results = conclude(
-        cohort,
-        assess(scored, known, seed=seed, progress=progress),
-        findings,
-        _methods(method, finished, relative, scored),
-        provenance_of(data, seed, settings, AUDIO_LIBRARIES),
-    )
+    scoring = _methods(method, finished, heard.relative, scored)
+    provenance = provenance_of(_data_used(heard, known), seed, settings, AUDIO_LIBRARIES)
     results = replace(
-        results,
+        conclude(heard.cohort, assessment, findings, scoring, provenance),
         notices=(finished.card.notice,) if finished else (),
         predictions=_predictions(heard, scored, [spec.column for spec in specs]),
+        controls=controls,
     )
     if out is not None:
         progress("Writing the report", 0, 0)
         write_results(results, out, pdf=pdf)
     return results
+
+
+def _heard(
+    cohort: Cohort,
+    recordings: list[Recording],
+    recipe: Recipe,
+    model: Model | None,
+    seed: int,
+    progress: Progress,
+) -> HeardCohort:
+    """The cohort with its audio analysed and its baselines set, less what cannot be scored."""
+    marked = bool(cohort.is_baseline.any())
+    relative = model.card.needs_baseline if model else marked or bool(recipe.baseline)
+    if model and relative and not marked:
+        raise VoxlensError(
+            f"{cohort.table.path}: The model {model.name!r} compares speech with a calm baseline. "
+            "Add a column called baseline, with 1 in a few calm recordings of each speaker."
+        )
+    heard = hear(cohort, recordings, recipe, relative, progress)
+    if model:
+        heard = _without_training_speakers(heard, model)
+    elif recipe.baseline and not marked:
+        heard = heard.with_calm_rows_as_baselines(recipe.baseline.recordings, seed)
+    return heard.without_unscorable()
+
+
+def _scored(
+    heard: HeardCohort,
+    examples: Examples,
+    folds: NDArray[np.int64],
+    scorer: Model | Recipe,
+    seed: int,
+    progress: Progress,
+) -> ScoredCohort:
+    cohort = heard.cohort
+    speakers, labels = cohort.speakers[cohort.kept], cohort.labels[cohort.kept]
+    if isinstance(scorer, Model):
+        scores = examples.by_recording(scorer.score(examples.features))
+        scores[folds == TRAINING_ONLY] = np.nan
+        return ScoredCohort(cohort.target, speakers, labels, folds, scores, held_out=True)
+    training = heard.training_examples(scorer, seed) if scorer.baseline else examples
+    return CrossValidation(
+        scorer.head, cohort.target, speakers, labels, folds, training, examples
+    ).run(progress)
+
+
+def _data_used(heard: HeardCohort, confounds: Sequence[Confound]) -> list[Sequence[object]]:
+    cohort, kept, recordings = heard.cohort, heard.cohort.kept, heard.recordings
+    audio = [(heard.analyses[r].checksum, recordings[r].start, recordings[r].end) for r in kept]
+    people = [cohort.speakers[kept].tolist(), cohort.labels[kept].tolist()]
+    return [audio, *people, *map(confound_values, confounds)]
 
 
 def _without_training_speakers(heard: HeardCohort, model: Model) -> HeardCohort:
@@ -151,8 +184,8 @@ def _predictions(heard: HeardCohort, scored: ScoredCohort, confounds: list[str])
 def _methods(recipe: Recipe, model: Model | None, relative: bool, scored: ScoredCohort) -> str:
     encoders = " and ".join(encoder.description for encoder in recipe.find_encoders())
     sentences = [
-        f"Speech was detected with Silero VAD, cut into windows of up to {recipe.windows.seconds:g} "
-        f"s, normalised in level, and embedded by {encoders}.",
+        "Speech was detected with Silero VAD, cut into windows of up to "
+        f"{recipe.windows.seconds:g} s, normalised in level, and embedded by {encoders}.",
         "Each speaker's mean embedding over their calm baseline was subtracted." * relative,
     ]
     if model:

@@ -12,7 +12,8 @@ class Controls:
     predictability: pd.DataFrame
     """How well one thing predicts another in speakers it has not heard: source (room or
     embedding), predicted (the target's name or a confound's), is_target, metric (auc, or ccc for a
-    numeric target), value, low, high. The figures are NaN where there is too little to say."""
+    numeric target), value, low, high. The figures are NaN where there is too little to say. The
+    embedding's figure for the target is the model's own."""
     room_p_value: float | None
     """One-sided, that the room predicts the target. None where no test could be run."""
     room_adjusted: bool

@@ -1,0 +1,20 @@
+"""Short-time power spectra."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from engine.audio.samples import Samples
+
+_FRAMES_AT_ONCE = 512
+
+
+def power_spectra(samples: Samples, size: int, hop: int) -> Iterator[NDArray[np.float32]]:
+    """(frames, bins) blocks of whole Hann frames, so that a long recording takes little memory."""
+    window = np.hanning(size + 1)[:-1].astype(np.float32)
+    frames = sliding_window_view(samples, size)[::hop]
+    for first in range(0, len(frames), _FRAMES_AT_ONCE):
+        spectra = np.fft.rfft(frames[first : first + _FRAMES_AT_ONCE] * window)
+        yield spectra.real**2 + spectra.imag**2

@@ -1,0 +1,73 @@
+"""The controls that follow an evaluation: what they add to its verdict, findings and results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from engine.classifiers.examples import Examples
+from engine.confounds.assessment import Assessment
+from engine.confounds.benchmark import with_benchmark_folds
+from engine.confounds.confound import Confound
+from engine.confounds.controls import wording
+from engine.confounds.controls.outcome import Controls
+from engine.confounds.controls.predictability import predictability_table
+from engine.confounds.controls.probe import weighted_sums
+from engine.confounds.controls.room import check_room, noise_floor_table
+from engine.confounds.verdict import reach_verdict
+from engine.evaluation.scored import ScoredCohort
+from engine.evaluation.units import Units, renumber
+from engine.workflows.controls_leaks import Leaks
+from engine.workflows.heard_cohort import HeardCohort
+
+
+def run_controls(
+    heard: HeardCohort,
+    leaks: Leaks,
+    examples: Examples,
+    scored: ScoredCohort,
+    confounds: Sequence[Confound],
+    assessment: Assessment,
+    seed: int,
+) -> tuple[Controls, Assessment]:
+    """Of the assessment, only the verdict and the findings change."""
+    traits = [each for row in heard.cohort.kept if (each := heard.analyses[row].traits)]
+    # The benchmark's folds are the model's, except that `loso` becomes five grouped ones.
+    folds = with_benchmark_folds(Units.of_recordings(scored), seed).folds
+    unscored = replace(scored, folds=folds, scores=None, refit=None)
+    room = check_room(unscored, traits, seed)
+    # With no confounds nothing is shown, and a fault must not turn that into a pass.
+    adjustment = room.confound if confounds else None
+    verdict = assessment.verdict
+    if adjustment:
+        verdict = reach_verdict(scored, [*confounds, adjustment], verdict.margin, seed)
+    embeddings = weighted_sums(examples.recording, examples.share, examples.features)
+    controls = Controls(
+        predictability=predictability_table(scored, room.scored, embeddings, confounds),
+        room_p_value=room.p_value,
+        room_adjusted=adjustment is not None,
+        noise_floors=noise_floor_table(unscored, traits),
+        copies=_copy_table(heard, leaks),
+        same_voices=leaks.same_voices,
+        method=wording.method(traits, adjusted=adjustment is not None),
+    )
+    findings = (*wording.findings(controls, room), *assessment.findings)
+    return controls, replace(assessment, verdict=verdict, findings=findings)
+
+
+def _copy_table(heard: HeardCohort, leaks: Leaks) -> pd.DataFrame:
+    cohort, originals = heard.cohort, leaks.originals
+    rows = np.flatnonzero(np.bincount(originals)[originals] > 1)
+    rows = rows[np.argsort(originals[rows], kind="stable")]
+    table = cohort.table.take(rows)
+    return pd.DataFrame(
+        {
+            "set": renumber(originals[rows]) + 1,
+            "row": table.rows,
+            "file": table.texts(cohort.columns.file),
+            "speaker": cohort.speakers[rows],
+            "label": np.where(cohort.is_baseline[rows], "", table.texts(cohort.target.name)),
+            "left_out": cohort.reasons[rows] != "",
+        }
+    )

@@ -1,0 +1,97 @@
+"""Copies and shared voices in a cohort, and folds through which they cannot leak."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.confounds.cautions import in_words
+from engine.confounds.controls.copies import find_copies
+from engine.confounds.controls.neighbours import linked_groups
+from engine.confounds.controls.voices import find_same_voices
+from engine.errors import VoxlensError
+from engine.evaluation.units import Indices
+from engine.progress import Progress
+from engine.study.cohort import Cohort
+from engine.study.fold_columns import choose_folds, fold_column
+from engine.workflows.controls_voices import Listener
+from engine.workflows.heard_cohort import HeardCohort
+
+COPY_OF_BASELINE = "It is a copy of a baseline recording."
+COPY_ACROSS_FOLDS = "It is a copy of a recording on the other side of the given folds or split."
+VOICE_ACROSS_FOLDS = "Its voice has another id on the other side of the given folds or split."
+
+
+@dataclass(frozen=True)
+class Leaks:
+    originals: Indices
+    """For each row of the table, the first row with the same audio: itself if it has no copy."""
+    same_voices: pd.DataFrame
+
+
+def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
+    """Among the rows with enough speech, baselines included."""
+    progress("Looking for copies", 0, 0)
+    audible = {
+        row: analysis.traits
+        for row, analysis in enumerate(heard.analyses)
+        if analysis.traits and not analysis.obstacle
+    }
+    rows = np.array(list(audible))
+    originals = np.arange(len(heard.analyses))
+    originals[rows] = rows[find_copies(list(audible.values()))]
+    listener = Listener([(heard.recordings[row], heard.analyses[row]) for row in rows], progress)
+    ids = np.unique(heard.cohort.speakers[heard.cohort.kept]).tolist()
+    return Leaks(originals, find_same_voices(ids, listener.listen))
+
+
+def sealed_folds(
+    heard: HeardCohort, leaks: Leaks, folds: int | str, split: str | None, seed: int
+) -> tuple[HeardCohort, NDArray[np.int64]]:
+    """The rows to keep and their folds, with no audio and no voice on two sides."""
+    cohort = heard.cohort
+    baselines = leaks.originals[cohort.is_baseline]
+    heard = heard.excluding(
+        cohort.kept[np.isin(leaks.originals[cohort.kept], baselines)], COPY_OF_BASELINE
+    )
+    given = split is not None or fold_column(folds) is not None
+    if given:
+        voices = _people(cohort, leaks, np.zeros((0, 2), dtype=np.intp))
+        for groups, reason in (voices, VOICE_ACROSS_FOLDS), (leaks.originals, COPY_ACROSS_FOLDS):
+            kept = heard.cohort.kept
+            fold_of = pd.Series(choose_folds(heard.cohort, folds, split, seed))
+            # The last fold keeps its rows, so a given test part stays whole.
+            heard = heard.excluding(
+                kept[fold_of < fold_of.groupby(groups[kept]).transform("max")], reason
+            )
+    cohort = heard.cohort
+    cohort.check_two_classes()
+    kept = cohort.kept
+    _, first, copies = np.unique(leaks.originals[kept], return_index=True, return_inverse=True)
+    people = _people(cohort, leaks, np.column_stack([kept, kept[first][copies]]))[kept]
+    try:
+        return heard, choose_folds(cohort, folds, split, seed, people)
+    except VoxlensError as error:
+        if given or (people == cohort.speakers[kept]).all():
+            raise
+        raise _too_few_groups(heard, people) from error
+
+
+def _people(cohort: Cohort, leaks: Leaks, linked_rows: Indices) -> NDArray[np.str_]:
+    """For each row, the first id that a voice or a pair of linked rows joins to its own."""
+    ids, speaker = np.unique(cohort.speakers, return_inverse=True)
+    voices = np.searchsorted(ids, leaks.same_voices[["speaker", "other"]].to_numpy(np.str_))
+    return ids[linked_groups(len(ids), np.vstack([voices, speaker[linked_rows]]))][speaker]
+
+
+def _too_few_groups(heard: HeardCohort, people: NDArray[np.str_]) -> VoxlensError:
+    speakers = heard.cohort.speakers[heard.cohort.kept]
+    groups = pd.Series(speakers).groupby(people).unique()
+    largest = max(groups, key=len)
+    return VoxlensError(
+        f"{heard.cohort.table.path}: Ids that share a recording or a voice must stay in one fold, "
+        f"and that joins the {len(set(speakers))} speakers into {len(groups)}: too few for the "
+        f"folds. The largest group is {in_words(sorted(largest))}. Delete the copies and give each "
+        "person one id, or ask for fewer folds."
+    )

@@ -1,0 +1,104 @@
+"""Hearing a few seconds of each speaker with the speaker encoder, and keeping what was heard."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.audio.decoding import UnreadableAudioError, read_audio
+from engine.audio.samples import SPEECH_RATE, Samples
+from engine.confounds.controls.voices import Voiceprints
+from engine.encoders import voice
+from engine.locations import cache_folder
+from engine.parallel import map_on_cores
+from engine.progress import Progress
+from engine.study.cache import Arrays, cache_key, open_cache
+from engine.study.recordings import Recording
+from engine.workflows.analysis import Analysis, front_end
+
+_PIECES_AT_ONCE = 8
+_BATCHES_A_WRITE = 32
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """Up to a partial's worth of speech, without the pauses in it."""
+
+    recording: Recording
+    spans: NDArray[np.int64]
+    key: bytes
+
+
+class Listener:
+    """Speech detection has said where the speech is, so only the pieces themselves are decoded."""
+
+    def __init__(self, heard: Sequence[tuple[Recording, Analysis]], progress: Progress) -> None:
+        self._progress = progress
+        self._settings = [front_end(), voice.identity()]
+        self._recordings = defaultdict(list)
+        # Checksums shuffle the recordings in a way that neither names nor rows affect.
+        for each in sorted(heard, key=lambda each: (each[1].checksum, each[0].start or 0)):
+            self._recordings[each[0].speaker].append(each)
+
+    def listen(self, ids: Sequence[str], count: int) -> Voiceprints:
+        """Up to `count` pieces of each id, from as many of its recordings as can be."""
+        pieces = {name: list(islice(self._pieces_of_speaker(name), count)) for name in ids}
+        found = self._embedded({piece.key: piece for own in pieces.values() for piece in own})
+        prints = {
+            name: [found[piece.key]["voice"] for piece in own if piece.key in found]
+            for name, own in pieces.items()
+        }
+        return {name: np.stack(own) for name, own in prints.items() if own}
+
+    def _pieces_of_speaker(self, name: str) -> Iterator[_Piece]:
+        """One from each recording in turn."""
+        turns = zip_longest(*(self._pieces_of(*each) for each in self._recordings[name]))
+        return filter(None, chain.from_iterable(turns))
+
+    def _pieces_of(self, recording: Recording, analysis: Analysis) -> Iterator[_Piece]:
+        assert analysis.traits is not None
+        starts, ends = analysis.traits.speech.T
+        spoken = np.concatenate([[0], np.cumsum(ends - starts)])
+        total = int(spoken[-1])
+        count = max(1, round(total / voice.PARTIAL + 1 / 4))
+        source = [analysis.checksum.hex(), recording.start, recording.end]
+        # Steps of the golden ratio spread the first few pieces over the whole recording.
+        for index in sorted(range(count), key=lambda index: index * 0.618034 % 1):
+            first = max(0, total - voice.PARTIAL) * index // max(1, count - 1)
+            spans = np.column_stack([starts + first, starts + first + voice.PARTIAL])
+            spans = (spans - spoken[:-1, None]).clip(starts[:, None], ends[:, None])
+            spans = spans[spans[:, 0] < spans[:, 1]]
+            yield _Piece(recording, spans, cache_key(*source, spans.tolist(), self._settings))
+
+    def _embedded(self, pieces: dict[bytes, _Piece]) -> dict[bytes, Arrays]:
+        with open_cache(cache_folder()) as cache:
+            found = {key: arrays for key in pieces if (arrays := cache.get(key)) is not None}
+            missing = [piece for key, piece in pieces.items() if key not in found]
+            firsts = range(0, len(missing), _PIECES_AT_ONCE)
+            batches = map_on_cores(_embed, (missing[at : at + _PIECES_AT_ONCE] for at in firsts))
+            while some := list(islice(batches, _BATCHES_A_WRITE)):
+                entries = {key: arrays for batch in some for key, arrays in batch.items()}
+                cache.put(entries)
+                found |= entries
+                self._progress("Comparing the voices", len(found), len(pieces))
+        return found
+
+
+def _embed(pieces: Sequence[_Piece]) -> dict[bytes, Arrays]:
+    partials = {piece.key: each for piece in pieces if (each := _read(piece)) is not None}
+    embeddings = voice.embed_partials(np.stack([*partials.values()])) if partials else []
+    return {key: {"voice": each} for key, each in zip(partials, embeddings, strict=True)}
+
+
+def _read(piece: _Piece) -> Samples | None:
+    first, last = int(piece.spans[0, 0]), int(piece.spans[-1, 1])
+    start, end = ((piece.recording.start or 0) + at / SPEECH_RATE for at in (first, last))
+    try:
+        samples = read_audio(piece.recording.path, start, end, SPEECH_RATE).samples
+    except UnreadableAudioError:
+        # A damaged file may play from its start and yet allow no seeking.
+        return None
+    return voice.as_partial(np.concatenate([samples[a:b] for a, b in piece.spans - first]))
