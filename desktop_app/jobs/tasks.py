@@ -6,15 +6,27 @@ neither start-up nor the GUI thread can spare. Nothing here may import Qt.
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.progress import Progress
 
 if TYPE_CHECKING:
+    from engine.audio.samples import Audio
     from engine.classifiers.model import Model
-    from engine.reports.results import Results
+    from engine.confounds.embedding_map import EmbeddingMap
+    from engine.reports.results import PlanResults, Results
     from engine.workflows.describe import TableSummary
+
+MAP_OPTIONS = {"target", "confounds", "recipe", "positive", "file_column", "speaker_column"}
+
+
+class Request(NamedTuple):
+    table: Path
+    options: dict[str, Any]
+    """Keyword arguments of the `evaluate` workflow, or with no audio of `audit`."""
+    has_audio: bool
 
 
 class Segment(NamedTuple):
@@ -63,27 +75,74 @@ def summarise_table(path: Path, progress: Progress) -> tuple[Path, TableSummary,
     return path, describe_table(path), list(recipe_names())
 
 
-def evaluate_table(path: Path, options: dict[str, Any], progress: Progress) -> Results:
-    from engine.workflows.evaluate import evaluate
+def run_request(request: Request, progress: Progress) -> tuple[Request, Results]:
+    if request.has_audio:
+        from engine.workflows.evaluate import evaluate
 
-    return evaluate(path, **options, progress=progress)
+        return request, evaluate(request.table, **request.options, progress=progress)
+    from engine.workflows.audit import audit
 
-
-def run_demo(progress: Progress) -> Results:
-    from engine.workflows.demo import evaluate_demo
-
-    return evaluate_demo(progress=progress)
+    return request, audit(request.table, **request.options, progress=progress)
 
 
-def save_report(results: Results, path: Path, progress: Progress) -> Path:
-    from engine.reports.writing import write_html
+def run_demo(progress: Progress) -> tuple[Request, Results]:
+    from engine.workflows.demo import DEMO_TABLE, evaluate_demo
 
-    write_html(results, path)
+    results = evaluate_demo(progress=progress)
+    options = {
+        "target": results.target.name,
+        "positive": results.target.classes[1],
+        "confounds": results.provenance.settings["confounds"].split("; "),
+    }
+    return Request(DEMO_TABLE, options, has_audio=True), results
+
+
+def draw_map(request: Request, within: dict[str, str], progress: Progress) -> EmbeddingMap:
+    from engine.workflows.embedding_map import map_embeddings
+
+    def explained(stage: str, done: int, total: int) -> None:
+        if stage == "Drawing the map" and compiling and not done:
+            progress("Preparing UMAP, which takes about half a minute the first time", 0, 0)
+        else:
+            progress(stage, done, total)
+
+    compiling = "umap" not in sys.modules
+    options = {name: request.options[name] for name in MAP_OPTIONS & set(request.options)}
+    return map_embeddings(request.table, **options, within=within, progress=explained)
+
+
+def read_clip(path: str, start: float | None, end: float | None, progress: Progress) -> Audio:
+    from engine.audio.decoding import read_audio
+
+    return read_audio(path, start, end)
+
+
+def save_report(
+    results: Results | PlanResults, sources: list[Path], path: Path, progress: Progress
+) -> Path:
+    from engine.files import check_outputs
+    from engine.reports.writing import write_html, write_pdf
+
+    check_outputs([path], sources)
+    (write_pdf if path.suffix.lower() == ".pdf" else write_html)(results, path)
     return path
 
 
-def save_results(results: Results, folder: Path, progress: Progress) -> Path:
-    from engine.reports.writing import write_results
+def save_results(
+    results: Results | PlanResults, sources: list[Path], folder: Path, progress: Progress
+) -> Path:
+    from engine.files import check_outputs
+    from engine.reports.writing import export_figures, result_paths, write_results
 
+    check_outputs(result_paths(folder), sources)
     write_results(results, folder)
+    export_figures(results, folder)
     return folder
+
+
+def methods_text(results: Results | PlanResults, progress: Progress) -> str:
+    from engine.reports.document import Paragraph
+    from engine.reports.outline import compose
+
+    section = next(each for each in compose(results).sections if each.title == "Methods")
+    return "\n\n".join(block.text for block in section.blocks if isinstance(block, Paragraph))

@@ -24,6 +24,8 @@ class Colours:
     blue: str
     orange: str
     green: str
+    pink: str
+    gold: str
     waveform: str
     speech_fill: str
     baseline_fill: str
@@ -49,6 +51,8 @@ LIGHT = Colours(
     blue="#0072b2",
     orange="#d55e00",
     green="#009e73",
+    pink="#cc79a7",
+    gold="#e69f00",
     waveform="#44546b",
     speech_fill="#cfe3f3",
     baseline_fill="#c6e9dc",
@@ -74,6 +78,8 @@ DARK = Colours(
     blue="#56b4e9",
     orange="#e69f00",
     green="#1fbd90",
+    pink="#e08fbc",
+    gold="#f0e442",
     waveform="#b3c0d4",
     speech_fill="#294159",
     baseline_fill="#1f4a41",

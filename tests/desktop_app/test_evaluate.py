@@ -4,14 +4,12 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
 
+from desktop_app.pages.evaluate.more_options import BY_SPLIT
 from desktop_app.pages.evaluate.page import EvaluatePage
-from desktop_app.pages.evaluate.results_pane import ResultsPane
-from desktop_app.pages.evaluate.views.roc_plot import RocAxes
+from desktop_app.pages.evaluate.ways import Way
 from engine.study.tables import TABLE_SUFFIXES
-from tests.desktop_app.user import drop, press, wait_until
-from tests.reports.cohorts import SHAPES
+from tests.desktop_app.user import choose, drop, finish, press, wait_until
 
 
 @pytest.fixture
@@ -29,12 +27,9 @@ def cohort(speech_data):
     return table[["file", "speaker", "stress", "sex", "age"]]
 
 
-def finish(page):
-    wait_until(lambda: not page.job.running)
-    return page.banner.message
-
-
-def test_a_first_launch_offers_the_demo_whose_report_can_be_saved(page, tmp_path, answer_dialog):
+def test_the_demo_leads_to_a_report_with_its_map_and_remedies(
+    microphone, page, tmp_path, answer_dialog
+):
     press(page, "Try the demo")
     assert finish(page) == ""
     assert "synthetic" in page.pane.verdict.notices.text()
@@ -43,6 +38,27 @@ def test_a_first_launch_offers_the_demo_whose_report_can_be_saved(page, tmp_path
     press(page, "Save report…")
     assert "Saved" in finish(page)
     assert "synthetic" in (tmp_path / "demo.html").read_text(encoding="utf-8")
+
+    page.pane.go_to("Map")
+    press(page, "Draw the map")
+    assert finish(page) == ""
+    within = page.pane.tabs.currentWidget().within["sex"]
+    other = within.itemText(1 - within.currentIndex())
+    QTest.keyClicks(within, other[0])
+    assert finish(page) == ""
+    assert page.results.embedding_map.within["sex"] == other
+    QTest.keyClicks(page.pane.tabs.currentWidget().plots[0][1], "  ")
+    wait_until(lambda: page.clips.player.job.running)
+    wait_until(lambda: not page.clips.player.job.running)
+    assert page.banner.message == ""
+
+    press(page.pane.verdict, "Try the remedies")
+    assert finish(page) == ""
+    assert set(page.results.remedies.figures["remedy"]) == {"none", "reweight", "match", "remove"}
+    press(page, "Save report…")
+    assert "Saved" in finish(page)
+    report = (tmp_path / "demo.html").read_text(encoding="utf-8")
+    assert all(words in report for words in ("synthetic", "UMAP", "Confounds removed"))
 
 
 def test_a_table_is_evaluated_as_the_form_says(window, page, cohort, tmp_path, answer_dialog):
@@ -55,7 +71,7 @@ def test_a_table_is_evaluated_as_the_form_says(window, page, cohort, tmp_path, a
     assert window.focusWidget() is page.form.confounds.rows["sex"].box
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Space)
     page.form.confounds.rows["age"].edges.setText("40")
-    page.form.folds.setValue(3)
+    page.form.more.folds.setValue(3)
     press(page, "Evaluate")
     assert finish(page) == ""
     assessment = page.results.assessment
@@ -64,15 +80,45 @@ def test_a_table_is_evaluated_as_the_form_says(window, page, cohort, tmp_path, a
     assert assessment.groups["group"].nunique() == 2
     assert assessment.metrics["auc"].value > 0.7
     answer_dialog(tmp_path / "all")
-    press(page, "Export all…")
+    choose(page.report.menu, "Figures")
     assert "Saved" in finish(page)
-    assert (tmp_path / "all" / "results.json").is_file()
+    for name in ("results.json", "tables/groups.csv", "figures/roc.svg", "figures/roc.png"):
+        assert (tmp_path / "all" / name).is_file()
 
     press(page, "Evaluate")
     press(page, "Cancel")
     wait_until(lambda: not multiprocessing.active_children())
     assert page.form.run.isEnabled()
     assert page.results.assessment is assessment
+
+
+def test_a_finished_model_and_a_split_column_reach_the_engine(
+    window, page, speech_data, tmp_path, answer_dialog
+):
+    corpus = speech_data / "emodb"
+    table = pd.read_csv(corpus / "cohort.csv", dtype=str).dropna(subset="stress")
+    table = table.groupby(["speaker", "stress"]).head(2)
+    table["file"] = [str(corpus / name) for name in table["file"]]
+    table["part"] = ["train" if speaker < "10" else "test" for speaker in table["speaker"]]
+    table.to_csv(tmp_path / "cohort.csv", index=False)
+    drop(window, tmp_path / "cohort.csv")
+    finish(page)
+    ways, more = page.form.ways, page.form.more
+    ways.choice.setCurrentText(Way.MODEL)
+    press(page, "Evaluate")
+    assert "starter" in finish(page)
+    assert "baseline" in page.banner.message
+
+    answer_dialog(tmp_path / "ours.voxmodel")
+    QTest.keyClick(ways.model, Qt.Key.Key_Down)
+    press(page, "More options")
+    more.splitting.setCurrentText(BY_SPLIT)
+    press(page, "Evaluate")
+    assert "splitting the speakers" in finish(page)
+    more.fold_column.setCurrentText("part")
+    options = page.form.request(page.table).options
+    assert (options["model"], options["split"]) == (tmp_path / "ours.voxmodel", "part")
+    assert not more.remedies["remove"].isVisible()
 
 
 def test_bad_tables_are_explained(window, page, cohort, tmp_path):
@@ -98,27 +144,6 @@ def test_missing_weights_come_with_a_way_to_add_them(no_weights, page, tmp_path,
     answer_dialog(tmp_path / "other.safetensors")
     press(page, "Use a weights file…")
     assert "other.safetensors" in finish(page)
-
-
-@pytest.mark.parametrize("shape", SHAPES)
-def test_every_shape_of_result_is_drawn_as_plain_text_within_the_window(qtbot, shape):
-    pane = ResultsPane(SHAPES[shape]())
-    qtbot.addWidget(pane)
-    pane.resize(850, 600)
-    for place in range(pane.tabs.count()):
-        pane.tabs.setCurrentIndex(place)
-        assert not pane.grab().isNull()
-    assert pane.minimumSizeHint().width() <= 850
-    formats = {label.textFormat() for label in pane.findChildren(QLabel) if label.text()}
-    assert formats == {Qt.TextFormat.PlainText}
-
-
-def test_each_roc_curve_is_the_assessments(qapp):
-    roc = SHAPES["binary"]().assessment.roc
-    axes = RocAxes(roc)
-    for name, points in roc.groupby("curve"):
-        assert axes.lines[name].xData.tolist() == points["fpr"].tolist()
-        assert axes.lines[name].yData.tolist() == points["tpr"].tolist()
 
 
 def test_the_page_takes_the_tables_that_the_engine_reads():

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from desktop_app.jobs.job import Job
 from engine.audio.decoding import read_audio
 
 PATIENCE_S = 120
@@ -37,6 +38,16 @@ def press(parent, name):
 
     wait_until(usable)
     QTest.mouseClick(usable()[0], Qt.MouseButton.LeftButton)
+
+
+def choose(menu, words):
+    next(each for each in menu.actions() if words in each.text().replace("&", "")).trigger()
+
+
+def finish(page):
+    """Wait for the page's work, and return what the page then says."""
+    wait_until(lambda: not any(job.running for job in page.findChildren(Job)))
+    return page.banner.message
 
 
 def drop(window, path):

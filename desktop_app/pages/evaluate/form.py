@@ -1,15 +1,20 @@
-"""The choices that make an evaluation."""
+"""The choices that make an evaluation or an audit."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QSizePolicy, QSpinBox, QWidget
 
+from desktop_app.jobs.tasks import Request
 from desktop_app.pages.evaluate.confound_list import ConfoundList
+from desktop_app.pages.evaluate.more_options import MoreOptions, chosen_column
+from desktop_app.pages.evaluate.ways import Way, WayFields
+from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Button, Choice, Label
+from desktop_app.widgets.fields import Fields, section
 from desktop_app.widgets.layout import STRETCH, Card, column, order_tabbing, scrolling
 from engine.errors import VoxlensError
 
@@ -21,99 +26,74 @@ AUTOMATIC = "Automatic"
 
 
 class EvaluationForm(Card):
-    def __init__(self, run: Callable[[], None]) -> None:
+    def __init__(self, settings: Settings, run: Callable[[], None]) -> None:
         super().__init__()
         self._columns: dict[str, ColumnSummary] = {}
+        self.ways = WayFields(settings)
         self.target = Choice("Target", "Choose a column")
         self.positive = Choice("Positive class")
         self.positive.setEditable(True)  # The summary names only a few of a column's values.
         self.positive.setToolTip("The class that high scores stand for.")
         self.confounds = ConfoundList()
-        self.recipe = Choice("Recipe")
-        self.folds = QSpinBox(minimum=2, maximum=100, value=5)
-        self.folds.setAccessibleName("Folds")
-        self.folds.setToolTip(
-            "Speakers are split into this many parts, and each is tested in turn."
-        )
-        self.file = Choice("Audio files", "Choose a column")
-        self.speaker = Choice("Speakers", "Choose a column")
+        self.more = MoreOptions()
         self.run = Button("Evaluate", run, "play", "primary", "Ctrl+Return")
         sections = column(
-            _section("What to predict", _fields(self.target, self.positive)),
-            _section(
+            self.ways,
+            section("What to predict", Fields(self.target, self.positive)),
+            section(
                 "Confounds",
                 Label("What a model might hear instead.", "muted", wrap=True),
                 self.confounds,
             ),
-            _section("Method", _fields(self.recipe, self.folds)),
-            _section("Columns", _fields(self.file, self.speaker)),
+            self.more,
             STRETCH,
-            gap=16,
+            gap=14,
         )
         sections.setContentsMargins(0, 0, 4, 0)
         area = scrolling(sections, "Options")
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fill(column(area, self.run))
         self.setFixedWidth(WIDTH)
+        self.ways.changed.connect(self._suit_way)
         self.target.currentIndexChanged.connect(self._offer_classes)
-        for choice in (self.target, self.file, self.speaker):
+        for choice in (self.target, self.more.file, self.more.speaker):
             choice.currentIndexChanged.connect(self._withdraw_used_columns)
 
     def offer(self, summary: TableSummary, recipes: list[str]) -> None:
         self._columns = {each.name: each for each in summary.columns}
-        names = list(self._columns)
         self.confounds.offer(summary.columns, summary.likely_confounds)
-        self.target.offer(names, next(iter(summary.likely_targets), None))
-        self.file.offer(names, summary.file_column)
-        self.speaker.offer(names, summary.speaker_column)
-        self.recipe.offer(recipes, "default")
-        self._withdraw_used_columns()
+        self.target.offer(list(self._columns), next(iter(summary.likely_targets), None))
+        self.more.offer(summary)
+        self.ways.offer(summary, recipes)
         order_tabbing(self)
 
-    def options(self) -> dict[str, Any]:
-        """Keyword arguments of the `evaluate` workflow."""
-        for choice, content in (
-            (self.target, "what to predict"),
-            (self.file, "the audio files' paths"),
-            (self.speaker, "who is speaking"),
-        ):
-            if choice.currentIndex() < 0:
-                choice.setFocus()
-                raise VoxlensError(
-                    f"No column is chosen for {content}. Choose one beside "
-                    f"“{choice.accessibleName()}”, or add one to the table and open it again."
-                )
+    def request(self, table: Path) -> Request:
         positive = self.positive.currentText().strip()
-        return {
-            "target": self.target.currentText(),
+        options = {
+            "target": chosen_column(self.target, "what to predict"),
             "positive": None if positive in (AUTOMATIC, "") else positive,
             "confounds": self.confounds.specs,
-            "recipe": self.recipe.currentText(),
-            "folds": self.folds.value(),
-            "file_column": self.file.currentText(),
-            "speaker_column": self.speaker.currentText(),
+            **self.ways.options(),
+            **self.more.options(),
         }
+        audit = self.ways.way is Way.AUDIT
+        # The engine would say so too, but in the command line's terms.
+        if not self.confounds.specs and (audit or "remedies" in options):
+            needy = "An audit" if audit else "A remedy"
+            raise VoxlensError(f"{needy} needs a confound. Tick one, such as sex or age.")
+        return Request(table, options, has_audio=not audit)
+
+    def _suit_way(self) -> None:
+        audit = self.ways.way is Way.AUDIT
+        self.more.suit(self.ways.way, has_scores=not audit or bool(self.ways.score_column))
+        self.run.become("Audit" if audit else "Evaluate", "play", "primary")
+        self._withdraw_used_columns()
 
     def _offer_classes(self) -> None:
         target = self._columns.get(self.target.currentText())
         self.positive.offer([AUTOMATIC, *(target.examples if target else ())], AUTOMATIC)
 
     def _withdraw_used_columns(self) -> None:
-        used = (self.target, self.file, self.speaker)
-        self.confounds.leave_out({choice.currentText() for choice in used})
-
-
-def _section(title: str, *parts: QWidget | QFormLayout) -> QBoxLayout:
-    return column(Label(title, "strong"), *parts, gap=6)
-
-
-def _fields(*fields: QWidget) -> QFormLayout:
-    layout = QFormLayout()
-    layout.setSpacing(6)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for field in fields:
-        label = Label(field.accessibleName(), "muted")
-        label.setMinimumWidth(label.fontMetrics().horizontalAdvance("Positive class "))
-        label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        layout.addRow(label, field)
-    return layout
+        used = {self.target.currentText(), self.ways.score_column or ""}
+        self.confounds.leave_out(used | self.more.used_columns)

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget
 
 from desktop_app.jobs import tasks
 from desktop_app.jobs.job import ProcessJob
-from desktop_app.jobs.worker import Task
+from desktop_app.jobs.steps import Steps
+from desktop_app.pages.evaluate.clip_player import ClipPlayer
+from desktop_app.pages.evaluate.follow_ups import FollowUps
 from desktop_app.pages.evaluate.form import EvaluationForm
 from desktop_app.pages.page import Page
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Remedies
 from desktop_app.widgets.controls import Button
-from desktop_app.widgets.dialogs import ask_folder, ask_new_file, ask_weights, open_outside
+from desktop_app.widgets.dialogs import ask_weights
 from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import row
+from desktop_app.widgets.report_buttons import ReportButtons
 from engine.errors import MissingWeightsError, VoxlensError
 
 if TYPE_CHECKING:
     from desktop_app.pages.evaluate.results_pane import ResultsPane
+    from engine.confounds.embedding_map import EmbeddingMap
     from engine.reports.results import Results
     from engine.workflows.describe import TableSummary
 
@@ -41,7 +45,9 @@ class EvaluatePage(Page):
         self.results: Results | None = None
         self.pane: ResultsPane | None = None
         self.job = ProcessJob(self)
-        self.form = EvaluationForm(self._evaluate)
+        self._steps = Steps(self.job)
+        self.clips = ClipPlayer(self)
+        self.form = EvaluationForm(workspace.settings, self._evaluate)
         self.form.hide()
         self.demo = Button("Try the demo", self.run_demo, "play", "primary")
         welcome = EmptyState(
@@ -49,42 +55,40 @@ class EvaluatePage(Page):
             "See what a model really hears",
             "The demo tests a model on a small cohort of synthetic voices with a planted confound. "
             "It needs no microphone and no data.\n\nFor your own cohort, drop a CSV or Excel table "
-            "here, with a row for each recording: its file, its speaker and what to predict.",
+            "here, with a row for each recording: its file, its speaker and what to predict. "
+            "A table with no audio is audited: demographics alone, or anyone’s scores.",
             self.demo,
             Button("Open a table…", self.choose_file),
         )
         self._waiting = EmptyState(
             "format-list-checks",
             "No result yet",
-            "Check what to predict and which confounds to rule out, then press Evaluate. "
-            "A model is always tested on speakers that it did not learn from.",
+            "Choose what to do, what to predict and which confounds to rule out, "
+            "then press the button below them.",
         )
         self._stage = QStackedWidget()
         self._stage.addWidget(welcome)
         self._stage.addWidget(self._waiting)
-        self._export = Button("Export all…", self._export_results, "folder-download-outline")
-        self.save = Button("Save report…", self._save_report, "content-save-outline", keys="Ctrl+S")
+        self.report = ReportButtons(workspace.settings, self._steps, self.banner, "Ctrl+S")
         body = row(self.form, self._stage, grow=self._stage)
         open_table = Button("Open…", self.choose_file, "folder-open-outline")
-        self.arrange([self._export, self.save, open_table], body, JobBar(self.job), grow=body)
+        self.arrange([self.report, open_table], body, JobBar(self.job), grow=body)
         self.job.running_changed.connect(self._enable_actions)
-        self.job.succeeded.connect(self._receive)
+        self._steps.started.connect(self.banner.hide)
+        self.clips.failed.connect(self.banner.show_error)
         self.job.failed.connect(self._show_error)
         self._enable_actions()
 
     def open(self, path: Path) -> None:
-        self._start(f"Reading {path.name}", partial(tasks.summarise_table, path), self._show_table)
+        self._steps.start(
+            f"Reading {path.name}", partial(tasks.summarise_table, path), self._show_table
+        )
 
     def run_demo(self) -> None:
-        self._start("Starting the demo", tasks.run_demo, self._show_demo)
+        self._steps.start("Starting the demo", tasks.run_demo, self._show_demo)
 
-    def _start(self, stage: str, task: Task, then: Callable[[Any], None]) -> None:
-        self.banner.hide()
-        self._then = then
-        self.job.start(stage, task)
-
-    def _receive(self, outcome: object) -> None:
-        self._then(outcome)
+    def shut_down(self) -> None:
+        self.clips.stop()
 
     def _show_table(self, outcome: tuple[Path, TableSummary, list[str]]) -> None:
         self.table, summary, recipes = outcome
@@ -96,27 +100,39 @@ class EvaluatePage(Page):
     def _evaluate(self) -> None:
         assert self.table
         try:
-            task = partial(tasks.evaluate_table, self.table, self.form.options())
+            task = partial(tasks.run_request, self.form.request(self.table))
         except VoxlensError as error:
             self.banner.show_error(error)
         else:
-            self._start("Starting", task, self._show_results)
+            self._steps.start("Starting", task, self._show_outcome)
 
-    def _show_demo(self, results: Results) -> None:
+    def _show_demo(self, outcome: tuple[tasks.Request, Results]) -> None:
         self.table = None
         self.form.hide()
         self.subtitle.setText("The demo. Open a table to evaluate your own cohort.")
+        self._show_outcome(outcome)
+
+    def _show_outcome(self, outcome: tuple[tasks.Request, Results]) -> None:
+        # Follow-ups repeat this request, whatever the form has been changed to since.
+        self._request, results = outcome
         self._show_results(results)
 
-    def _show_results(self, results: Results) -> None:
+    def _show_results(self, results: Results, tab: str = "") -> None:
         from desktop_app.pages.evaluate.results_pane import ResultsPane
 
         self._clear_results()
-        self.results, self.pane = results, ResultsPane(results)
+        follow_ups = FollowUps(self._request.has_audio)
+        self.results, self.pane = results, ResultsPane(results, follow_ups)
+        follow_ups.remedies_wanted.connect(self._try_remedies)
+        follow_ups.map_wanted.connect(self._draw_map)
+        follow_ups.clip_wanted.connect(self.clips.play)
+        self.report.offer(results, results.cohort, self._request.table)
         self._stage.setCurrentIndex(self._stage.addWidget(self.pane))
+        self.pane.go_to(tab)
         self._enable_actions()
 
     def _clear_results(self) -> None:
+        self.clips.stop()
         self._stage.setCurrentWidget(self._waiting)
         if self.pane:
             self._stage.removeWidget(self.pane)
@@ -124,22 +140,24 @@ class EvaluatePage(Page):
         self.results = self.pane = None
         self._enable_actions()
 
-    def _save_report(self) -> None:
-        assert self.results
-        name = f"{Path(self.results.cohort).stem} report.html"
-        if path := ask_new_file(self, self.workspace.settings, "Save the report", name):
-            task = partial(tasks.save_report, self.results, path)
-            self._start("Writing the report", task, self._show_saved)
+    def _try_remedies(self) -> None:
+        request = self._request._replace(options=self._request.options | {"remedies": "all"})
+        task = partial(tasks.run_request, request)
+        self._steps.start("Trying the remedies", task, self._show_remedies)
 
-    def _export_results(self) -> None:
+    def _show_remedies(self, outcome: tuple[tasks.Request, Results]) -> None:
         assert self.results
-        start = self.workspace.settings.last_folder
-        if folder := ask_folder(self, "Choose a folder for the report, figures and tables", start):
-            task = partial(tasks.save_results, self.results, folder)
-            self._start("Writing the results", task, self._show_saved)
+        _, again = outcome
+        results = replace(self.results, remedies=again.remedies, provenance=again.provenance)
+        self._show_results(results, "Remedies")
 
-    def _show_saved(self, path: Path) -> None:
-        self.banner.tell("good", f"Saved {path}.", {"Open it": partial(open_outside, path)})
+    def _draw_map(self, within: dict[str, str]) -> None:
+        task = partial(tasks.draw_map, self._request, within)
+        self._steps.start("Starting the map", task, self._show_map)
+
+    def _show_map(self, embedding_map: EmbeddingMap) -> None:
+        assert self.results
+        self._show_results(replace(self.results, embedding_map=embedding_map), "Map")
 
     def _show_error(self, error: Exception) -> None:
         remedies: Remedies = {}
@@ -149,15 +167,17 @@ class EvaluatePage(Page):
 
     def _add_weights(self) -> None:
         if path := ask_weights(self, self.workspace.settings):
-            self._start("Adding the weights", partial(tasks.get_weights, path), self._weights_added)
+            self._steps.start(
+                "Adding the weights", partial(tasks.get_weights, path), self._weights_added
+            )
 
     def _weights_added(self, _: None) -> None:
         self.banner.tell("good", "The weights are in place. Run the evaluation again.")
 
     def _enable_actions(self) -> None:
         idle = not self.job.running
-        for control in (self.form, self.demo):
+        for control in (self.form, self.demo, self.report):
             control.setEnabled(idle)
-        for button in (self.save, self._export):
-            button.setVisible(self.results is not None)
-            button.setEnabled(idle)
+        self.report.setVisible(self.results is not None)
+        if self.pane:
+            self.pane.follow_ups.allowed.emit(idle)

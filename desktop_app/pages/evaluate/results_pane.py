@@ -6,27 +6,53 @@ with the first result, not at start-up.
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from desktop_app.pages.evaluate.follow_ups import FollowUps
+from desktop_app.pages.evaluate.views.controls import controls_tab
+from desktop_app.pages.evaluate.views.embedding_map import map_tab
 from desktop_app.pages.evaluate.views.exclusions import exclusions_tab
-from desktop_app.pages.evaluate.views.findings import findings_tab
-from desktop_app.pages.evaluate.views.groups import groups_tab
 from desktop_app.pages.evaluate.views.overview import overview_tab
+from desktop_app.pages.evaluate.views.performance import performance_tab
+from desktop_app.pages.evaluate.views.remedies import remedies_tab
+from desktop_app.pages.evaluate.views.report_tabs import (
+    confounds_tab,
+    findings_tab,
+    groups_tab,
+    methods_tab,
+)
 from desktop_app.pages.evaluate.views.verdict import VerdictView
 from desktop_app.widgets.layout import Card, column
 from engine.reports.results import Results
 
-TABS = (overview_tab, groups_tab, findings_tab, exclusions_tab)
+TABS = (overview_tab, findings_tab, performance_tab, confounds_tab, groups_tab, controls_tab)
 """Each makes a title and a widget of a result, or None where it has nothing to show."""
+ASKING_TABS = (remedies_tab, map_tab)
+"""These take the follow-ups too."""
+LAST_TABS = (methods_tab, exclusions_tab)
 
 
 class ResultsPane(QWidget):
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, follow_ups: FollowUps) -> None:
         super().__init__()
-        self.verdict = VerdictView(results)
+        self.follow_ups = follow_ups
+        follow_ups.setParent(self)
+        self.verdict = VerdictView(results, follow_ups)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views of the result")
-        for make in TABS:
-            if tab := make(results):
-                title, widget = tab
-                self.tabs.addTab(widget, title)
+        views = [
+            *(make(results) for make in TABS),
+            *(make(results, follow_ups) for make in ASKING_TABS),
+            *(make(results) for make in LAST_TABS),
+        ]
+        for title, widget in filter(None, views):
+            self.tabs.addTab(widget, title)
         details = Card(column(self.tabs), margin=8)
         self.setLayout(column(self.verdict, details, grow=details))
+
+    @property
+    def titles(self) -> list[str]:
+        return [self.tabs.tabText(place) for place in range(self.tabs.count())]
+
+    def go_to(self, title: str) -> None:
+        if title in self.titles:
+            self.tabs.setCurrentIndex(self.titles.index(title))
+            self.tabs.setFocus()

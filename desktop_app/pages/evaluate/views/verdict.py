@@ -1,20 +1,22 @@
-"""The verdict, the figures that it rests on, and the notices that go with them."""
+"""The verdict, and the notices that go with every figure."""
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_app.pages.evaluate.follow_ups import FollowUps
+from desktop_app.pages.evaluate.views.remedies import TRY_REMEDIES
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import ElidedLabel, IconLabel, Label
-from desktop_app.widgets.layout import Card, column, row
-from engine.reports import document
+from desktop_app.widgets.blocks import announce, conclusion
+from desktop_app.widgets.controls import Button, IconLabel, Label
+from desktop_app.widgets.layout import column, row
 from engine.reports.results import Results
+from engine.reports.sections import remedies
 from engine.reports.sections.summary import verdict
 from engine.reports.wording import counted
 
 
 class VerdictView(QWidget):
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, follow_ups: FollowUps) -> None:
         super().__init__()
-        summary = next(block for block in verdict(results) if isinstance(block, document.Banner))
         self.banner = Banner(dismissible=False)
         counts = results.counts
         facts = (
@@ -22,17 +24,10 @@ class VerdictView(QWidget):
             f"{counted(counts.speakers, 'speaker')}, {counted(counts.recordings, 'recording')}."
         )
         self.notices = Label(" ".join((facts, *results.notices)), "muted", wrap=True)
-        self.setLayout(
-            column(
-                self.banner,
-                row(*map(_tile, summary.figures)),
-                row(IconLabel(18, "information-outline"), self.notices, grow=self.notices),
-            )
-        )
-        tone = "good" if summary.favourable else "warning"
-        self.banner.tell(tone, summary.sentence, heading=summary.headline)
-
-
-def _tile(figure: document.KeyFigure) -> Card:
-    lines = ((figure.label, "muted"), (figure.value, "figure"), (figure.detail, "muted"))
-    return Card(column(*(ElidedLabel(*line) for line in lines), gap=1), margin=10)
+        icon = IconLabel(18, "information-outline")
+        self.setLayout(column(self.banner, row(icon, self.notices, grow=self.notices), gap=8))
+        confounded = any(remedies.offer(results))
+        offers = {TRY_REMEDIES: follow_ups.remedies_wanted.emit} if confounded else {}
+        announce(self.banner, conclusion(verdict(results)), offers)
+        for button in self.banner.findChildren(Button):
+            follow_ups.allowed.connect(button.setEnabled)

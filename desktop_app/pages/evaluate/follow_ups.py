@@ -1,0 +1,17 @@
+"""What the views of a result may ask the page for."""
+
+from PySide6.QtCore import QObject, Signal
+
+
+class FollowUps(QObject):
+    remedies_wanted = Signal()
+    map_wanted = Signal(object)
+    """Within these groups, by confound."""
+    clip_wanted = Signal(str, float, float)
+    """A file, and a start and end that are NaN for the whole of it."""
+    allowed = Signal(bool)
+    """The page runs one job at a time, so asking for another must wait."""
+
+    def __init__(self, has_audio: bool) -> None:
+        super().__init__()
+        self.has_audio = has_audio

@@ -1,0 +1,62 @@
+"""The model beside the benchmark: over thresholds, overall, and fold by fold."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from desktop_app.widgets.blocks import block_page, drawn
+from desktop_app.widgets.controls import Label
+from desktop_app.widgets.curves import CurveAxes, curve_key
+from desktop_app.widgets.layout import column, row
+from desktop_app.widgets.plot import Plot
+from engine.reports import wording
+from engine.reports.document import Table
+from engine.reports.results import Results
+from engine.reports.sections import performance
+from engine.reports.selection import MOST_ROWS
+
+PLOT_HEIGHT = 200
+
+
+def performance_tab(results: Results) -> tuple[str, QWidget]:
+    tables = drawn(
+        performance.overall(results), performance.over_folds(results), _each_fold(results)
+    )
+    curves = _thresholds(results.assessment.thresholds)
+    return "Performance", block_page("Performance", *curves, *tables)
+
+
+def _thresholds(curves: pd.DataFrame) -> Iterator[QBoxLayout]:
+    if curves.empty:
+        return
+    plots = []
+    for metric, own in curves.groupby("metric", sort=False):
+        name = wording.metric_name(metric)
+        axes = CurveAxes(name, "Threshold", 0.5)
+        axes.show_curves(own, "threshold", "value")
+        plots.append(Plot(f"{name} at each threshold", axes))
+        plots[-1].setFixedHeight(PLOT_HEIGHT)
+    title = Label("At each decision threshold", "strong")
+    yield column(row(title, curve_key(*curves["curve"].unique())), row(*plots), gap=0)
+
+
+def _each_fold(results: Results) -> Iterator[Table]:
+    folds = results.assessment.folds
+    if len(folds) < 2:
+        return
+    keys = [
+        key
+        for name in results.assessment.benchmark
+        for key in (name.removeprefix("c_"), name)
+        if key in folds
+    ]
+    yield Table(
+        "Each fold.",
+        ["Fold", "Speakers", *map(wording.metric_name, keys)],
+        [
+            [f"{fold['fold']}", f"{fold['speakers']:,}", *(wording.number(fold[k]) for k in keys)]
+            for fold in folds.head(MOST_ROWS).to_dict("records")
+        ],
+        note=f"The first {MOST_ROWS} of {len(folds):,}." * (len(folds) > MOST_ROWS),
+    )

@@ -1,0 +1,136 @@
+"""The three ways to a report, and the choices that belong to each."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from desktop_app.state.settings import Settings
+from desktop_app.widgets.controls import Choice, Label
+from desktop_app.widgets.dialogs import ask_file
+from desktop_app.widgets.fields import Fields, section
+from engine.errors import VoxlensError
+
+if TYPE_CHECKING:
+    from engine.workflows.describe import TableSummary
+
+
+class Way(StrEnum):
+    RECIPE = "Train and test a recipe"
+    MODEL = "Test a finished model"
+    AUDIT = "Audit a table, with no audio"
+
+
+MEANINGS = {
+    Way.RECIPE: "Always tested on speakers that it did not learn from.",
+    Way.MODEL: "It scores this cohort, with no further training.",
+    Way.AUDIT: "What demographics alone predict, and whether your scores do more.",
+}
+STARTER, MODEL_FILE = "The starter", "Choose a file…"
+NO_SCORES = "None"
+SCORE_NAMES = ("score", "probability", "prediction")
+
+
+class WayFields(QWidget):
+    changed = Signal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._model_file: Path | None = None
+        self.choice = Choice("What to do")
+        self.choice.addItems(list(Way))
+        self._meaning = Label(role="muted", wrap=True)
+        self.recipe = Choice("Recipe")
+        self.model = Choice("Model")
+        self.model.addItems([STARTER, MODEL_FILE])
+        self.score = Choice("Scores")
+        self.threshold = QLineEdit(placeholderText="Automatic")
+        self.threshold.setAccessibleName("Threshold")
+        self.threshold.setToolTip("A score from here up counts as positive.")
+        self.held_out = QCheckBox("The model never saw this cohort")
+        self.held_out.setToolTip(
+            "Otherwise the scores are taken to be cross-validated on it, the cautious reading."
+        )
+        self._fields = Fields(self.recipe, self.model, self.score, self.threshold, self.held_out)
+        self.setLayout(section("What to do", self.choice, self._meaning, self._fields))
+        self.model.activated.connect(self._choose_model)
+        for choice in (self.choice, self.score):
+            choice.currentIndexChanged.connect(self._show_what_applies)
+
+    @property
+    def way(self) -> Way:
+        return Way(self.choice.currentText())
+
+    @property
+    def score_column(self) -> str | None:
+        chosen = self.way is Way.AUDIT and self.score.currentIndex() > 0
+        return self.score.currentText() if chosen else None
+
+    def offer(self, summary: TableSummary, recipes: list[str]) -> None:
+        self.recipe.offer(recipes, "default")
+        names = [each.name for each in summary.columns if each.numeric]
+        names = [name for name in names if name != summary.speaker_column]
+        # Beyond two classes, the scores are columns such as score_calm and score_sad.
+        stems = Counter(name.partition("_")[0] for name in names if "_" in name)
+        names += [stem for stem, count in stems.items() if count > 2 and stem not in names]
+        likely = next((name for name in names if name.lower() in SCORE_NAMES), NO_SCORES)
+        self.score.offer([NO_SCORES, *names], likely)
+        self.threshold.clear()
+        self.held_out.setChecked(False)
+        if summary.file_column is None:
+            self.choice.setCurrentText(Way.AUDIT)
+        elif self.way is Way.AUDIT:
+            self.choice.setCurrentText(Way.RECIPE)
+        self._show_what_applies()
+
+    def options(self) -> dict[str, Any]:
+        if self.way is Way.RECIPE:
+            return {"recipe": self.recipe.currentText()}
+        if self.way is Way.MODEL:
+            return {"model": self._model_file if self.model.currentIndex() else "starter"}
+        if self.score_column is None:
+            return {}
+        return {
+            "score": self.score_column,
+            "threshold": self._read_threshold(),
+            "held_out": self.held_out.isChecked(),
+        }
+
+    def _read_threshold(self) -> float | None:
+        if not (text := self.threshold.text().strip()):
+            return None
+        try:
+            value = float(text.replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            self.threshold.setFocus()
+            raise VoxlensError(f"The threshold is “{text}”. Give a number such as 0.5, or none.")
+        return value
+
+    def _choose_model(self, place: int) -> None:
+        if place < self.model.count() - 1:
+            return
+        chosen = ask_file(self, self._settings, "Choose a model file", (".voxmodel",))
+        self._model_file = chosen or self._model_file
+        names = [STARTER, *([self._model_file.name] if self._model_file else [])]
+        self.model.offer([*names, MODEL_FILE], names[-1])
+
+    def _show_what_applies(self) -> None:
+        self._meaning.setText(MEANINGS[self.way])
+        for field, applies in (
+            (self.recipe, self.way is Way.RECIPE),
+            (self.model, self.way is Way.MODEL),
+            (self.score, self.way is Way.AUDIT),
+            (self.threshold, self.score_column is not None),
+            (self.held_out, self.score_column is not None),
+        ):
+            self._fields.setRowVisible(field, applies)
+        self.changed.emit()
