@@ -12,6 +12,7 @@ from desktop_app.jobs.job import Job
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.page import Page
+from desktop_app.pages.plan.page import PlanPage
 from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.state.settings import Settings
 from desktop_app.state.workspace import Workspace
@@ -21,7 +22,7 @@ from desktop_app.widgets.dialogs import ask_file
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from desktop_app.widgets.sidebar import Sidebar
 
-PAGES: tuple[type[Page], ...] = (LivePage, RecordingsPage, EvaluatePage)
+PAGES: tuple[type[Page], ...] = (LivePage, RecordingsPage, EvaluatePage, PlanPage)
 FIRST_SIZE = QSize(1366, 768)
 
 
@@ -60,8 +61,9 @@ class Window(QMainWindow):
         return self.pages[kind]
 
     def open(self, path: Path) -> None:
-        """A file of no known kind is tried as audio, whose error says what can be read."""
-        kinds = (kind for kind in PAGES if path.suffix.lower() in kind.suffixes)
+        """The page on show has first claim. A file of no known kind is tried as audio."""
+        claimants = (PAGES[self.stack.currentIndex()], *PAGES)
+        kinds = (kind for kind in claimants if path.suffix.lower() in kind.suffixes)
         self.go_to(next(kinds, RecordingsPage)).open(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -74,6 +76,11 @@ class Window(QMainWindow):
             self.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        plan = self.pages[PlanPage]
+        assert isinstance(plan, PlanPage)
+        if not plan.may_discard():
+            event.ignore()
+            return
         for page in self.pages.values():
             page.shut_down()
         for job in self.findChildren(Job):
@@ -104,7 +111,7 @@ class Window(QMainWindow):
         guidance.addAction("&About Voxlens", self._show_about)
 
     def _choose_file(self) -> None:
-        suffixes = tuple(suffix for kind in PAGES for suffix in kind.suffixes)
+        suffixes = tuple(dict.fromkeys(suffix for kind in PAGES for suffix in kind.suffixes))
         if path := ask_file(self, self._settings, "Open a recording or a table", suffixes):
             self.open(path)
 

@@ -1,0 +1,1 @@
+"""Planning a cohort before the first recording."""

@@ -1,0 +1,70 @@
+"""The table of groups, with the buttons that reshape it."""
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from desktop_app.pages.plan.grid import PlanGrid
+from desktop_app.widgets.controls import Button, Label
+from desktop_app.widgets.layout import STRETCH, Card, column, row
+
+Keys = QKeySequence.StandardKey
+ADVICE = "Prevalence is the percentage of a group who are cases. You can paste from a spreadsheet."
+
+
+class PlanEditor(Card):
+    def __init__(self) -> None:
+        super().__init__(margin=10)
+        self.grid = PlanGrid()
+        self._cells = self.grid.cells
+        self.columns = QMenu(self)
+        self.columns.addAction("&Add a column…", self._add_column)
+        self._rename = self.columns.addAction("Re&name this column…", self._rename_column)
+        self._remove = self.columns.addAction("&Remove this column", self._remove_column)
+        self.columns.aboutToShow.connect(self._enable_column_actions)
+        columns = Button("Columns", lambda: None, "table-column")
+        columns.setMenu(self.columns)
+        history = self._cells.history
+        undo = Button("Undo", self._undo, "undo", "quiet", Keys.Undo)
+        redo = Button("Redo", history.redo, "redo", "quiet", Keys.Redo)
+        for button, possible in ((undo, history.canUndoChanged), (redo, history.canRedoChanged)):
+            button.setEnabled(False)
+            possible.connect(button.setEnabled)
+        tools = row(
+            Button("Add a group", self.grid.add_row, "plus"),
+            columns,
+            STRETCH,
+            Button("Remove the selected groups", self.grid.remove_rows, "delete-outline", "quiet"),
+            undo,
+            redo,
+            gap=6,
+        )
+        self.fill(column(tools, self.grid, Label(ADVICE, "muted", wrap=True), grow=self.grid))
+
+    def _undo(self) -> None:
+        self.grid.finish_typing()
+        self._cells.history.undo()
+
+    def _enable_column_actions(self) -> None:
+        defining = self._cells.sheet.size_column
+        chosen = 0 <= self.grid.currentIndex().column() < defining
+        self._rename.setEnabled(chosen)
+        self._remove.setEnabled(chosen and defining > 1)
+
+    def _add_column(self) -> None:
+        sheet = self.grid.finish_typing()
+        if name := self._ask_name("Add a column", ""):
+            self._cells.edit(sheet.with_new_column(name))
+            self.grid.go_to(0, sheet.size_column)
+
+    def _rename_column(self) -> None:
+        sheet, at = self.grid.finish_typing(), self.grid.place[1]
+        if name := self._ask_name("Rename the column", sheet.columns[at]):
+            self._cells.edit(sheet.with_column_named(at, name))
+
+    def _remove_column(self) -> None:
+        self._cells.edit(self.grid.finish_typing().without_column(self.grid.place[1]))
+
+    def _ask_name(self, title: str, old: str) -> str:
+        prompt = "What it says about a group, such as site or education:"
+        name, accepted = QInputDialog.getText(self, title, prompt, text=old)
+        return " ".join(name.replace("_", " ").split()) if accepted else ""

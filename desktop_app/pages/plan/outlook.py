@@ -1,0 +1,123 @@
+"""What the plan comes to: its c-AUC, whom to recruit next, and how many people it needs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QSpinBox, QTabWidget, QWidget
+
+from desktop_app.widgets.banner import Banner
+from desktop_app.widgets.blocks import announce, conclusion, tiles
+from desktop_app.widgets.controls import Button, Label
+from desktop_app.widgets.curves import RocAxes, curve_key
+from desktop_app.widgets.layout import Card, column, panel, row
+from desktop_app.widgets.plot import Plot
+from desktop_app.widgets.text_table import TextTable
+from engine.reports.document import Block, Paragraph, Table
+
+if TYPE_CHECKING:
+    from desktop_app.pages.plan.forecast import Forecast
+
+ROC_WIDTH = 285
+
+
+class Outlook(QWidget):
+    aim_changed = Signal()
+    steps_taken = Signal(int)
+    """The first so many."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.banner = Banner(dismissible=False)
+        # As tall for a one-line problem as for the outlook, so that nothing jumps.
+        self.banner.setMinimumHeight(3 * self.fontMetrics().height() + 24)
+        self.effect = QDoubleSpinBox(minimum=0.51, maximum=0.99, singleStep=0.01, value=0.72)
+        self.effect.setAccessibleName("Expected AUC within groups")
+        self.power = QSpinBox(minimum=50, maximum=99, value=85, suffix="%")
+        self.power.setAccessibleName("Chance of showing it (power)")
+        aim = row(gap=8)
+        for box in (self.effect, self.power):
+            box.valueChanged.connect(self.aim_changed)
+            aim.addWidget(Label(box.accessibleName(), "muted"))
+            aim.addWidget(box)
+            aim.addSpacing(14)
+        aim.addStretch(1)
+        self._tiles = QWidget()
+        self.steps = TextTable("Whom to recruit next")
+        self.steps.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.steps.selectionModel().selectionChanged.connect(self._name_step)
+        self.steps.doubleClicked.connect(self._take_steps)
+        self._note = Label(role="muted", wrap=True)
+        self.apply = Button("Apply the first step", self._take_steps, "account-plus", "primary")
+        self.combinations = TextTable("What each confound is worth")
+        self.roc = RocAxes()
+        plot = Plot("ROC curve of the confounds alone", self.roc)
+        plot.setFixedWidth(ROC_WIDTH)
+        plot.setMaximumHeight(ROC_WIDTH)
+        foot = row(self._note, self.apply, grow=self._note)
+        tabs = QTabWidget()
+        tabs.setAccessibleName("Advice on the plan")
+        tabs.addTab(panel(column(self.steps, foot, grow=self.steps)), "Whom to recruit next")
+        tabs.addTab(self.combinations, "Each confound")
+        curve = column(curve_key("confounds", "chance"), plot, gap=4, grow=plot)
+        curve.addStretch(0)
+        curve.setContentsMargins(0, 8, 0, 0)
+        self._details = Card(row(tabs, curve, grow=tabs), margin=8)
+        self._layout = column(self.banner, self._tiles, aim, self._details, grow=self._details)
+        self.setLayout(self._layout)
+
+    def show_forecast(self, forecast: Forecast) -> None:
+        summary = conclusion(forecast.outlook)
+        announce(self.banner, summary)
+        old, self._tiles = self._tiles, panel(tiles(summary.figures))
+        self._layout.replaceWidget(old, self._tiles)
+        old.hide()
+        old.deleteLater()
+        self.roc.show_roc(forecast.results.plan.roc)
+        self._note.setText(_fill(self.steps, forecast.recruitment))
+        _fill(self.combinations, forecast.combinations)
+        self._name_step()
+        self.apply.setVisible(bool(forecast.steps))
+        self._details.setEnabled(True)
+
+    def show_problem(self, error: Exception) -> None:
+        """The last figures stay, greyed, so that the page does not jump at each slip."""
+        self.banner.show_error(error)
+        for part in (self._tiles, self._details):
+            part.setEnabled(False)
+        self.roc.lines["confounds"].clear()
+
+    def show_nothing(self, reason: str) -> None:
+        self.banner.tell("info", reason)
+        for part in (self._tiles, self.apply):
+            part.hide()
+        for table in (self.steps, self.combinations):
+            table.show_rows([], [])
+        self._note.clear()
+        self.roc.lines["confounds"].clear()
+
+    def _chosen_steps(self) -> int:
+        return 1 + max((each.row() for each in self.steps.selectedIndexes()), default=0)
+
+    def _name_step(self) -> None:
+        count = self._chosen_steps()
+        text = "Apply the first step" if count == 1 else f"Apply the first {count} steps"
+        self.apply.become(text, "account-plus", "primary")
+
+    def _take_steps(self) -> None:
+        self.steps_taken.emit(self._chosen_steps())
+
+
+def _fill(table: TextTable, blocks: list[Block]) -> str:
+    """Returns the words that go with the table, or stand in for it."""
+    source = next((block for block in blocks if isinstance(block, Table)), Table("", [], []))
+    # A running total is for paper. Here the room is better spent on the groups' names.
+    kept = [place for place, name in enumerate(source.header) if name != "Added so far"]
+    header, *rows = ([cells[at] for at in kept] for cells in (source.header, *source.rows))
+    table.show_rows(header, rows)
+    if kept:
+        table.horizontalHeader().setStretchLastSection(False)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return " ".join([source.note, *(b.text for b in blocks if isinstance(b, Paragraph))]).strip()
