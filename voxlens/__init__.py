@@ -6,6 +6,7 @@ from engine.exchange.files import read_annotations, write_annotations
 from engine.reports.results import PlanResults, Results
 from engine.reports.writing import export_figures, write_results
 from engine.workflows.audit import audit
+from engine.workflows.automatic_tiers import segment
 from engine.workflows.convert import convert
 from engine.workflows.embed import embed
 from engine.workflows.embedding_map import map_embeddings
@@ -42,6 +43,7 @@ __all__ = [
     "preview_study_import",
     "read_annotations",
     "relink_study",
+    "segment",
     "train",
     "withdraw",
     "write_annotations",

@@ -1,6 +1,7 @@
 """Tiers that the machine suggests: speech, speaker turns and a transcript."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,11 +16,14 @@ from engine.encoders.registry import DEFAULT_TRANSCRIBER, find_transcriber
 from engine.encoders.speakers import best_voice_model
 from engine.encoders.transcriber import language_code
 from engine.errors import VoxlensError
+from engine.exchange.files import check_writable_format, write_annotations
 from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import CHUNK, Span, spans_of, speech_probabilities
 from engine.segmentation.transcripts import transcribe
 from engine.segmentation.turns import find_turns
+
+_LOG = logging.getLogger("voxlens")
 
 
 @dataclass(frozen=True)
@@ -57,11 +61,11 @@ def transcript_tier(
     language: str | None = None,
     progress: Progress = ignore_progress,
     *,
-    transcriber: str = DEFAULT_TRANSCRIBER,
+    transcriber: str | None = None,
 ) -> Tier:
     """A segment a phrase. None detects the language. The first use downloads the transcriber."""
-    code = language_code(language) if language else None
-    return _transcript(_hear(path, progress), code, transcriber, progress)
+    probe_audio(path)
+    return _transcription(language, transcriber, progress)(_hear(path, progress))
 
 
 def segment(
@@ -70,20 +74,52 @@ def segment(
     speakers: int | None = None,
     transcript: bool = False,
     language: str | None = None,
-    transcriber: str = DEFAULT_TRANSCRIBER,
+    transcriber: str | None = None,
     out: PathLike | None = None,
     progress: Progress = ignore_progress,
+    note: Callable[[str], None] = _LOG.warning,
 ) -> list[Tier]:
-    """The speech, the turns and, if asked, the transcript."""
+    """The speech, the turns and, if asked, the transcript.
+
+    `out` is written in the format that its suffix names; an .rttm holds only the turns.
+    `note` is told of whatever the format cannot hold, and of a result that needs a second look.
+    """
     _check_speakers(speakers)
-    code = language_code(language) if language else None
+    if (language or transcriber) and not transcript:
+        raise VoxlensError("A language or a transcriber is only for a transcript. Ask for one too.")
     if out is not None:
-        check_outputs([Path(out)], [Path(audio)])
+        _check_output(Path(out), Path(audio), transcript)
+    probe_audio(audio)
+    transcribe_heard = _transcription(language, transcriber, progress) if transcript else None
     heard = _hear(audio, progress)
-    tiers = [_speech(heard), _turns(heard, speakers, progress)]
-    if transcript:
-        tiers.append(_transcript(heard, code, transcriber, progress))
+    turns = _turns(heard, speakers, progress)
+    tiers = [_speech(heard), turns, *([transcribe_heard(heard)] if transcribe_heard else [])]
+    found = len({each.label for each in turns.segments})
+    if not found:
+        note(f"No speech was found in {audio}.")
+    elif speakers is None:
+        note(f"Speakers found: {found}. If that is wrong, give their number.")
+    elif found < speakers:
+        note(f"Only {found} of the {speakers} speakers could be told apart.")
+    if out is not None:
+        kept = [turns] if _holds_only_turns(Path(out)) else tiers
+        for text in write_annotations(kept, out, duration=heard.duration, media=audio):
+            note(text)
     return tiers
+
+
+def _holds_only_turns(out: Path) -> bool:
+    return out.suffix.lower() == ".rttm"
+
+
+def _check_output(out: Path, audio: Path, transcript: bool) -> None:
+    check_writable_format(out)
+    check_outputs([out], [audio])
+    if transcript and _holds_only_turns(out):
+        raise VoxlensError(
+            f"Cannot write a transcript to {out}: RTTM holds only turns. "
+            "End the name in .TextGrid, .eaf or .csv."
+        )
 
 
 def _check_speakers(speakers: int | None) -> None:
@@ -115,11 +151,19 @@ def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
     return heard.tier(TURNS, ((t.span, f"speaker {t.speaker + 1}", t.confidence) for t in turns))
 
 
-def _transcript(heard: _Heard, language: str | None, name: str, progress: Progress) -> Tier:
-    transcriber = find_transcriber(name)
-    if not heard.speech:
-        return heard.tier(TRANSCRIPT, [])
-    network = transcriber.load(progress)
-    return heard.tier(
-        TRANSCRIPT, transcribe(heard.samples, heard.speech, network, language, progress)
-    )
+def _transcription(
+    language: str | None, name: str | None, progress: Progress
+) -> Callable[[_Heard], Tier]:
+    """Checks the choices and fetches the weights now, so that neither fails after a long wait."""
+    transcriber = find_transcriber(name or DEFAULT_TRANSCRIBER)
+    code = language_code(language) if language else None
+    transcriber.prepare(progress)
+
+    def transcribe_heard(heard: _Heard) -> Tier:
+        if not heard.speech:
+            return heard.tier(TRANSCRIPT, [])
+        network = transcriber.load(progress)
+        phrases = transcribe(heard.samples, heard.speech, network, code, progress)
+        return heard.tier(TRANSCRIPT, phrases)
+
+    return transcribe_heard
