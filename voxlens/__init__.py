@@ -5,6 +5,7 @@ from engine.errors import VoxlensError
 from engine.exchange.files import read_annotations, write_annotations
 from engine.reports.results import PlanResults, Results
 from engine.reports.writing import export_figures, write_results
+from engine.workflows.agreement import rater_agreement
 from engine.workflows.audit import audit
 from engine.workflows.automatic_tiers import segment
 from engine.workflows.convert import convert
@@ -13,6 +14,7 @@ from engine.workflows.embedding_map import map_embeddings
 from engine.workflows.evaluate import evaluate
 from engine.workflows.plan import plan
 from engine.workflows.predict import predict
+from engine.workflows.settling import settle_ratings
 from engine.workflows.studies import (
     export_study,
     import_study,
@@ -41,9 +43,11 @@ __all__ = [
     "plan",
     "predict",
     "preview_study_import",
+    "rater_agreement",
     "read_annotations",
     "relink_study",
     "segment",
+    "settle_ratings",
     "train",
     "withdraw",
     "write_annotations",

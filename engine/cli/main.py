@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from engine.cli import cohorts, convert, models, recordings, segment, study, training
+from engine.cli import agreement, cohorts, convert, models, recordings, segment, study, training
 from engine.errors import VoxlensError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(training.train)
 app.command()(recordings.embed)
 app.command()(segment.segment)
 app.command()(convert.convert)
+study.app.command()(agreement.agreement)
 app.add_typer(study.app, name="study")
 app.add_typer(models.app, name="models")
 
