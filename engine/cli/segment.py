@@ -31,7 +31,7 @@ def segment(
     from engine.workflows.automatic_tiers import segment
 
     with showing_progress() as progress:
-        tiers = segment(
+        segment(
             audio,
             speakers=speakers,
             transcript=transcript,
