@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from engine.annotations.tiers import Tier, TierKind
+from engine.annotations.tiers import Tier
 from engine.errors import VoxlensError
 from engine.exchange import limits
 from engine.exchange.export import Export
@@ -67,6 +67,8 @@ def read_annotations(path: PathLike) -> AnnotationFile:
             "This is not text. Save it again as a text file, in UTF-8.",
         )
     _FORMATS[path.suffix.lower()].load().read(source)
+    if not source.text:
+        source.notes.append("The file is empty.")
     if message := limits.excess(source.tiers):
         raise VoxlensError(f"{path}: {message}")
     return AnnotationFile(tuple(source.tiers), source.duration, tuple(source.notes))
@@ -113,9 +115,9 @@ def check_writable_format(path: Path) -> None:
 def _check_lengths(export: Export) -> None:
     for tier in export.tiers:
         for each in tier.segments:
-            if each.end < each.start or (each.end == each.start) != (tier.kind == TierKind.POINT):
+            if each.end < each.start:
                 raise export.refusal(
-                    f"The {tier.kind} in {quoted(tier.name)} at {seconds(each.start)} s "
+                    f"The segment in {quoted(tier.name)} at {seconds(each.start)} s "
                     f"cannot end at {seconds(each.end)} s. Correct its times."
                 )
 

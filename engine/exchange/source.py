@@ -9,7 +9,8 @@ from pathlib import Path
 from engine.annotations.tiers import SECOND, Segment, Tier, TierKind, ticks
 from engine.errors import VoxlensError
 from engine.exchange import limits
-from engine.exchange.wording import counted, quoted, seconds
+from engine.exchange.kinds import tiers_by_kind
+from engine.exchange.wording import quoted, seconds
 
 NUMBER = re.compile(r"[+-]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][+-]?\d++)?", re.ASCII)
 """With either decimal mark: Audacity writes its user's. No format here groups thousands."""
@@ -68,22 +69,6 @@ class Source:
     def add_tier(
         self, name: str, segments: Iterable[Segment], if_empty: TierKind = TierKind.INTERVAL
     ) -> None:
-        """Its kind follows from its segments. One with both kinds becomes two tiers."""
         if len(self.tiers) >= limits.MOST_TIERS:
             raise VoxlensError(f"{self.path}: {limits.TOO_MANY_TIERS}")
-        ordered = sorted(segments)
-        points = tuple(each for each in ordered if each.start == each.end)
-        intervals = tuple(each for each in ordered if each.start < each.end)
-        if points and intervals:
-            apart = f"{name} (points)"
-            self.tiers += [
-                Tier(name, TierKind.INTERVAL, intervals),
-                Tier(apart, TierKind.POINT, points),
-            ]
-            self.notes.append(
-                f"A tier holds intervals or points, so {quoted(apart)} takes "
-                f"{counted(len(points), 'point')} from {quoted(name)}."
-            )
-        else:
-            kind = TierKind.POINT if points else TierKind.INTERVAL if intervals else if_empty
-            self.tiers.append(Tier(name, kind, points or intervals))
+        self.tiers += tiers_by_kind(name, segments, if_empty, self.notes)

@@ -1,12 +1,16 @@
 """Audacity's labels: start, end and text between tabs, all in one track."""
 
+import re
+
 from engine.annotations.tiers import SECOND
 from engine.exchange.export import Export
+from engine.exchange.kinds import points_name
 from engine.exchange.source import NUMBER, Source
 from engine.exchange.wording import counted, listed, quoted, seconds
 
 _TIER = "labels"
 _MICROSECOND = SECOND // 1_000_000
+_ALL_QUOTED = re.compile(r'"([^"]*)"\t"([^"]*)"\t"(.*)"')
 
 
 def read(source: Source) -> None:
@@ -16,8 +20,7 @@ def read(source: Source) -> None:
         if line.lstrip().startswith("\\"):
             frequency_rows += 1
             continue
-        # Scripts and editors put spaces where Audacity puts tabs.
-        first, *rest = line.strip("\t").split("\t" if "\t" in line else None, 2)
+        first, *rest = _cells(line)
         if not NUMBER.fullmatch(first.strip()):
             raise source.fault(
                 number,
@@ -36,9 +39,17 @@ def read(source: Source) -> None:
         )
 
 
+def _cells(line: str) -> list[str]:
+    # A spreadsheet may quote every cell. In Audacity's own files, quotes are part of the label.
+    if match := _ALL_QUOTED.fullmatch(line):
+        return [match[1], match[2], match[3].replace('""', '"')]
+    # Scripts and editors put spaces where Audacity puts tabs.
+    return line.rstrip("\t").split("\t" if "\t" in line else None, 2)
+
+
 def write(export: Export) -> str:
     export.drop_empty_tiers()
-    if any(tier.name not in (_TIER, f"{_TIER} (points)") for tier in export.tiers):
+    if any(tier.name not in (_TIER, points_name(_TIER)) for tier in export.tiers):
         names = listed(quoted(tier.name) for tier in export.tiers)
         export.note(f"has one track without a name, which takes the segments of {names}")
     export.replace_characters(r"\r\n|[\t\r\n]", " ", "tabs or line breaks")

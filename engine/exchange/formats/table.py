@@ -56,7 +56,17 @@ def _rows_as_exported(source: Source) -> list[_Row] | None:
             rows.append((reader.line_num, tier, float(cells[1]), float(cells[2]), label))
     except csv.Error:
         return None
+    if _ends_in_total(rows):
+        source.notes.append(f"Line {rows.pop()[0]} is a total, and is left out.")
     return rows
+
+
+def _ends_in_total(rows: list[_Row]) -> bool:
+    if len(rows) < 3:
+        return False
+    _, tier, _, end, label = rows[-1]
+    is_sum = math.isclose(end, sum(row[3] for row in rows[:-1]), abs_tol=0.01)
+    return is_sum and not label and "total" in tier.lower() and tier != rows[-2][1]
 
 
 def _rows_as_typed(source: Source) -> Iterator[_Row]:

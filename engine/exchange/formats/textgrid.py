@@ -11,6 +11,7 @@ from engine.annotations.tiers import SECOND, Segment, Tier, TierKind
 from engine.errors import VoxlensError
 from engine.exchange import limits
 from engine.exchange.export import Export
+from engine.exchange.kinds import tiers_by_kind
 from engine.exchange.overlaps import rejoined
 from engine.exchange.source import Source
 from engine.exchange.wording import counted, quoted, seconds
@@ -20,9 +21,13 @@ _KINDS = {name: kind for kind, name in _CLASSES.items()}
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _REMEDY = "Correct it, or save the TextGrid again from Praat as a text file."
 # To Praat only texts, numbers and <flags> are data, which makes the long form the short one.
-_NEXT_VALUE = re.compile(
-    r"""(?: [^-+.\d"<!\[]++ | ![^\r\n]*+ | \[\d*+\]? )*+
-        (?: "(?P<text>(?:[^"]++|"")*+)" | (?P<word>[^\s!]++) | \Z )""",
+_TOKEN = re.compile(
+    rf"""
+    "(?P<text> [^"]*+ (?:""[^"]*+){{0,{limits.LONGEST_LABEL}}} )"  # Bounded, to bound the memory.
+    | (?P<word> [-+.\d"<] [^\s!]* )
+    | ![^\r\n]*  # A comment.
+    | \[\d*\]  # The long form's numbering.
+    """,
     re.VERBOSE | re.ASCII,
 )
 
@@ -35,28 +40,28 @@ class _Values:
         # In a file with Windows' or an old Mac's line ends, those in labels are line ends too.
         line_end = re.search("\r\n?|\n", source.text)
         self._text = source.text.replace(line_end[0], "\n") if line_end else source.text
-        self._matches = _NEXT_VALUE.finditer(self._text)
-        self._coming = next(self._matches)
+        self._matches = (match for match in _TOKEN.finditer(self._text) if match.lastgroup)
+        self._coming = next(self._matches, None)
         self._counted_to = 0
         self.line = 1
 
     @property
     def ended(self) -> bool:
-        return self._coming.lastgroup is None
+        return self._coming is None
 
     def fault(self, problem: str) -> VoxlensError:
         return self._source.fault(self.line, f"{problem} {_REMEDY}")
 
     def take(self, group: str, wanted: str) -> str:
         match = self._coming
-        if match.lastgroup is None:
+        if match is None:
             raise self.fault(f"The file ends where {wanted} should follow.")
-        place = match.start(match.lastgroup)
+        place = match.start()
         self.line += self._text.count("\n", self._counted_to, place)
         self._counted_to = place
         if match.lastgroup != group:
-            raise self.fault(f"{quoted(match[match.lastgroup])} stands where {wanted} should.")
-        self._coming = next(self._matches)
+            raise self.fault(f"{quoted(match[0])} stands where {wanted} should.")
+        self._coming = next(self._matches, None)
         return match[group]
 
     def text(self) -> str:
@@ -155,6 +160,11 @@ def write(export: Export) -> str:
     if not export.tiers:
         export.note("needs a tier, so an empty one is added")
         export.tiers = [Tier("tier", TierKind.INTERVAL)]
+    export.tiers = [
+        part
+        for tier in export.tiers
+        for part in tiers_by_kind(tier.name, tier.segments, tier.kind, export.notes)
+    ]
     export.note_segments(
         "cannot tell an unlabelled interval from a gap, so these keep only their boundaries",
         lambda each: not each.label and each.start < each.end,

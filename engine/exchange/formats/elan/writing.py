@@ -66,7 +66,7 @@ def _lines(export: Export) -> Iterator[str]:
 
 
 def _media_attributes(media: Path, folder: Path) -> str:
-    # ELAN takes these as paths behind a prefix, and does not undo percent-encoding.
+    # As ELAN writes them: a path behind a prefix, without percent-encoding.
     absolute = media.absolute().as_posix()
     attributes = {
         "MEDIA_URL": f"file:{absolute}"
