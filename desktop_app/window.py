@@ -13,6 +13,7 @@ from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.page import Page
 from desktop_app.pages.plan.page import PlanPage
+from desktop_app.pages.raters.page import RatersPage
 from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.state.settings import Settings
 from desktop_app.state.workspace import Workspace
@@ -22,7 +23,7 @@ from desktop_app.widgets.dialogs import ask_file
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from desktop_app.widgets.sidebar import Sidebar
 
-PAGES: tuple[type[Page], ...] = (LivePage, RecordingsPage, EvaluatePage, PlanPage)
+PAGES: tuple[type[Page], ...] = (LivePage, RecordingsPage, RatersPage, EvaluatePage, PlanPage)
 FIRST_SIZE = QSize(1366, 768)
 
 
