@@ -88,6 +88,12 @@ def interval(estimate: Estimate) -> str:
     return f"{number(estimate.low)} to {number(estimate.high)}"
 
 
+def inline(estimate: Estimate) -> str:
+    if math.isnan(estimate.value):
+        return "not estimable"
+    return f"{number(estimate.value)} ({interval(estimate)})"
+
+
 def value_over_interval(estimate: Estimate | None) -> str:
     if estimate is None or math.isnan(estimate.value):
         return UNKNOWN

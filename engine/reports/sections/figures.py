@@ -22,9 +22,9 @@ def roc(results: Results) -> Iterator[Block]:
     if assessment.roc.empty:
         return
     legend = _legend(results)
-    legend["confounds"] += f"\nc-AUC {_inline(assessment.benchmark['c_auc'])}"
+    legend["confounds"] += f"\nc-AUC {wording.inline(assessment.benchmark['c_auc'])}"
     if assessment.metrics:
-        legend["model"] += f"\nAUC {_inline(assessment.metrics['auc'])}"
+        legend["model"] += f"\nAUC {wording.inline(assessment.metrics['auc'])}"
     yield Chart(
         "roc",
         "Positives found against false alarms over all thresholds (ROC), with the area under each "
@@ -43,7 +43,7 @@ def comparison(results: Results) -> Iterator[Block]:
     errors = results.target.kind is TargetKind.NUMBER
     rows = [
         {"heading": wording.metric_name(key), "label": label, "colour": colour, "hollow": False}
-        | {"text": _inline(estimate), **asdict(estimate)}
+        | {"text": wording.inline(estimate), **asdict(estimate)}
         for key in (name.removeprefix("c_") for name in assessment.benchmark)
         for label, prefix, estimates, colour in sources
         if (estimate := estimates.get(prefix + key))
@@ -87,7 +87,7 @@ def groups(results: Results) -> Iterator[Block]:
     rows = shown.assign(
         heading=shown["confound"],
         label=[f"{row.group} (n = {row.speakers:,})" for row in shown.itertuples()],
-        text=[_inline(Estimate(row.value, row.low, row.high)) for row in shown.itertuples()],
+        text=[wording.inline(Estimate(row.value, row.low, row.high)) for row in shown.itertuples()],
         colour=palette.MODEL,
         hollow=shown["small"].astype(bool),
     )
@@ -132,9 +132,3 @@ def embedding_map(results: Results) -> Iterator[Block]:
 
 def _legend(results: Results) -> dict[str, str]:
     return {"model": "Model", "confounds": wording.benchmark_name(results), "chance": "Chance"}
-
-
-def _inline(estimate: Estimate) -> str:
-    if pd.isna(estimate.value):
-        return "not estimable"
-    return f"{wording.number(estimate.value)} ({wording.interval(estimate)})"
