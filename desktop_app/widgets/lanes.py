@@ -1,4 +1,4 @@
-"""Plots that share a time axis: waveform, spectrogram and score."""
+"""Plots that share a time axis: waveform and score."""
 
 import math
 from collections.abc import Sequence
@@ -7,31 +7,38 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
 
 from desktop_app.theme.colours import Colours
 from desktop_app.widgets.plot import Axes, dashed
 from desktop_app.wording import RAISED_FROM, clock
-from engine.audio.display import Line, Spectrogram
+from engine.audio.display import Line
 
 Stretch = tuple[float, float]
 AXIS_WIDTH = 58
 QUIETEST_SCALE = 0.02
-SPECTROGRAM_RANGE_DB = 80
-TICK_GAP_PIXELS = 80
-CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+TICK_GAP_PIXELS = 90
+CLOCK_STEPS = (
+    *(digit / 10**power for power in (4, 3, 2, 1) for digit in (1, 2, 5)),
+    *(1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600),
+)
+
+
+def clock_step(seconds: float, pixels: float) -> float:
+    """The gap between ticks on an axis of that length."""
+    least = seconds * TICK_GAP_PIXELS / max(pixels, 1)
+    return next((step for step in CLOCK_STEPS if step >= least), math.ceil(least / 3600) * 3600)
+
+
+def clock_ticks(times: list[float], step: float) -> list[str]:
+    return [clock(time, max(0, math.ceil(-math.log10(step)))) for time in times]
 
 
 class ClockAxis(pg.AxisItem):
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least = (high - low) * TICK_GAP_PIXELS / max(size, 1)
-        if 0.5 < least <= CLOCK_STEPS[-1]:
-            return [(next(step for step in CLOCK_STEPS if step >= least), 0)]
-        return list(super().tickSpacing(low, high, size))
+        return [(clock_step(high - low, size), 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        decimals = max(0, math.ceil(-math.log10(spacing)))
-        return [clock(value, decimals) for value in values]
+        return clock_ticks(values, spacing)
 
 
 class Lane(Axes):
@@ -72,21 +79,6 @@ class WaveformLane(Lane):
         super().restyle(colours)
         self.curve.setPen(colours.waveform)
         self.speech.setOpts(brush=colours.speech_fill)
-
-
-class SpectrogramLane(Lane):
-    def __init__(self, **options: Any) -> None:
-        super().__init__("Frequency (kHz)", **options)
-        self.image = pg.ImageItem(axisOrder="col-major")
-        self.image.setColorMap(pg.colormap.get("magma"))
-        self.addItem(self.image)
-
-    def draw(self, picture: Spectrogram) -> None:
-        top = max(float(picture.decibels.max()), -40.0)
-        self.image.setImage(picture.decibels, levels=(top - SPECTROGRAM_RANGE_DB, top))
-        kilohertz = picture.highest_hz / 1000
-        self.image.setRect(QRectF(picture.start, 0, picture.end - picture.start, kilohertz))
-        self.setYRange(0, kilohertz, padding=0)
 
 
 class ScoreLane(Lane):

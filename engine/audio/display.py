@@ -3,18 +3,20 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from engine.audio.ranges import Sliceable
 from engine.audio.samples import Samples
 
-FINEST_BUCKET = 64
-PYRAMID_STEP = 4
-FRAME_S = 0.02
+FINE_BUCKET, COARSE_BUCKET = 256, 4096
+WIDE_BAND_S, NARROW_BAND_S = 0.006, 0.025
 HIGHEST_HZ = 8000
 FLOOR_DB = -120.0
+SHOWN_DB = 65
 
 
 class Line(NamedTuple):
@@ -22,6 +24,30 @@ class Line(NamedTuple):
 
     times: NDArray[np.float64]
     values: Samples
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Part of a recording, which begins at its frame `first`."""
+
+    samples: Samples
+    rate: int
+    first: int
+
+    @property
+    def start(self) -> float:
+        return self.first / self.rate
+
+    def covers(self, start: float, end: float) -> bool:
+        frames = round(start * self.rate), round(end * self.rate)
+        return self.first <= frames[0] and frames[1] <= self.first + len(self.samples)
+
+
+def read_excerpt(audio: Sliceable, rate: int, start: float, end: float) -> Excerpt:
+    """Widened to whole buckets, so that it can be put into an outline."""
+    first = max(0, int(start * rate)) // COARSE_BUCKET * COARSE_BUCKET
+    last = math.ceil(end * rate / COARSE_BUCKET) * COARSE_BUCKET
+    return Excerpt(audio[first:last], rate, first)
 
 
 class _Level(NamedTuple):
@@ -35,30 +61,58 @@ class _Level(NamedTuple):
         return _Level(self.bucket * count, lows, highs)
 
 
-class WaveformPyramid:
-    """Lows and highs at ever coarser steps, so that a one-sample click shows at every zoom."""
+class Outline:
+    """A whole recording's lows and highs, so that a one-sample click shows at every zoom.
 
-    def __init__(self, samples: Samples, rate: int) -> None:
+    It is filled in as the recording is read, in any order, and is flat until then.
+    """
+
+    def __init__(self, frames: int, rate: int) -> None:
         self._rate = rate
-        self._levels = [_Level(1, samples, samples)]
-        self._levels.append(self._levels[0].merged(FINEST_BUCKET))
-        while len(self._levels[-1].lows) > 1:
-            self._levels.append(self._levels[-1].merged(PYRAMID_STEP))
-        self.peak = float(max(-self._levels[-1].lows[0], self._levels[-1].highs[0]))
+        self._fine, self._coarse = (
+            _Level(bucket, *np.zeros((2, -(-frames // bucket)), dtype=np.float32))
+            for bucket in (FINE_BUCKET, COARSE_BUCKET)
+        )
 
-    def line(self, start: float, end: float, columns: int) -> Line:
-        """The waveform from `start` to `end` seconds, in one to two strokes for each column."""
+    @property
+    def peak(self) -> float:
+        return float(max(-self._coarse.lows.min(), self._coarse.highs.max()))
+
+    def put(self, first: int, samples: Samples) -> None:
+        """Of whole coarse buckets, or up to the recording's end."""
+        self._put(first, _Level(1, samples, samples).merged(FINE_BUCKET))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {"extremes": np.array([self._fine.lows, self._fine.highs], dtype=np.float16)}
+
+    def restore(self, arrays: dict[str, NDArray[Any]]) -> None:
+        self._put(0, _Level(FINE_BUCKET, *arrays["extremes"].astype(np.float32)))
+
+    def line(self, start: float, end: float, columns: int, close: Excerpt | None = None) -> Line:
+        """From `start` to `end` seconds, in one to two strokes for each column.
+
+        Where a column is narrower than a bucket, the samples of `close` are drawn if it has them.
+        """
         per_column = max(1, int((end - start) * self._rate / columns))
-        level = next(level for level in reversed(self._levels) if level.bucket <= per_column)
-        count = per_column // level.bucket
+        level, origin = self._coarse if per_column >= COARSE_BUCKET else self._fine, 0
+        if per_column < FINE_BUCKET and close and close.covers(start, end):
+            level, origin = _Level(1, close.samples, close.samples), close.first
+        count = max(1, per_column // level.bucket)
         # Buckets lie on a fixed grid, or the outline would shimmer while it is panned.
-        first = max(0, int(start * self._rate / level.bucket)) // count * count
-        shown = slice(first, max(first, math.ceil(end * self._rate / level.bucket) + 1))
+        first = max(origin, int(start * self._rate / level.bucket) // count * count)
+        last = max(first, math.ceil(end * self._rate / level.bucket) + 1)
+        shown = slice(first - origin, last - origin)
         bucket, lows, highs = _Level(level.bucket, level.lows[shown], level.highs[shown]).merged(
             count
         )
         times = (first * level.bucket + np.arange(len(lows)) * bucket) / self._rate
         return Line(times, lows) if bucket == 1 else _zigzag(times, lows, highs)
+
+    def _put(self, first: int, fine: _Level) -> None:
+        coarse = fine.merged(COARSE_BUCKET // FINE_BUCKET)
+        for whole, part in ((self._fine, fine), (self._coarse, coarse)):
+            place = slice(first // whole.bucket, first // whole.bucket + len(part.lows))
+            whole.lows[place], whole.highs[place] = part.lows, part.highs
 
 
 class RecentWaveform:
@@ -101,15 +155,26 @@ class Spectrogram:
     end: float
     highest_hz: float
 
+    def shades(self) -> NDArray[np.uint8]:
+        """An image, with high frequencies on top and lifted 6 dB an octave, as phoneticians do."""
+        hertz = np.linspace(0, self.highest_hz, self.decibels.shape[1], dtype=np.float32)
+        lifted = self.decibels + 20 * np.log10(np.maximum(hertz, 300) / 1000)
+        top = max(float(lifted.max()) - 5, -50.0)
+        shades = np.clip((lifted - top) / SHOWN_DB + 1, 0, 1) * 255
+        return np.ascontiguousarray(shades.T[::-1], dtype=np.uint8)
 
-def spectrogram(samples: Samples, rate: int, start: float, end: float, columns: int) -> Spectrogram:
-    """One short frame for each column: zoomed far out, it samples the range and omits the rest."""
-    window = np.hanning(max(4, round(FRAME_S * rate))).astype(np.float32)
-    centres = (start + (np.arange(columns) + 0.5) * (end - start) / columns) * rate
-    places = centres.astype(np.int64)[:, None] + np.arange(len(window)) - len(window) // 2
-    frames = samples.take(places, mode="clip") * ((places >= 0) & (places < len(samples)))
-    size = 2 * len(window)
+
+def spectrogram(excerpt: Excerpt, start: float, end: float, columns: int) -> Spectrogram:
+    """One frame for each column. Zoomed in, frames are short and show formants and pulses."""
+    samples, rate, step = excerpt.samples, excerpt.rate, (end - start) / columns
+    frame_s = min(max(2 * step, WIDE_BAND_S), NARROW_BAND_S)
+    window = np.hanning(round(frame_s * rate)).astype(np.float32)
+    centres = (start + (np.arange(columns) + 0.5) * step) * rate - excerpt.first
+    frames = sliding_window_view(np.pad(samples, len(window)), len(window))
+    places = centres.astype(np.int64) + len(window) - len(window) // 2
+    size = 2 * round(0.016 * rate)
     bins = min(size // 2, round(HIGHEST_HZ * size / rate))
-    magnitudes = np.abs(np.fft.rfft(frames * window, size)[:, :bins]) * (2 / window.sum())
+    spectra = np.fft.rfft(frames[places.clip(0, len(frames) - 1)] * window, size)
+    magnitudes = np.abs(spectra[:, :bins]) * (2 / window.sum())
     decibels = 20 * np.log10(np.maximum(magnitudes, 10 ** (FLOOR_DB / 20)))
     return Spectrogram(decibels.astype(np.float32), start, end, bins * rate / size)

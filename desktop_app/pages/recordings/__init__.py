@@ -1,1 +1,1 @@
-"""Looking at, playing and scoring one recording."""
+"""The editor: looking at, playing, annotating and scoring one recording."""

@@ -1,154 +1,252 @@
-"""The Recordings page."""
+"""The Recordings page: which recording is open. The editor does the rest."""
 
-import math
-from functools import partial
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShortcut
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from desktop_app.jobs.job import Job, ProcessJob
-from desktop_app.jobs.tasks import Segment, score_segments
+from desktop_app.jobs.job import Job
+from desktop_app.jobs.steps import Steps
+from desktop_app.jobs.threads import start_thread
 from desktop_app.pages.page import Page
-from desktop_app.pages.recordings.recording import Recording, load_recording
-from desktop_app.pages.recordings.segment_list import SegmentList
-from desktop_app.pages.recordings.timeline import Timeline
-from desktop_app.pages.recordings.transport import Transport
+from desktop_app.pages.recordings import recording as recordings
+from desktop_app.pages.recordings.rater_choice import RaterChoice
+from desktop_app.pages.recordings.recording import Recording
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.controls import Button
 from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.job_bar import JobBar
-from desktop_app.widgets.layout import Card, column, panel, row
-from desktop_app.widgets.legend import SCORE_KEY, legend
-from desktop_app.widgets.model_panel import ModelPanel
+from desktop_app.widgets.layout import Part, row
 from desktop_app.wording import clock
 from engine.audio.decoding import AUDIO_SUFFIXES
+from engine.errors import VoxlensError
+
+if TYPE_CHECKING:
+    from desktop_app.pages.recordings.editor import Editor
+    from desktop_app.pages.recordings.recording import Place
 
 
 class RecordingsPage(Page):
     title = "Recordings"
     icon = "waveform"
-    purpose = "Look at a recording, play it, and score its speech"
+    purpose = "Listen to a recording, annotate it, and score its speech"
     suffixes = tuple(sorted(AUDIO_SUFFIXES))
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self._open_study = open_study = workspace.open_study
+        self._study = open_study.study
         self.recording: Recording | None = None
-        self.loading, self.scoring = Job(self), ProcessJob(self)
-        self._scores_wanted = False
-        self.timeline = Timeline()
-        self.transport = Transport(self.timeline, self._mark_baseline)
-        self.segment_list = SegmentList()
-        self.model_panel = ModelPanel(workspace)
-        plots = Card(
-            column(legend(*SCORE_KEY), self.timeline, grow=self.timeline, gap=0), margin=10
-        )
-        body = row(plots, self.segment_list, grow=plots)
+        self._order: list[int] = []
+        """The ids of the study's recordings, read when the page is on show."""
+        self.loading, self.adding, self.listing = Steps(Job(self)), Steps(Job(self)), Job(self)
+        self.rater_choice = RaterChoice(open_study)
+        self._steps = {
+            by: Button(text, partial(self._step, by), icon, "quiet", keys)
+            for by, text, icon, keys in (
+                (-1, "Previous recording", "chevron-left", "Ctrl+PgUp"),
+                (1, "Next recording", "chevron-right", "Ctrl+PgDown"),
+            )
+        }
         self._stage = QStackedWidget()
         self._stage.addWidget(
             EmptyState(
                 "tray-arrow-down",
                 "Drop a recording here",
                 "Voxlens reads WAV, FLAC, AIFF, Ogg, Opus and MP3, and never changes the file. "
-                "To make a new recording, go to Live.",
+                "To annotate, open a study from the File menu. To record, go to Live.",
                 Button("Open a recording…", self.choose_file, role="primary"),
             )
         )
-        self._stage.addWidget(panel(column(self.transport, body, self.model_panel, grow=body)))
-        self.arrange(
-            [Button("Open…", self.choose_file, "folder-open-outline")],
-            self._stage,
-            JobBar(self.loading),
-            JobBar(self.scoring),
-            grow=self._stage,
-        )
+        opening = Button("Open…", self.choose_file, "folder-open-outline")
+        actions: list[Part] = [row(*self._steps.values(), gap=0), self.rater_choice, opening]
+        self.arrange(actions, self._stage, JobBar(self.adding.job), grow=self._stage)
+        for job in (self.loading.job, self.adding.job, self.listing):
+            job.failed.connect(self.banner.show_error)
+        self.listing.succeeded.connect(self._take_order)
+        open_study.show_requested.connect(self.show_recording)
+        open_study.replaced.connect(self._follow_study)
+        open_study.cohort_changed.connect(self._follow_cohort)
+        open_study.rater_changed.connect(self.banner.hide)
+        self.rater_choice.refresh()
+        self._describe()
 
-        # Only here: elsewhere, Space presses the button that has the focus.
-        for widget in (self.timeline, self.segment_list.table):
-            space = QShortcut(Qt.Key.Key_Space, widget, self.transport.toggle_playing)
-            space.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self.segment_list.chosen.connect(self._select_segments)
-        self.loading.succeeded.connect(self._show_recording)
-        self.loading.failed.connect(self.banner.show_error)
-        self.transport.player.job.failed.connect(self.banner.show_error)
-        self.timeline.picture_job.failed.connect(self.banner.show_error)
-        self.scoring.succeeded.connect(self._show_segments)
-        self.scoring.failed.connect(self._show_scoring_error)
-        self.scoring.cancelled.connect(self._offer_to_score)
-        workspace.models.replaced.connect(self._rescore)
-        workspace.models.changed.connect(self._score_when_ready)
+    @cached_property
+    def editor(self) -> Editor:
+        """Built with the first recording, to keep start-up quick."""
+        from desktop_app.pages.recordings.editor import Editor
+
+        editor = Editor(self.workspace, self.banner)
+        editor.place_requested.connect(self.show_recording)
+        editor.standing.add_requested.connect(self._add_to_study)
+        self._stage.addWidget(editor)
+        return editor
 
     def open(self, path: Path) -> None:
+        """An annotation file goes into the study's recording that is on show."""
+        from engine.exchange.files import READ_SUFFIXES
+
         self.banner.hide()
-        self.loading.start(f"Opening {path.name}", partial(load_recording, path))
+        if path.suffix.lower() not in READ_SUFFIXES:
+            self.loading.start("Opening", partial(recordings.load_file, path), self._show_file)
+        elif self._number is None:
+            advice = "To import annotations, first open their recording in a study."
+            self.banner.tell("info", f"{path.name} holds annotations. {advice}")
+        else:
+            self.editor.exchange.import_file(path)
+
+    def show_recording(self, number: int, place: Place | None = None, play: bool = False) -> None:
+        """One of the open study's, by its id."""
+        if number == self._number:
+            self.loading.job.cancel()
+            self._go_to(place, play)
+        elif study := self._open_study.study:
+            if self.recording:
+                self.editor.leave()
+            self.banner.hide()
+            then = partial(self._show_place, place, play)
+            self.loading.start("Opening", partial(recordings.load_from_study, study, number), then)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._list_recordings()
+        if self.recording and self.recording.problem:
+            self._reload()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.transport.player.stop()
+        if self.recording:
+            self.editor.transport.player.stop()
+            self._let_go()
+
+    def shut_down(self) -> None:
+        if self.recording:
+            self.editor.label_bar.finish_typing()
+        self._show(None)
 
     @property
-    def _baseline(self) -> tuple[float, float] | None:
-        return self.workspace.baselines.get(self.recording.path) if self.recording else None
+    def _number(self) -> int | None:
+        return self.recording.entry.id if self.recording and self.recording.entry else None
 
-    def _show_recording(self, recording: Recording) -> None:
+    def _let_go(self) -> None:
+        """Windows cannot delete an open file, as withdrawing a participant must."""
+        if self.recording and self.recording.readers:
+            start_thread("closing", self.recording.readers.close)
+
+    def _show(self, recording: Recording | None) -> None:
+        if recording or self.recording:
+            self.editor.show_recording(recording)
+            self._let_go()
         self.recording = recording
-        facts = (recording.path.name, clock(recording.seconds), f"{recording.rate / 1000:g} kHz")
-        self.subtitle.setText("  ·  ".join(facts))
-        self._stage.setCurrentIndex(1)
-        self.transport.use(recording)
-        self.timeline.show_recording(recording)
-        self.timeline.setFocus()
-        self.workspace.models.prepare()
-        self._rescore()
+        self._stage.setCurrentIndex(int(recording is not None))
+        self._describe()
+        if recording and recording.problem:
+            self.banner.tell(
+                "warning",
+                f"The audio of {recording.name} cannot be read. {recording.problem} Its tiers can "
+                "still be edited. The Cohort page can find missing audio again.",
+                {"Try again": self._reload},
+            )
 
-    def _select_segments(self, start: float, end: float) -> None:
-        self.timeline.select(start, end)
-        self.timeline.reveal(start)
+    def _show_file(self, recording: Recording) -> None:
+        self._show(recording)
+        self.editor.timeline.setFocus()
 
-    def _mark_baseline(self) -> None:
-        if self.recording:
-            self.workspace.baselines[self.recording.path] = self.timeline.selection
-            self.timeline.select(self.timeline.selection[1], self.timeline.selection[1])
-            self._rescore()
+    def _show_place(self, place: Place | None, play: bool, recording: Recording) -> None:
+        # Someone stepping through search results keeps the keys there.
+        searching = self.recording and self.editor.labels.isAncestorOf(self.focusWidget() or self)
+        self._show(recording)
+        if not searching:
+            self.editor.timeline.setFocus()
+        self._go_to(place, play)
 
-    def _rescore(self) -> None:
-        if self.recording is None:
+    def _go_to(self, place: Place | None, play: bool) -> None:
+        if place:
+            self.editor.sheet.go_to(*place)
+        if play:
+            self.editor.transport.play_place()
+
+    def _reload(self) -> None:
+        number = self._number
+        self._show(None)
+        if number is not None:
+            self.show_recording(number)
+
+    def _step(self, by: int) -> None:
+        place = self._order.index(self._number) + by if self._number in self._order else 0
+        self.show_recording(self._order[place])
+
+    def _add_to_study(self) -> None:
+        if (loose := self.recording) and (study := self._open_study.study):
+            task = partial(recordings.add_to_study, study, loose.path)
+            self.adding.start(f"Copying {loose.name}", task, partial(self._added, loose))
+
+    def _added(self, loose: Recording, added: Recording) -> None:
+        if baseline := self.workspace.baselines.get(loose.path):
+            self.workspace.baselines[added.path] = baseline
+        self._show_file(added)
+        self._open_study.cohort_changed.emit()
+        self.banner.tell(
+            "good",
+            f"Added as participant “{loose.path.stem}”. The Cohort page can give it to another.",
+        )
+
+    def _follow_study(self) -> None:
+        """A loose file stays, so that it can be added to a study that has just been made."""
+        previous, self._study = self._study, self._open_study.study
+        if previous is self._study:
+            self._follow_cohort()
             return
-        self.scoring.cancel()
+        self.adding.job.cancel()
         self.banner.hide()
-        self.timeline.scores.show_baseline(self._baseline)
-        self._list([], "There are none until the model is ready.")
-        self._scores_wanted = True
-        self._score_when_ready()
-
-    def _score_when_ready(self) -> None:
-        models = self.workspace.models
-        if self._scores_wanted and models.ready and self.recording:
-            self._scores_wanted = False
-            self._list([], "Looking for speech…")
-            task = partial(score_segments, self.recording.path, self._baseline, models.path)
-            self.scoring.start("Finding speech", task)
-
-    def _show_segments(self, segments: list[Segment]) -> None:
-        if not segments:
-            advice = "No speech was found in this recording."
-        elif self._baseline and all(math.isnan(segment.score) for segment in segments):
-            advice = f"Nothing could be scored. {segments[-1].reason}"
-        elif self._baseline:
-            start, end = self._baseline
-            advice = f"Compared with the calm baseline, {clock(start, 1)} to {clock(end, 1)}."
+        self._order = []
+        if self._number is not None or not self.recording:
+            self.loading.job.cancel()
+            self._show(None)
         else:
-            advice = "Drag across some calm speech, then press Use as calm baseline."
-        self._list(segments, advice)
+            self.editor.sheet.use(None)
+            self._describe()
+        self._list_recordings()
 
-    def _show_scoring_error(self, error: Exception) -> None:
-        self._list([], "There are no scores. The message above says why.")
-        self.banner.show_error(error, {"Try again": self._rescore})
+    def _follow_cohort(self) -> None:
+        if self.recording and self._number is not None and (study := self._open_study.study):
+            try:
+                entry = study.recordings.get(self._number)
+            except VoxlensError:
+                self._show(None)
+            else:
+                self.recording = replace(self.recording, entry=entry)
+                self.editor.sheet.use(entry)
+                if study.recordings.path(entry) != self.recording.path:
+                    self._reload()
+        self._list_recordings()
 
-    def _offer_to_score(self) -> None:
-        self._list([], "There are no scores.")
-        self.banner.tell("info", "Scoring was cancelled.", {"Score again": self._rescore})
+    def _list_recordings(self) -> None:
+        self.listing.cancel()
+        if self.isVisible() and (study := self._open_study.study):
+            self.listing.start("Listing", partial(recordings.recording_order, study))
 
-    def _list(self, segments: list[Segment], advice: str) -> None:
-        self.timeline.show_segments(segments)
-        self.segment_list.show_segments(segments, advice)
+    def _take_order(self, order: list[int]) -> None:
+        self._order = order
+        self._describe()
+        if order and not (self.recording or self.loading.job.running or self.banner.message):
+            self.show_recording(order[0])
+
+    def _describe(self) -> None:
+        recording, order = self.recording, self._order
+        place = order.index(self._number) if self._number in order else None
+        for by, button in self._steps.items():
+            button.setHidden(not order)
+            button.setEnabled(by > 0 if place is None else 0 <= place + by < len(order))
+        if recording is None:
+            self.subtitle.setText(self.purpose)
+            return
+        facts = [recording.name, clock(recording.seconds), f"{recording.rate / 1000:g} kHz"]
+        if recording.entry:
+            facts.insert(1, f"participant {recording.entry.participant}")
+        if place is not None:
+            facts.append(f"{place + 1:,} of {len(order):,}")
+        self.subtitle.setText("  ·  ".join(facts))

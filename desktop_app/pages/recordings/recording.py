@@ -1,26 +1,77 @@
-"""A decoded recording, ready to be drawn and played."""
+"""An open recording: a loose file, or one of the study's."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from engine.audio.decoding import read_audio
-from engine.audio.display import WaveformPyramid
-from engine.audio.samples import Samples
+from engine.audio.decoding import UnreadableAudioError
+from engine.audio.ranges import AudioRanges
 from engine.progress import Progress
+
+if TYPE_CHECKING:
+    from engine.annotations.tiers import Segment
+    from engine.study.store.recordings import StudyRecording
+    from engine.study.store.study import Study
+
+    Place = tuple[str, Segment]
+    """A tier's name, and a segment of it."""
+
+LONG_S = 600
+"""Beyond this, nothing is analysed unasked, and the overview is worth keeping on disk."""
+
+
+@dataclass(frozen=True)
+class Readers:
+    """Two, so that drawing never keeps the loudspeaker waiting."""
+
+    drawing: AudioRanges
+    playing: AudioRanges
+
+    def close(self) -> None:
+        self.drawing.close()
+        self.playing.close()
 
 
 @dataclass(frozen=True)
 class Recording:
     path: Path
-    samples: Samples
+    seconds: float
     rate: int
-    pyramid: WaveformPyramid
+    readers: Readers | None
+    """None where a study's audio cannot be read, and `problem` says why."""
+    entry: StudyRecording | None = None
+    problem: str = ""
 
     @property
-    def seconds(self) -> float:
-        return len(self.samples) / self.rate
+    def name(self) -> str:
+        return self.entry.name if self.entry else self.path.name
 
 
-def load_recording(path: Path, progress: Progress) -> Recording:
-    audio = read_audio(path)
-    return Recording(path, audio.samples, audio.rate, WaveformPyramid(audio.samples, audio.rate))
+def load_file(path: Path, progress: Progress) -> Recording:
+    return _load(path, None)
+
+
+def load_from_study(study: Study, number: int, progress: Progress) -> Recording:
+    entry = study.recordings.get(number)
+    path = study.recordings.path(entry)
+    try:
+        return _load(path, entry)
+    except UnreadableAudioError as error:
+        problem = str(error) if path.exists() else f"It is no longer at {path}."
+        return Recording(path, entry.duration, entry.rate, None, entry, problem)
+
+
+def add_to_study(study: Study, path: Path, progress: Progress) -> Recording:
+    return load_from_study(study, study.recordings.add(path, path.stem), progress)
+
+
+def recording_order(study: Study, progress: Progress) -> list[int]:
+    return [each.id for each in study.recordings.all()]
+
+
+def _load(path: Path, entry: StudyRecording | None) -> Recording:
+    audio = AudioRanges(path)
+    readers = Readers(audio, AudioRanges(path))
+    return Recording(path, len(audio) / audio.rate, audio.rate, readers, entry)

@@ -1,0 +1,86 @@
+"""A table of segments from anywhere in the study, each a click away."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, overload
+
+from PySide6.QtCore import QModelIndex, Signal
+
+from desktop_app.pages.recordings.annotating.sight import Sight
+from desktop_app.widgets.text_table import TextTable
+from desktop_app.wording import clock
+from engine.annotations.tiers import SECOND, Segment
+from engine.progress import Progress
+from engine.study.store.annotations import Layer
+
+MOST = 5000
+NAME_WIDTH = 84
+Query = Callable[[str, int], list[tuple[Layer, Segment]]]
+"""Of the study's annotations, given the rater and the most that are wanted."""
+
+
+class Place(NamedTuple):
+    layer: Layer
+    segment: Segment
+    recording: str = ""
+
+
+def find_places(sight: Sight, query: Query, progress: Progress) -> list[Place]:
+    # What is hidden from a rater must not use up the limit.
+    found = sight.among(query(sight.rater, -1 if sight.rater else MOST))[:MOST]
+    numbers = {layer.recording for layer, _ in found}
+    names = {number: sight.study.recordings.get(number).name for number in numbers}
+    return [Place(layer, segment, names[layer.recording]) for layer, segment in found]
+
+
+class PlaceTable(TextTable):
+    requested = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.places: list[Place] = []
+        self._quiet = False
+        self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
+        self.selectionModel().selectionChanged.connect(self._request)
+
+    def show_places(self, places: list[Place], heading: str, say: Callable[[Segment], str]) -> None:
+        self.places, named = places, bool(places and places[0].recording)
+        scroll = self.verticalScrollBar().value()
+        self.show_rows(("Recording", "Start", heading)[not named :], _Rows(places, say))
+        if named:
+            self.setColumnWidth(0, NAME_WIDTH)
+        self.verticalScrollBar().setValue(scroll)
+
+    def point_at(self, row: int | None) -> None:
+        """Show where the editor is, without asking it to go there."""
+        self._quiet = True
+        if row is None:
+            self.clearSelection()
+        else:
+            self.setCurrentIndex(self.model().index(row, 0, QModelIndex()))
+        self._quiet = False
+
+    def _request(self) -> None:
+        for index in [] if self._quiet else self.selectionModel().selectedRows():
+            self.requested.emit(self.places[index.row()])
+
+
+class _Rows(Sequence[Sequence[str]]):
+    """Worded only as they scroll into view, since a tier is listed anew after every edit."""
+
+    def __init__(self, places: list[Place], say: Callable[[Segment], str]) -> None:
+        self._places, self._say = places, say
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, index: int) -> Sequence[str]: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "_Rows": ...
+
+    def __getitem__(self, index: int | slice) -> "Sequence[str] | _Rows":
+        if isinstance(index, slice):
+            return _Rows(self._places[index], self._say)
+        _, segment, name = self._places[index]
+        return (name, clock(segment.start / SECOND, 1), self._say(segment))[not name :]

@@ -1,0 +1,60 @@
+"""Who is labelling: the final tiers' editor, or one rater who sees nobody else's work."""
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_app.pages.recordings.form_dialog import FormDialog, text_field
+from desktop_app.state.open_study import OpenStudy
+from desktop_app.widgets.controls import Choice, Label
+from desktop_app.widgets.fields import Fields
+from desktop_app.widgets.layout import row
+from engine.errors import VoxlensError
+
+FINAL, NEW = "Final tiers", "New rater…"
+
+
+class RaterChoice(QWidget):
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__()
+        self._open_study = open_study
+        self._raters: list[str] = []
+        self.choice = Choice("Labelling as")
+        self.choice.setMinimumWidth(140)
+        self.setLayout(row(Label("Labelling as", "muted"), self.choice, gap=6))
+        self.choice.activated.connect(self._choose)
+        for signal in (open_study.replaced, open_study.tiers_changed, open_study.rater_changed):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        study, rater = self._open_study.study, self._open_study.rater
+        self._raters = ["", *(study.tiers.raters() if study else [])]
+        self._raters += [] if rater in self._raters else [rater]
+        self.choice.offer(
+            [FINAL, *self._raters[1:], *([NEW] if study and study.writable else [])], None
+        )
+        self.choice.setCurrentIndex(self._raters.index(rater))
+        self.setHidden(study is None)
+
+    def _choose(self, place: int) -> None:
+        if place == len(self._raters):
+            self.refresh()
+            name = text_field("Name", placeholder="Such as Rater A, or initials")
+            advice = "A rater sees only their own labels on rated tiers, and nothing from a model."
+            FormDialog(self, "New rater").ask(
+                "Add rater", lambda: self._add(name.text()), Label(advice, wrap=True), Fields(name)
+            )
+        elif self._raters[place] != self._open_study.rater:
+            self._open_study.set_rater(self._raters[place])
+
+    def _add(self, name: str) -> None:
+        study = self._open_study.study
+        assert study
+        if not name.strip():
+            raise VoxlensError("A rater needs a name.")
+        known = study.tiers.raters()
+        study.tiers.add_rater(name)
+        if study.tiers.raters() == known:
+            raise VoxlensError(
+                f"There is a rater called {name!r} already. Choose them in the list."
+            )
+        self._open_study.tiers_changed.emit()
+        self._open_study.set_rater(name.strip())

@@ -1,0 +1,1 @@
+"""Sound and tiers drawn on one time axis."""
