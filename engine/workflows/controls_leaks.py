@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.study.cohort import Cohort
 from engine.study.fold_columns import choose_folds, fold_column
 from engine.workflows.controls_voices import Listener
-from engine.workflows.heard_cohort import HeardCohort
+from engine.workflows.heard_cohort import REPEATED_ROW, HeardCohort
 
 COPY_OF_BASELINE = "It is a copy of a baseline recording."
 COPY_ACROSS_FOLDS = "It is a copy of a recording on the other side of the given folds or split."
@@ -26,7 +26,7 @@ VOICE_ACROSS_FOLDS = "Its voice has another id on the other side of the given fo
 @dataclass(frozen=True)
 class Leaks:
     originals: Indices
-    """For each row of the table, the first row with the same audio: itself if it has no copy."""
+    """For each row of the table, one row that all its copies share: itself if it has no copy."""
     same_voices: pd.DataFrame
 
 
@@ -41,6 +41,11 @@ def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
     rows = np.array(list(audible))
     originals = np.arange(len(heard.analyses))
     originals[rows] = rows[find_copies(list(audible.values()))]
+    # A row that is listed twice was analysed only once.
+    stretches = [(each.path, each.start, each.end) for each in heard.recordings]
+    original_of = {stretches[row]: originals[row] for row in rows}
+    for row in np.flatnonzero(heard.cohort.reasons == REPEATED_ROW):
+        originals[row] = original_of.get(stretches[row], row)
     listener = Listener([(heard.recordings[row], heard.analyses[row]) for row in rows], progress)
     ids = np.unique(heard.cohort.speakers[heard.cohort.kept]).tolist()
     return Leaks(originals, find_same_voices(ids, listener.listen))

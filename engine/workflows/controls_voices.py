@@ -89,7 +89,9 @@ class Listener:
 
 def _embed(pieces: Sequence[_Piece]) -> dict[bytes, Arrays]:
     partials = {piece.key: each for piece in pieces if (each := _read(piece)) is not None}
-    embeddings = voice.embed_partials(np.stack([*partials.values()])) if partials else []
+    if not partials:
+        return {}
+    embeddings = voice.embed_partials(np.stack([*partials.values()]))
     return {key: {"voice": each} for key, each in zip(partials, embeddings, strict=True)}
 
 

@@ -42,8 +42,9 @@ def check_room(cohort: ScoredCohort, traits: Sequence[Traits], seed: int) -> Roo
     scored = probe.scored()
     p_value = conditional_independence(_as_calls(scored), seed=seed).p_value
     metric, figure = agreement(scored)
-    _, groups = _label_groups(cohort)
-    sizes = {name: _largest_difference(block, groups) for name, block in blocks.items()}
+    tested = cohort.tested()
+    _, groups = _label_groups(cohort.take(tested))
+    sizes = {name: _largest_difference(block[tested], groups) for name, block in blocks.items()}
     differences = [name for name in sizes if sizes[name] >= _LEAST_DIFFERENCE]
     differences.sort(key=lambda name: -sizes[name])
     evident = p_value is not None and p_value <= _FINDING_P
