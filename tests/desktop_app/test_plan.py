@@ -82,6 +82,9 @@ def test_the_figures_follow_each_key_and_escape_takes_them_back(page, grid):
     assert settled(page).c_auc == pytest.approx(0.5)
     QTest.keyClick(grid.indexWidget(grid.currentIndex()), Qt.Key.Key_Escape)
     assert settled(page).c_auc == pytest.approx(0.75)
+    type_into(grid, 0, 2, "100")
+    QTest.keyClick(grid.indexWidget(grid.currentIndex()), Qt.Key.Key_Return)
+    wait_until(lambda: grid.place == (1, 2))
     page.desk.outlook.effect.setValue(0.6)
     assert settled(page).people_needed > 2 * first.people_needed
 

@@ -19,12 +19,14 @@ COLUMN_WIDTHS = (72, 200)
 
 class _Typing(QStyledItemDelegate):
     typed = Signal()
+    entered = Signal()
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         editor = QLineEdit(parent)
         heading = index.model().headerData(index.column(), Qt.Orientation.Horizontal)
         editor.setAccessibleName(f"{heading}, row {index.row() + 1}")
         editor.textEdited.connect(self.typed)
+        editor.returnPressed.connect(self.entered)
         return editor
 
 
@@ -53,6 +55,8 @@ class PlanGrid(QTableView):
             each.setHighlightSections(False)
         typing = _Typing(self)
         self.setItemDelegate(typing)
+        # Queued, as Qt's own commit of the cell is.
+        typing.entered.connect(self._move_down, Qt.ConnectionType.QueuedConnection)
         for signal in (typing.typed, typing.closeEditor, self.cells.changed):
             signal.connect(self.changed)
 
@@ -104,6 +108,10 @@ class PlanGrid(QTableView):
             self.cells.edit(self.cells.sheet.with_cells(dict.fromkeys(places, "")))
         else:
             super().keyPressEvent(event)
+
+    def _move_down(self) -> None:
+        row, column = self.place
+        self.go_to(row + 1, column)
 
     def _editor(self) -> QLineEdit | None:
         editor = self.indexWidget(self.currentIndex())
