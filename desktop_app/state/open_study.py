@@ -29,6 +29,15 @@ class OpenStudy(QObject):
     """A change could not be saved, and was not made."""
     show_requested = Signal(int, object)
     """Open this recording in the editor, at this (tier name, Segment) or at None."""
+    outputs_changed = Signal()
+    """The models and results that it keeps."""
+    withdrawing = Signal()
+    """Someone is about to be erased: stop all work, and drop whatever may show them."""
+    opening_requested = Signal()
+    """Ask which study to open."""
+    creation_requested = Signal(object)
+    """Ask where to make a new study, open it, then call this unless it is None."""
+    evaluation_requested = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

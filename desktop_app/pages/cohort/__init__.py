@@ -1,0 +1,1 @@
+"""The Cohort page: who is in the study, and with which recordings."""

@@ -1,0 +1,53 @@
+"""What the page asks before it adds a column or exports."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from desktop_app.state.open_study import OpenStudy
+from desktop_app.widgets.controls import Choice
+from desktop_app.widgets.fields import Fields
+from desktop_app.widgets.question import Question
+from engine.errors import VoxlensError
+from engine.study.store.people import Scope
+
+ANNOTATION_FORMATS = {"ELAN": "eaf", "Praat TextGrid": "textgrid", "None": None}
+
+
+def ask_new_column(parent: QWidget, open_study: OpenStudy, likely: Scope) -> None:
+    name, scope = QLineEdit(), Choice("One value for each")
+    name.setAccessibleName("Name")
+    scope.offer(list(Scope), likely)
+    words = "A participant’s value, such as age, shows on all of their recordings."
+    question = Question(parent, "Add a column", words, Fields(name, scope))
+
+    def add() -> None:
+        study = open_study.study
+        assert study
+        try:
+            known = study.people.columns()
+            if study.people.add_column(name.text(), Scope(scope.currentText())) in known:
+                raise VoxlensError(f"There is a column called “{name.text()}” already.")
+        except VoxlensError as error:
+            question.banner.show_error(error)
+        else:
+            question.accept()
+            open_study.cohort_changed.emit()
+
+    question.offer("Add", add)
+    question.open()
+    name.setFocus()
+
+
+def ask_what_to_export(parent: QWidget, then: Callable[[str | None, bool], None]) -> None:
+    """`then` takes the annotation files' format, and whether to copy the audio."""
+    annotations, audio = Choice("Annotation files"), QCheckBox("Copy the audio too")
+    annotations.addItems(list(ANNOTATION_FORMATS))
+    words = (
+        "Tables of participants, recordings and segments go into a new folder, as CSV files. "
+        "A later withdrawal does not reach it."
+    )
+    Question(parent, "Export the study", words, Fields(annotations, audio)).ask(
+        "Choose where…",
+        lambda: then(ANNOTATION_FORMATS[annotations.currentText()], audio.isChecked()),
+    )
