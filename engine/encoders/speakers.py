@@ -13,14 +13,20 @@ from engine.segmentation.turns import VoiceModel
 
 _CLIPS_AT_ONCE = 32
 
+BUNDLED_VOICES = VoiceModel(
+    lambda clips: chain.from_iterable(map_on_cores(voice.embed_partials, _batches(clips))),
+    apart=0.14,
+)
+ECAPA_VOICES = VoiceModel(
+    lambda clips: chain.from_iterable(ECAPA.embed(_batches(clips))),
+    # An estimate from its wider spread, not a measurement: benchmarks/turns.py can settle it.
+    apart=0.25,
+)
+
 
 def best_voice_model() -> VoiceModel:
     """ECAPA if its weights are on this machine. They are never fetched unasked."""
-    if ECAPA.is_prepared():
-        return VoiceModel(lambda clips: chain.from_iterable(ECAPA.embed(_batches(clips))), 0.5)
-    return VoiceModel(
-        lambda clips: chain.from_iterable(map_on_cores(voice.embed_partials, _batches(clips))), 0.85
-    )
+    return ECAPA_VOICES if ECAPA.is_prepared() else BUNDLED_VOICES
 
 
 def _batches(clips: Iterable[Samples]) -> Iterator[Samples]:

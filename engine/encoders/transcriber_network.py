@@ -1,7 +1,7 @@
 """Running Whisper through transformers: greedily, so that the same audio gives the same words."""
 
-import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,9 +15,7 @@ from transformers import (
 from transformers.utils import logging
 
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.encoders.whisper import FRAME
-from engine.segmentation.speech import Span
-from engine.segmentation.transcripts import Hearing, Phrase
+from engine.segmentation.transcripts import WIDE_STOPS, Hearing, Word
 
 # Well above the fastest speech in any script. It ends a decoder that has begun to loop.
 _TOKENS_A_SECOND, _FEWEST_TOKENS, _MOST_TOKENS = 20, 24, 440
@@ -43,29 +41,23 @@ class WhisperNetwork:
 
     @torch.inference_mode()
     def hear(self, passage: Samples, language: str) -> Hearing:
-        """Up to 30 s. Whisper may stop early, before a phrase that it takes to be cut off."""
+        """Up to 30 s. Words are timed by where the decoder attends, which beats its time tokens."""
         encoded = self._encode(passage)
         allowance = _FEWEST_TOKENS + _TOKENS_A_SECOND * len(passage) // SPEECH_RATE
+        frames = torch.arange(self._log_mel.nb_max_frames, device=self._model.device)
         output = self._model.generate(
             encoder_outputs=encoded,
+            attention_mask=(frames < len(passage) // self._log_mel.hop_length)[None].long(),
             language=language,
             task="transcribe",
-            return_timestamps=True,
             force_unique_generate_call=True,
             max_new_tokens=min(allowance, _MOST_TOKENS),
+            return_token_timestamps=True,
             return_dict_in_generate=True,
             output_scores=True,
         )
-        tokens = output.sequences[0, -len(output.scores) :].tolist()
-        log_chances = [
-            scores[0].log_softmax(dim=0)[token].item()
-            for token, scores in zip(tokens, output.scores, strict=True)
-        ]
         no_speech_token = self._settings.no_timestamps_token_id - 1
-        return Hearing(
-            list(self._phrases(tokens, log_chances, len(passage))),
-            no_speech=self._opening(encoded)[no_speech_token].item(),
-        )
+        return Hearing(list(self._words(output)), self._opening(encoded)[no_speech_token].item())
 
     def _encode(self, passage: Samples) -> Any:
         log_mel = self._log_mel(passage, sampling_rate=SPEECH_RATE, return_tensors="pt")
@@ -76,20 +68,21 @@ class WhisperNetwork:
         start = torch.tensor([[self._settings.decoder_start_token_id]], device=self._model.device)
         return self._model(encoder_outputs=encoded, decoder_input_ids=start).logits[0, 0].softmax(0)
 
-    def _phrases(
-        self, tokens: list[int], log_chances: list[float], length: int
-    ) -> Iterator[Phrase]:
-        """Words lie between two time tokens, except that the last may have none after them."""
-        time_zero = self._settings.no_timestamps_token_id + 1
-        start, first = 0, 0
-        for index, token in enumerate([*tokens, self._settings.eos_token_id]):
-            if token < self._settings.eos_token_id:
-                continue
-            time = (token - time_zero) * FRAME if token >= time_zero else length
-            if index > first:
-                yield Phrase(
-                    Span(start, time),
-                    self._tokenizer.decode(tokens[first:index]).strip(),
-                    math.exp(fmean(log_chances[first:index])),
-                )
-            start, first = time, index + 1
+    def _words(self, output: Any) -> Iterator[Word]:
+        scores = output["scores"]
+        tokens = output["sequences"][0, -len(scores) :].tolist()
+        ends = output["token_timestamps"][0, -len(scores) :].tolist()
+        spoken = [at for at, token in enumerate(tokens) if token < self._settings.eos_token_id]
+        word: list[int] = []
+        for at, following in pairwise([*spoken, None]):
+            word.append(at)
+            text = self._tokenizer.decode([tokens[each] for each in word])
+            # Chinese and Japanese have no spaces, so a sentence's end also ends a word.
+            if (
+                following is None
+                or self._tokenizer.decode([tokens[following]]).startswith(" ")
+                or text.endswith(WIDE_STOPS)
+            ):
+                logs = [scores[each][0].log_softmax(dim=0)[tokens[each]].item() for each in word]
+                yield Word(text, round(ends[at] * SPEECH_RATE), fmean(logs))
+                word = []

@@ -1,7 +1,9 @@
 """Transcribing the speech that was found, and nothing else, a passage at a time."""
 
+import math
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
@@ -15,6 +17,10 @@ _LONGEST_PASSAGE = 29 * SPEECH_RATE
 _PASSAGES_FOR_LANGUAGE = 3
 _SHORTEST_REMAINDER = SPEECH_RATE
 _SHORTEST_PHRASE = SPEECH_RATE // 10
+_TIMING_ERROR = SPEECH_RATE * 3 // 10
+_PHRASE_PAUSE = SPEECH_RATE // 2
+WIDE_STOPS = ("\u3002", "\uff1f", "\uff01")
+_STOPS = (".", "?", "!", "\u061f", "\u0964", *WIDE_STOPS)
 # Whisper's own tests for silence, for a guess, and for text that repeats itself.
 _NO_SPEECH, _GUESS, _LOOP_COMPRESSION = 0.6, 0.37, 2.4
 
@@ -23,11 +29,19 @@ class Phrase(NamedTuple):
     span: Span
     text: str
     confidence: float
-    """The geometric mean of its tokens' probabilities."""
+    """The geometric mean of its words' probabilities."""
+
+
+class Word(NamedTuple):
+    text: str
+    """With any space before it and any punctuation after it."""
+    end: int
+    """In samples of what was heard."""
+    log_chance: float
 
 
 class Hearing(NamedTuple):
-    phrases: list[Phrase]
+    words: list[Word]
     no_speech: float
     """The chance that nobody speaks in the passage."""
 
@@ -68,24 +82,50 @@ def _phrases_in(
         window = window_over(samples, speech)
         origin = window.span.start - int(window.speech.argmax())
         hearing = recogniser.hear(window.samples, language)
-        if not hearing.phrases or _is_invented(hearing):
+        if not hearing.words or _is_invented(hearing):
             return
         before = _amount(speech)
-        for span, text, confidence in hearing.phrases:
-            spoken = _within(speech, origin + span.start, origin + span.end)
-            if _amount(spoken) < _SHORTEST_PHRASE:
-                continue
-            if any(character.isalnum() for character in text):
-                placed = Span(spoken[0].start, spoken[-1].end)
-                yield Phrase(placed, text, 0.0 if _loops(text) else confidence)
-            speech = _within(speech, spoken[-1].end, len(samples))
+        words = [word._replace(end=_snapped(origin + word.end, speech)) for word in hearing.words]
+        for phrase in _grouped(words, speech):
+            spoken = _within(speech, 0, phrase[-1].end)
+            text = "".join(word.text for word in phrase).strip()
+            if spoken and any(character.isalnum() for character in text):
+                span = Span(spoken[0].start, spoken[-1].end)
+                yield Phrase(span, text, 0.0 if _loops(text) else _confidence(phrase))
+            speech = _within(speech, phrase[-1].end, len(samples))
         if not _SHORTEST_REMAINDER <= _amount(speech) < before:
             return
 
 
+def _snapped(end: int, speech: Sequence[Span]) -> int:
+    """A word that ends in or near a pause is taken to end where the pause begins."""
+    for span, following in pairwise([*speech, None]):
+        resumes = following.start + _TIMING_ERROR // 2 if following else math.inf
+        if span.end - _TIMING_ERROR <= end < resumes:
+            return span.end
+    return end
+
+
+def _grouped(words: Sequence[Word], speech: Sequence[Span]) -> list[list[Word]]:
+    """Sentences, also cut at long pauses. Words that have no time of their own join a neighbour."""
+    pauses = {a.end for a, b in pairwise(speech) if b.start - a.end >= _PHRASE_PAUSE}
+    phrases = [[words[0]]]
+    start = speech[0].start
+    for last, word in pairwise(words):
+        complete = last.text.endswith(_STOPS) or last.end in pauses
+        if complete and last.end - start >= _SHORTEST_PHRASE and word.end > last.end:
+            phrases.append([])
+            start = last.end
+        phrases[-1].append(word)
+    return phrases
+
+
+def _confidence(words: Sequence[Word]) -> float:
+    return math.exp(fmean(word.log_chance for word in words))
+
+
 def _is_invented(hearing: Hearing) -> bool:
-    confidence = fmean(phrase.confidence for phrase in hearing.phrases)
-    return hearing.no_speech > _NO_SPEECH and confidence < _GUESS
+    return hearing.no_speech > _NO_SPEECH and _confidence(hearing.words) < _GUESS
 
 
 def _loops(text: str) -> bool:

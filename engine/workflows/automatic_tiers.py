@@ -21,7 +21,7 @@ from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import CHUNK, Span, spans_of, speech_probabilities
 from engine.segmentation.transcripts import transcribe
-from engine.segmentation.turns import find_turns
+from engine.segmentation.turns import MOST_SPEAKERS, find_turns
 
 _LOG = logging.getLogger("voxlens")
 
@@ -33,6 +33,9 @@ class _Heard:
     probabilities: NDArray[np.float32]
     duration: int
     """In ticks. Resampling can leave `samples` a fraction longer than the file."""
+
+    def chance_of_speech(self, span: Span) -> float:
+        return float(self.probabilities[span.start // CHUNK : -(-span.end // CHUNK)].mean())
 
     def tier(self, name: str, found: Iterable[tuple[Span, str, float]]) -> Tier:
         tick = SECOND // SPEECH_RATE
@@ -123,9 +126,10 @@ def _check_output(out: Path, audio: Path, transcript: bool) -> None:
 
 
 def _check_speakers(speakers: int | None) -> None:
-    if speakers is not None and speakers < 1:
+    if speakers is not None and not 1 <= speakers <= MOST_SPEAKERS:
         raise VoxlensError(
-            f"There cannot be {speakers} speakers. Give 1 or more, or leave it to be estimated."
+            f"Voxlens cannot look for {speakers} speakers. Give a number from 1 to "
+            f"{MOST_SPEAKERS}, or leave it to be estimated."
         )
 
 
@@ -140,14 +144,16 @@ def _hear(path: PathLike, progress: Progress) -> _Heard:
 
 
 def _speech(heard: _Heard) -> Tier:
-    def confidence(span: Span) -> float:
-        return float(heard.probabilities[-(-span.start // CHUNK) : span.end // CHUNK].mean())
-
-    return heard.tier(SPEECH, ((span, SPEECH, confidence(span)) for span in heard.speech))
+    return heard.tier(
+        SPEECH, ((span, SPEECH, heard.chance_of_speech(span)) for span in heard.speech)
+    )
 
 
 def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
     turns = find_turns(heard.samples, heard.speech, best_voice_model(), speakers, progress)
+    if all(turn.speaker == 0 for turn in turns):
+        # With nobody to mistake the speaker for, the only doubt is whether it is speech.
+        turns = [turn._replace(confidence=heard.chance_of_speech(turn.span)) for turn in turns]
     return heard.tier(TURNS, ((t.span, f"speaker {t.speaker + 1}", t.confidence) for t in turns))
 
 

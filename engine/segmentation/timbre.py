@@ -1,0 +1,64 @@
+"""How the spectrum departs from the recording's usual one for the same sound.
+
+It tells voices apart less surely than a speaker encoder, but errs differently, and needs a tenth
+of a second where the encoder needs more than one.
+"""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.fft import dct
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+
+from engine.audio.samples import SPEECH_RATE, Samples
+from engine.audio.spectra import power_spectra
+from engine.segmentation.speech import Span
+
+_FFT, _HOP, _MELS, _CEPSTRA = 512, 160, 64, 30
+_LOWEST_HZ, _HIGHEST_HZ = 60, 7600
+_FLOOR = 1e-4
+"""Of the mean band power. Whatever is quieter is noise, or a band that a telephone has removed."""
+_SOUNDS = 8
+_CELLS_TO_LEARN_FROM = 2000
+
+
+def timbres(samples: Samples, cells: Sequence[Span]) -> NDArray[np.float32]:
+    """A row a cell, in standard deviations of a frame."""
+    filters = _mel_filters()
+    stride = -(-len(cells) // _CELLS_TO_LEARN_FROM)
+    examples = np.concatenate([_power(samples, cell) @ filters for cell in cells[::stride]])
+    floor = _FLOOR * examples.mean()
+    sounds = GaussianMixture(_SOUNDS, covariance_type="diag", max_iter=15, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        sounds.fit(_cepstra(examples, floor))
+    rows = []
+    for first in range(0, len(cells), _CELLS_TO_LEARN_FROM):
+        block = [_power(samples, cell) for cell in cells[first : first + _CELLS_TO_LEARN_FROM]]
+        cepstra = _cepstra(np.concatenate(block) @ filters, floor)
+        shares = sounds.predict_proba(cepstra)
+        departures = (cepstra - shares @ sounds.means_) / np.sqrt(shares @ sounds.covariances_)
+        frames = np.array([len(each) for each in block])
+        rows.append(np.add.reduceat(departures, frames.cumsum() - frames) / frames[:, None])
+    return np.concatenate(rows).astype(np.float32)
+
+
+def _power(samples: Samples, cell: Span) -> NDArray[np.float32]:
+    margin = (_FFT - _HOP) // 2
+    heard = samples[max(0, cell.start - margin) : cell.end + margin]
+    return np.concatenate([*power_spectra(heard - heard.mean(), _FFT, _HOP)])
+
+
+def _cepstra(bands: NDArray[np.float32], floor: float) -> NDArray[np.float64]:
+    """Without the first, which is loudness."""
+    return dct(np.log(bands + floor, dtype=np.float64), norm="ortho")[:, 1:_CEPSTRA]
+
+
+def _mel_filters() -> NDArray[np.float32]:
+    """Made here because the libraries that have them import torch or numba."""
+    edges = np.geomspace(700 + _LOWEST_HZ, 700 + _HIGHEST_HZ, _MELS + 2) - 700
+    bins = np.fft.rfftfreq(_FFT, 1 / SPEECH_RATE)
+    triangles = [np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(_MELS)]
+    return np.array(triangles, dtype=np.float32).T
