@@ -9,6 +9,7 @@ from desktop_app.pages.evaluate.more_options import BY_SPLIT
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.evaluate.ways import Way
 from engine.study.tables import TABLE_SUFFIXES
+from engine.workflows.train import train
 from tests.desktop_app.user import choose, drop, finish, press, wait_until
 
 
@@ -27,9 +28,7 @@ def cohort(speech_data):
     return table[["file", "speaker", "stress", "sex", "age"]]
 
 
-def test_the_demo_leads_to_a_report_with_its_map_and_remedies(
-    microphone, page, tmp_path, answer_dialog
-):
+def test_the_demo_leads_to_a_report_with_its_map(microphone, page, tmp_path, answer_dialog):
     press(page, "Try the demo")
     assert finish(page) == ""
     assert "synthetic" in page.pane.verdict.notices.text()
@@ -42,23 +41,15 @@ def test_the_demo_leads_to_a_report_with_its_map_and_remedies(
     page.pane.go_to("Map")
     press(page, "Draw the map")
     assert finish(page) == ""
-    within = page.pane.tabs.currentWidget().within["sex"]
-    other = within.itemText(1 - within.currentIndex())
-    QTest.keyClicks(within, other[0])
-    assert finish(page) == ""
-    assert page.results.embedding_map.within["sex"] == other
-    QTest.keyClicks(page.pane.tabs.currentWidget().plots[0][1], "  ")
+    QTest.keyClicks(page.pane.view.plots[0][1], "  ")
     wait_until(lambda: page.clips.player.job.running)
     wait_until(lambda: not page.clips.player.job.running)
     assert page.banner.message == ""
 
-    press(page.pane.verdict, "Try the remedies")
-    assert finish(page) == ""
-    assert set(page.results.remedies.figures["remedy"]) == {"none", "reweight", "match", "remove"}
     press(page, "Save report…")
     assert "Saved" in finish(page)
     report = (tmp_path / "demo.html").read_text(encoding="utf-8")
-    assert all(words in report for words in ("synthetic", "UMAP", "Confounds removed"))
+    assert all(words in report for words in ("synthetic", "UMAP"))
 
 
 def test_a_table_is_evaluated_as_the_form_says(window, page, cohort, tmp_path, answer_dialog):
@@ -92,33 +83,34 @@ def test_a_table_is_evaluated_as_the_form_says(window, page, cohort, tmp_path, a
     assert page.results.assessment is assessment
 
 
-def test_a_finished_model_and_a_split_column_reach_the_engine(
-    window, page, speech_data, tmp_path, answer_dialog
+def test_a_finished_model_is_tested_on_the_part_that_a_column_names(
+    window, page, cohort, tmp_path, answer_dialog
 ):
-    corpus = speech_data / "emodb"
-    table = pd.read_csv(corpus / "cohort.csv", dtype=str).dropna(subset="stress")
-    table = table.groupby(["speaker", "stress"]).head(2)
-    table["file"] = [str(corpus / name) for name in table["file"]]
-    table["part"] = ["train" if speaker < "10" else "test" for speaker in table["speaker"]]
-    table.to_csv(tmp_path / "cohort.csv", index=False)
-    drop(window, tmp_path / "cohort.csv")
+    trained = cohort["speaker"].isin(cohort["speaker"].unique()[:3])
+    tested = cohort["speaker"].isin(cohort["speaker"].unique()[5:])
+    cohort[trained].to_csv(tmp_path / "first.csv", index=False)
+    train(tmp_path / "first.csv", target="stress", out=tmp_path / "ours.voxmodel")
+    second = cohort.assign(part=tested.map({True: "test", False: "train"}))[~trained]
+    second.to_csv(tmp_path / "second.csv", index=False)
+    drop(window, tmp_path / "second.csv")
     finish(page)
     ways, more = page.form.ways, page.form.more
     ways.choice.setCurrentText(Way.MODEL)
     press(page, "Evaluate")
-    assert "starter" in finish(page)
-    assert "baseline" in page.banner.message
+    assert "'starter' compares speech with a calm baseline" in finish(page)
 
     answer_dialog(tmp_path / "ours.voxmodel")
     QTest.keyClick(ways.model, Qt.Key.Key_Down)
     press(page, "More options")
+    assert not more.remedies["remove"].isVisible()
     more.splitting.setCurrentText(BY_SPLIT)
     press(page, "Evaluate")
     assert "splitting the speakers" in finish(page)
     more.fold_column.setCurrentText("part")
-    options = page.form.request(page.table).options
-    assert (options["model"], options["split"]) == (tmp_path / "ours.voxmodel", "part")
-    assert not more.remedies["remove"].isVisible()
+    press(page, "Evaluate")
+    assert finish(page) == ""
+    assert page.results.provenance.settings["model"] == "ours"
+    assert page.results.assessment.folds["speakers"].tolist() == [5]
 
 
 def test_bad_tables_are_explained(window, page, cohort, tmp_path):

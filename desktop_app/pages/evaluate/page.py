@@ -180,4 +180,4 @@ class EvaluatePage(Page):
             control.setEnabled(idle)
         self.report.setVisible(self.results is not None)
         if self.pane:
-            self.pane.follow_ups.allowed.emit(idle)
+            self.pane.follow_ups.allow(idle)

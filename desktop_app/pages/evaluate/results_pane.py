@@ -24,7 +24,7 @@ from desktop_app.widgets.layout import Card, column
 from engine.reports.results import Results
 
 TABS = (overview_tab, findings_tab, performance_tab, confounds_tab, groups_tab, controls_tab)
-"""Each makes a title and a widget of a result, or None where it has nothing to show."""
+"""Each makes a `Tab` of a result."""
 ASKING_TABS = (remedies_tab, map_tab)
 """These take the follow-ups too."""
 LAST_TABS = (methods_tab, exclusions_tab)
@@ -43,16 +43,31 @@ class ResultsPane(QWidget):
             *(make(results, follow_ups) for make in ASKING_TABS),
             *(make(results) for make in LAST_TABS),
         ]
-        for title, widget in filter(None, views):
-            self.tabs.addTab(widget, title)
+        self._builders = dict(filter(None, views))
+        self._views: dict[str, QWidget] = {}
+        for title in self._builders:
+            self.tabs.addTab(QWidget(), title)
+        # Built all at once, the plots would hold the window up for half a second.
+        self.tabs.currentChanged.connect(self._build)
+        self._build(0)
         details = Card(column(self.tabs), margin=8)
         self.setLayout(column(self.verdict, details, grow=details))
 
     @property
     def titles(self) -> list[str]:
-        return [self.tabs.tabText(place) for place in range(self.tabs.count())]
+        return list(self._builders)
+
+    @property
+    def view(self) -> QWidget:
+        return self._views[self.titles[self.tabs.currentIndex()]]
 
     def go_to(self, title: str) -> None:
         if title in self.titles:
             self.tabs.setCurrentIndex(self.titles.index(title))
             self.tabs.setFocus()
+
+    def _build(self, place: int) -> None:
+        title, holder = self.titles[place], self.tabs.widget(place)
+        if holder and title not in self._views:
+            self._views[title] = self._builders[title]()
+            holder.setLayout(column(self._views[title]))

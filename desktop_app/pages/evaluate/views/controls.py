@@ -1,6 +1,7 @@
 """What the room and the embedding predict, and whether anything leaks between speakers."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from desktop_app.pages.evaluate.views.interval_plot import interval_plot, side_by_side
 from desktop_app.pages.evaluate.views.marks import MARKS, marks_key
+from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.theme.colours import Colours
 from desktop_app.widgets.blocks import block_page, drawn
 from desktop_app.widgets.controls import ElidedLabel
@@ -17,7 +19,7 @@ from desktop_app.widgets.layout import column, panel
 from desktop_app.widgets.plot import Axes, Plot
 from engine.confounds.controls.outcome import Controls
 from engine.reports import wording
-from engine.reports.document import Block, Paragraph, Table
+from engine.reports.document import Block, Facts, Paragraph, Table
 from engine.reports.results import Results
 
 PLOT_HEIGHT = 290
@@ -52,13 +54,17 @@ class NoiseAxes(Axes):
             line.setSymbolSize(6)
 
 
-def controls_tab(results: Results) -> tuple[str, QWidget] | None:
-    if (controls := results.controls) is None:
-        return None
+def controls_tab(results: Results) -> Tab:
+    controls = results.controls
+    return ("Controls", partial(_view, results, controls)) if controls else None
+
+
+def _view(results: Results, controls: Controls) -> QWidget:
     plots = side_by_side(_predictability(controls), _noise_floors(results, controls))
     pictures = panel(plots)
     pictures.setFixedHeight(max(PLOT_HEIGHT * bool(plots.count()), plots.minimumSize().height()))
-    return "Controls", block_page("Controls", pictures, *drawn(_room(controls), _leaks(controls)))
+    words = drawn(_room(controls), _leaks(controls), [Facts([("What was run", controls.method)])])
+    return block_page("Controls", pictures, *words)
 
 
 def _predictability(controls: Controls) -> QBoxLayout | None:

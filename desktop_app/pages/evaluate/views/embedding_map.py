@@ -8,6 +8,7 @@ from desktop_app.pages.evaluate.follow_ups import FollowUps
 from desktop_app.pages.evaluate.views.interval_plot import shortened
 from desktop_app.pages.evaluate.views.map_plot import MapPlot
 from desktop_app.pages.evaluate.views.marks import marks_key
+from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.controls import Button, Choice, ElidedLabel, Label
 from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.layout import column, row
@@ -45,7 +46,7 @@ class MapView(QWidget):
         layout = column(grid, self.caption, grow=grid, gap=4)
         layout.setContentsMargins(8, 8, 8, 2)
         self.setLayout(layout)
-        follow_ups.allowed.connect(self._allow)
+        follow_ups.guard(self._allow)
 
     def _heading(self, level: MapPanel, fixed: str | None) -> QBoxLayout:
         if fixed is None:
@@ -84,15 +85,19 @@ class MapView(QWidget):
         self._follow_ups.clip_wanted.emit(*level.points.iloc[place][["path", "start", "end"]])
 
 
-def map_tab(results: Results, follow_ups: FollowUps) -> tuple[str, QWidget] | None:
+def map_tab(results: Results, follow_ups: FollowUps) -> Tab:
     if results.embedding_map:
-        return "Map", MapView(results.embedding_map, follow_ups)
+        return "Map", partial(MapView, results.embedding_map, follow_ups)
     if not follow_ups.has_audio or results.assessment.cells.empty:
         return None
+    return "Map", partial(_offer, follow_ups)
+
+
+def _offer(follow_ups: FollowUps) -> QWidget:
     draw = partial(follow_ups.map_wanted.emit, {})
     button = Button("Draw the map", draw, "scatter-plot", "primary")
-    follow_ups.allowed.connect(button.setEnabled)
-    return "Map", EmptyState(
+    follow_ups.guard(button.setEnabled)
+    return EmptyState(
         "scatter-plot-outline",
         "See what separates the recordings first",
         "The map shows every recording as a point: everyone, then within one sex, then within one "

@@ -1,11 +1,13 @@
 """The figures that the verdict rests on, and the two pictures to look at first."""
 
 from dataclasses import asdict
+from functools import partial
 
 import pandas as pd
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from desktop_app.pages.evaluate.views.interval_plot import interval_plot, side_by_side
+from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.blocks import conclusion, tiles
 from desktop_app.widgets.controls import Label
 from desktop_app.widgets.curves import RocAxes, curve_key
@@ -21,11 +23,15 @@ MOST_ROWS = 12
 CHANCE_AUC = 0.5
 
 
-def overview_tab(results: Results) -> tuple[str, QWidget]:
+def overview_tab(results: Results) -> Tab:
+    return "Overview", partial(_view, results)
+
+
+def _view(results: Results) -> QWidget:
     plots = side_by_side(_roc(results) or _comparison(results), _groups(results) or _rates(results))
     layout = column(tiles(conclusion(verdict(results)).figures), plots, grow=plots, gap=14)
     layout.setContentsMargins(6, 12, 6, 0)
-    return "Overview", scrolling(layout, "Overview")
+    return scrolling(layout, "Overview")
 
 
 def _roc(results: Results) -> QBoxLayout | None:

@@ -1,10 +1,12 @@
 """The model beside the benchmark: over thresholds, overall, and fold by fold."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.blocks import block_page, drawn
 from desktop_app.widgets.controls import Label
 from desktop_app.widgets.curves import CurveAxes, curve_key
@@ -19,12 +21,16 @@ from engine.reports.selection import MOST_ROWS
 PLOT_HEIGHT = 200
 
 
-def performance_tab(results: Results) -> tuple[str, QWidget]:
+def performance_tab(results: Results) -> Tab:
+    return "Performance", partial(_view, results)
+
+
+def _view(results: Results) -> QWidget:
     tables = drawn(
         performance.overall(results), performance.over_folds(results), _each_fold(results)
     )
     curves = _thresholds(results.assessment.thresholds)
-    return "Performance", block_page("Performance", *curves, *tables)
+    return block_page("Performance", *curves, *tables)
 
 
 def _thresholds(curves: pd.DataFrame) -> Iterator[QBoxLayout]:

@@ -1,15 +1,13 @@
 """The tabs that are the report's own words and tables."""
 
 from collections.abc import Iterable
+from itertools import chain
 
-from PySide6.QtWidgets import QWidget
-
+from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.blocks import block_page, drawn
 from engine.reports.document import Block
 from engine.reports.results import Results
 from engine.reports.sections import groups, performance, study, summary
-
-Tab = tuple[str, QWidget] | None
 
 
 def findings_tab(results: Results) -> Tab:
@@ -30,5 +28,5 @@ def methods_tab(results: Results) -> Tab:
 
 
 def _tab(title: str, *sections: Iterable[Block]) -> Tab:
-    parts = list(drawn(*sections))
-    return (title, block_page(title, *parts)) if parts else None
+    blocks = list(chain(*sections))
+    return (title, lambda: block_page(title, *drawn(blocks))) if blocks else None

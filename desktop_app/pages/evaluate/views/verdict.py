@@ -30,4 +30,4 @@ class VerdictView(QWidget):
         offers = {TRY_REMEDIES: follow_ups.remedies_wanted.emit} if confounded else {}
         announce(self.banner, conclusion(verdict(results)), offers)
         for button in self.banner.findChildren(Button):
-            follow_ups.allowed.connect(button.setEnabled)
+            follow_ups.guard(button.setEnabled)
