@@ -1,7 +1,7 @@
 """Running Whisper through transformers: greedily, so that the same audio gives the same words."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -74,7 +74,7 @@ class WhisperNetwork:
         ends = output["token_timestamps"][0, -len(scores) :].tolist()
         spoken = [at for at, token in enumerate(tokens) if token < self._settings.eos_token_id]
         word: list[int] = []
-        for at, following in pairwise([*spoken, None]):
+        for at, following in zip_longest(spoken, spoken[1:]):
             word.append(at)
             text = self._tokenizer.decode([tokens[each] for each in word])
             # Chinese and Japanese have no spaces, so a sentence's end also ends a word.

@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
@@ -99,7 +99,7 @@ def _phrases_in(
 
 def _snapped(end: int, speech: Sequence[Span]) -> int:
     """A word that ends in or near a pause is taken to end where the pause begins."""
-    for span, following in pairwise([*speech, None]):
+    for span, following in zip_longest(speech, speech[1:]):
         resumes = following.start + _TIMING_ERROR // 2 if following else math.inf
         if span.end - _TIMING_ERROR <= end < resumes:
             return span.end
