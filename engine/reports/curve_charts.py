@@ -1,4 +1,4 @@
-"""Charts of a binary model over its thresholds."""
+"""Charts of curves: a binary model over its thresholds, and spectra."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,6 +17,7 @@ _LINES: dict[str, dict[str, Any]] = {
     "confounds": {"color": palette.CONFOUNDS, "dashes": (4, 1.5)},
     "chance": {"color": palette.CHANCE, "dashes": (1.5, 2), "linewidth": 1},
 }
+_OCTAVES = (125, 250, 500, 1000, 2000, 4000)
 _RATE_TICKS = (0, 0.5, 1)
 _RATE_LIMITS = (-0.015, 1.015)
 
@@ -48,6 +49,24 @@ def draw_thresholds(thresholds: pd.DataFrame, legend: Mapping[str, str]) -> Figu
         panel.tick_params(labelleft=position == 0)
     figure.axes[0].set_ylabel("Value (1 is best)")
     figure.legend(handles=figure.axes[0].lines, loc="lower center", ncols=len(_LINES))
+    return figure
+
+
+def draw_noise_floors(floors: pd.DataFrame, target: str) -> Figure:
+    figure = new_figure(2.3)
+    panel = add_panel(figure, 0.6, 0.42, 4.3, 1.8)
+    styles = zip(palette.CATEGORIES, palette.MARKERS, strict=True)
+    groups = list(floors.groupby("group", sort=False))[: len(palette.CATEGORIES)]
+    lines = [
+        panel.plot(own["hz"], own["level_db"], color=colour, marker=marker, markersize=3)[0]
+        for (_, own), (colour, marker) in zip(groups, styles, strict=False)
+    ]
+    panel.set(xscale="log", xlabel="Frequency (Hz)", ylabel="Level (dB below full scale)")
+    panel.set_xticks(_OCTAVES, [f"{hz:,}" for hz in _OCTAVES])
+    panel.minorticks_off()
+    panel.grid()
+    names = [str(group)[:24] for group, _ in groups]
+    figure.legend(lines, names, title=target[:24], loc="center left", bbox_to_anchor=(0.74, 0.55))
     return figure
 
 

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ChartName = Literal["roc", "comparison", "rates", "groups", "thresholds", "map"]
+ChartName = Literal[
+    "roc", "comparison", "rates", "groups", "thresholds", "map", "controls", "noise"
+]
 """Listed here so that the files of an export are known before anything is computed."""
 
 

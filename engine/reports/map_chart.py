@@ -14,8 +14,6 @@ from engine.reports.canvas import WIDTH, add_panel, new_figure
 
 _SIDE, _STRIDE, _LEGEND = 1.85, 2.2, 0.95
 _MOST_IN_LEGEND = 8
-# Shapes differ as well as colours, for print in grey.
-_MARKERS = "o^sDv<>"
 
 
 def draw_embedding_map(embedding_map: EmbeddingMap) -> Figure:
@@ -36,7 +34,7 @@ def _scatter(
 ) -> None:
     size = min(14, max(2, 2500 / len(points)))
     handles = []
-    for group, colour, marker in zip(groups, cycle(palette.CATEGORIES), cycle(_MARKERS)):
+    for group, colour, marker in zip(groups, cycle(palette.CATEGORIES), cycle(palette.MARKERS)):
         own = points[points[column] == group]
         # As a picture, since thousands of vector marks would make the page megabytes long.
         style = {"s": size, "c": colour, "marker": marker, "linewidths": 0, "rasterized": True}

@@ -6,6 +6,7 @@ from engine.confounds.planner import Plan
 from engine.reports.document import Block, Document, Section
 from engine.reports.results import PlanResults, Results
 from engine.reports.sections import (
+    controls,
     figures,
     groups,
     performance,
@@ -29,6 +30,7 @@ OUTLINE: dict[str, list[Callable[[Results], Iterator[Block]]]] = {
     ],
     "Performance": [performance.overall, performance.over_folds, performance.combinations],
     "Groups": [groups.within_groups, groups.gaps],
+    "Controls": [controls.predictability, controls.room, controls.noise_floors, controls.leaks],
     "What to do about the confounds": [remedies.offer, remedies.before_and_after],
     "Cohort": [performance.cells, study.exclusions],
     "Methods": [study.methods],

@@ -21,7 +21,7 @@ _ROWS_ABOVE_HEADER = 50
 _HEAD_CHARACTERS = 100_000
 _SUMMARY_ROWS = frozenset({"average", "grand total", "mean", "sum", "total", "totals"})
 # Our own exports put an apostrophe before text that a spreadsheet would run as a formula.
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
+FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 
 
 @dataclass(frozen=True)
@@ -163,13 +163,19 @@ def _table(path: Path, grid: Grid, wanted: set[str], delimiter: str) -> Table:
         if any(row) and row != names:
             cells.append(row[: len(names)] + [""] * (len(names) - len(row)))
             rows.append(number)
-    while cells and folded(next(filter(None, cells[-1]))).rstrip(":") in _SUMMARY_ROWS:
+    while cells and _is_summary(cells[-1]):
         del cells[-1], rows[-1]
     if not cells:
         raise VoxlensError(f"{path}: The table has a header but no rows. Add the data.")
     return Table(path, tuple(names), cells, rows, delimiter)
 
 
+def _is_summary(row: list[str]) -> bool:
+    """Such as a spreadsheet's totals: the word, then only figures."""
+    word, *figures = filter(None, row)
+    return folded(word).rstrip(":") in _SUMMARY_ROWS and not any(f[0].isalpha() for f in figures)
+
+
 def _trimmed(row: list[str]) -> list[str]:
     cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in row]
-    return [_FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in cells]
+    return [FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in cells]

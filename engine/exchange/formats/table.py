@@ -16,7 +16,7 @@ from engine.exchange.source import Source
 from engine.exchange.wording import listed, quoted, seconds
 from engine.reports.spreadsheet import csv_text
 from engine.study.numbers import read_numbers
-from engine.study.tables import _FORMULA_GUARD, read_table
+from engine.study.tables import FORMULA_GUARD, read_table
 from engine.text import column_key
 
 _COLUMNS = ["tier", "start", "end", "label"]
@@ -52,7 +52,7 @@ def _rows_as_exported(source: Source) -> list[_Row] | None:
                 return None
             if len(rows) == limits.MOST_SEGMENTS:
                 raise source.fault(reader.line_num, limits.TOO_MANY_SEGMENTS)
-            tier, label = _FORMULA_GUARD.sub("", cells[0]), _FORMULA_GUARD.sub("", cells[3])
+            tier, label = FORMULA_GUARD.sub("", cells[0]), FORMULA_GUARD.sub("", cells[3])
             rows.append((reader.line_num, tier, float(cells[1]), float(cells[2]), label))
     except csv.Error:
         return None

@@ -64,6 +64,7 @@ def methods(results: Results) -> Iterator[Block]:
         "The 95% intervals came from a leave-one-speaker-out jackknife, with the variance doubled "
         "for cross-validated predictions.",
         assessment.verdict.method,
+        results.controls.method if results.controls else "",
     ]
     yield Paragraph(" ".join(filter(None, sentences)))
     if not assessment.combinations.empty:

@@ -1,6 +1,5 @@
 """What the room and the embedding predict, and whether anything leaks between speakers."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 
@@ -19,11 +18,11 @@ from desktop_app.widgets.layout import column, panel
 from desktop_app.widgets.plot import Axes, Plot
 from engine.confounds.controls.outcome import Controls
 from engine.reports import wording
-from engine.reports.document import Block, Facts, Paragraph, Table
+from engine.reports.document import Facts
 from engine.reports.results import Results
+from engine.reports.sections.controls import leaks, room
 
 PLOT_HEIGHT = 290
-MOST_LEAKS = 200
 TICKS_HZ = (125, 250, 500, 1000, 2000, 4000, 8000)
 
 
@@ -63,7 +62,7 @@ def _view(results: Results, controls: Controls) -> QWidget:
     plots = side_by_side(_predictability(controls), _noise_floors(results, controls))
     pictures = panel(plots)
     pictures.setFixedHeight(max(PLOT_HEIGHT * bool(plots.count()), plots.minimumSize().height()))
-    words = drawn(_room(controls), _leaks(controls), [Facts([("What was run", controls.method)])])
+    words = drawn(room(results), leaks(results), [Facts([("What was run", controls.method)])])
     return block_page("Controls", pictures, *words)
 
 
@@ -94,40 +93,3 @@ def _noise_floors(results: Results, controls: Controls) -> QBoxLayout | None:
     plot = Plot(title, NoiseAxes(floors))
     key = marks_key(results.target.name, [str(group) for group in floors["group"].unique()])
     return column(ElidedLabel(title, "strong"), key, plot, grow=plot, gap=2)
-
-
-def _room(controls: Controls) -> Iterator[Block]:
-    if controls.room_p_value is None:
-        yield Paragraph("There was too little to test whether the room predicts the label.")
-        return
-    outcome = (
-        "It does, so the verdict took the room as one more confound."
-        if controls.room_adjusted
-        else "The verdict was not adjusted for it."
-    )
-    yield Paragraph(
-        "Does the room, with no speech, predict the label? "
-        f"The p-value is {wording.p_value(controls.room_p_value)}. {outcome}"
-    )
-
-
-def _leaks(controls: Controls) -> Iterator[Block]:
-    copies = controls.copies.assign(
-        left_out=["Yes" if left_out else "No" for left_out in controls.copies["left_out"]]
-    )
-    voices = controls.same_voices.assign(
-        similarity=[wording.number(value) for value in controls.same_voices["similarity"]]
-    )
-    for frame, caption, absent in (
-        (copies, "The same audio more than once.", "No recording was found twice."),
-        (voices, "Ids that sound like one person.", "No voice was found under two ids."),
-    ):
-        if frame.empty:
-            yield Paragraph(absent)
-            continue
-        yield Table(
-            caption,
-            [name.replace("_", " ").capitalize() for name in frame.columns],
-            [list(map(str, cells)) for cells in frame.head(MOST_LEAKS).itertuples(index=False)],
-            note=f"The first {MOST_LEAKS} of {len(frame):,}." * (len(frame) > MOST_LEAKS),
-        )
