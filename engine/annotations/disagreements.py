@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import product
 from statistics import median
+from typing import TypeVar
 
 from engine.annotations.matching import (
     NOT_MARKED,
@@ -18,6 +19,7 @@ from engine.annotations.matching import (
 )
 from engine.annotations.tiers import Segment
 
+Span = TypeVar("Span", Segment, Unit)
 Outcome = tuple[Segment, ...]
 """What a decision puts in the final tier. Empty for nothing."""
 
@@ -115,6 +117,34 @@ def cases_of(
             )
         )
     return cases
+
+
+def revised(
+    cases: Sequence[Case],
+    decided: Case,
+    final: Sequence[Segment],
+    rejected: Collection[tuple[str, int, int]],
+    rules: Rules,
+) -> list[Case]:
+    """A recording's cases after one decision. Only those around it are worked out again."""
+
+    def reach(spans: Sequence[Segment | Unit]) -> Segment:
+        start, end = min(each.start for each in spans), max(each.end for each in spans)
+        return Segment(start - rules.tolerance, end + rules.tolerance)
+
+    def within(window: Segment, spans: Iterable[Span]) -> list[Span]:
+        return [each for each in spans if each.start <= window.end and each.end >= window.start]
+
+    units, changed = [case.unit for case in cases], reach([decided.unit, *decided.placeholders])
+    nearby = within(changed, units)
+    # A neighbour's standing depends on the final segments near it, and on whose those are.
+    for _ in range(2):
+        finals = within(reach(nearby), final)
+        nearby = within(reach([*nearby, *finals]), units)
+    finals = within(reach(nearby), final)
+    again = {id(c.unit): c for c in cases_of(decided.recording, nearby, finals, rejected, rules)}
+    affected = {id(unit) for unit in within(changed, nearby)}
+    return [again[id(case.unit)] if id(case.unit) in affected else case for case in cases]
 
 
 def compromise(marks: Collection[Segment], label: str) -> Segment:

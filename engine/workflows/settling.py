@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from engine.annotations.disagreements import Batch, Case, Outcome, cases_of
+from engine.annotations.disagreements import Batch, Case, Outcome, revised
 from engine.annotations.tiers import Segment
 from engine.annotations.tolerance import DEFAULT_TOLERANCE_S
 from engine.errors import VoxlensError
@@ -61,10 +61,10 @@ def settling_edits(tier: str, decisions: Iterable[Decision]) -> list[Edit]:
     ]
 
 
-def with_current_final(study: Study, agreement: Agreement, recording: int) -> Agreement:
-    """After a decision, without working out the figures again."""
-    tier, units = agreement.tier.name, agreement.recordings[recording].units
+def after_decision(study: Study, agreement: Agreement, decided: Case) -> Agreement:
+    """Brought up to date without working out the figures again."""
+    tier, recording = agreement.tier.name, decided.recording
     final = study.annotations.segments(Layer(recording, tier))
     turned_down = rejected(study, tier).get(recording, ())
-    cases = cases_of(recording, units, final, turned_down, agreement.rules)
+    cases = revised(agreement.cases[recording], decided, final, turned_down, agreement.rules)
     return replace(agreement, cases={**agreement.cases, recording: cases})

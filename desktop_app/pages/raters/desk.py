@@ -10,13 +10,13 @@ from desktop_app.pages.raters.case_list import CaseList
 from desktop_app.pages.raters.detail import Detail
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.controls import Button, Choice
-from desktop_app.widgets.layout import column, panel, row
+from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from engine.annotations.disagreements import Batch, Case, Outcome, compromise
 from engine.annotations.tiers import Segment
 from engine.reports.agreement import Agreement
 from engine.reports.sections.agreement import settling_text
 from engine.reports.wording import counted
-from engine.workflows.settling import batch_decisions, settling_edits, with_current_final
+from engine.workflows.settling import after_decision, batch_decisions, settling_edits
 
 LIST_WIDTH = 450
 MOST_IN_MENU = 20
@@ -72,6 +72,7 @@ class Desk(QWidget):
         listed = self._listed()
         fresh = [at for at, case in enumerate(listed) if _place(case) not in before]
         self._list(fresh[0] if len(fresh) == 1 else max(0, self.list.currentIndex().row()))
+        order_tabbing(self)
 
     def clear(self) -> None:
         self.agreement, self.current = None, False
@@ -154,7 +155,7 @@ class Desk(QWidget):
         self.deciding = True
         try:
             if edits and self._open.edit("Settle a segment", *edits):
-                self.agreement = with_current_final(study, agreement, case.recording)
+                self.agreement = after_decision(study, agreement, case)
                 self._list(self.list.currentIndex().row())
         finally:
             self.deciding = False

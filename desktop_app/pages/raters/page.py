@@ -106,9 +106,8 @@ class RatersPage(Page):
             self.results.desk.detail.player.stop()
 
     def _tolerance_box(self) -> QDoubleSpinBox:
-        box = QDoubleSpinBox(
-            decimals=3, maximum=LARGEST_TOLERANCE_S, singleStep=0.01, keyboardTracking=False
-        )
+        box = QDoubleSpinBox(decimals=3, maximum=LARGEST_TOLERANCE_S, singleStep=0.01)
+        box.setKeyboardTracking(False)
         box.setSuffix(" s")
         box.setAccessibleName("Boundary tolerance")
         box.setValue(float(self.workspace.settings.get("tolerance") or DEFAULT_TOLERANCE_S))

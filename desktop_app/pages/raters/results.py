@@ -7,7 +7,7 @@ from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.blocks import announce, block_page, drawn, tiles
 from desktop_app.widgets.controls import Choice, Label
-from desktop_app.widgets.layout import STRETCH, Card, column, panel, row
+from desktop_app.widgets.layout import STRETCH, Card, Part, column, panel, row
 from engine.reports.agreement import Agreement
 from engine.reports.sections import agreement as sections
 
@@ -44,12 +44,9 @@ class Results(QWidget):
         self.tabs.setAccessibleName("Results")
         self.tabs.addTab(self.desk, "Settle")
         pair = row(Label("Raters", "muted"), self.pair, STRETCH)
-        for name, parts in {
-            "Figures": [self._figures],
-            "Confusions": [pair, self._confusion],
-            "Progress": [self._progress, self.finished],
-        }.items():
-            self.tabs.addTab(block_page(name, *parts), name)
+        self._add_tab("Figures", self._figures)
+        self._add_tab("Confusions", pair, self._confusion)
+        self._add_tab("Progress", self._progress, self.finished)
         card = Card(column(self.tabs), margin=8)
         self.setLayout(column(self.verdict, self._tiles, card, grow=card))
         self.pair.activated.connect(self._show_confusion)
@@ -65,6 +62,9 @@ class Results(QWidget):
         chosen = self.pair.currentText()
         self.pair.offer(names, chosen if chosen in names else next(iter(names), None))
         self._show_confusion()
+
+    def _add_tab(self, name: str, *parts: Part) -> None:
+        self.tabs.addTab(block_page(name, *parts), name)
 
     def _show_confusion(self) -> None:
         assert self.desk.agreement

@@ -6,6 +6,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from desktop_app.jobs.tasks import read_clip
+from engine.errors import VoxlensError
 from engine.progress import Progress
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ def read_stretch(
     study: "Study", recording: int, start: float, end: float, progress: Progress
 ) -> "Audio":
     path = study.recordings.path(study.recordings.get(recording))
+    if not path.exists():
+        raise VoxlensError("This recording’s audio is missing. Find it on the Cohort page.")
     return read_clip(str(path), start, end, progress)
 
 

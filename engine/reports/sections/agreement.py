@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.annotations.agreement import Comparison, Figure, as_number
+from engine.annotations.agreement import ONE_LABEL, Comparison, Figure, as_number
 from engine.annotations.coefficients import FEWEST_PARTICIPANTS
 from engine.annotations.matching import NOT_MARKED, STOPPED_SHORT, Rating
 from engine.annotations.tiers import SECOND
@@ -35,6 +35,8 @@ def summary(agreement: Agreement) -> Banner:
     basis = f"{counted(alpha.units, 'segment')} from {counted(alpha.participants, 'participant')}"
     if alpha.undefined:
         headline, sentence = "Agreement beyond chance is undefined", f"{alpha.undefined}."
+        if alpha.undefined == ONE_LABEL:
+            sentence += " Go by whether the raters found the same segments and boundaries."
     else:
         headline = (
             "The raters agree well"
@@ -47,7 +49,8 @@ def summary(agreement: Agreement) -> Banner:
             f"Krippendorff’s {name} is {_value(alpha)} over {basis}. "
             f"By custom, {RELIABLE} is reliable and {TENTATIVE} tentative."
         )
-        if alpha.value >= TENTATIVE and not alpha.low >= TENTATIVE:
+        unsure = alpha.low < TENTATIVE or alpha.participants < FEWEST_PARTICIPANTS
+        if alpha.value >= TENTATIVE and unsure:
             sentence += " More participants are needed to be sure."
     if scaled and (missed := figures["raw"].units - alpha.units):
         sentence += f" It leaves out {counted(missed, 'segment')} that only one rater marked."
@@ -65,7 +68,8 @@ def summary(agreement: Agreement) -> Banner:
 def figure_tables(agreement: Agreement) -> Iterator[Table]:
     overall = agreement.overall
     notes = [
-        f"Intervals resample participants. They need {FEWEST_PARTICIPANTS}, and some variation."
+        f"Intervals resample participants. There is none with fewer than {FEWEST_PARTICIPANTS}, "
+        "or where every resample gives the same figure."
     ]
     if alone := len(agreement.recordings) - overall.recordings:
         notes.append(f"Left out: {counted(alone, 'recording')} that only one rater has labelled.")
