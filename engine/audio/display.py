@@ -17,6 +17,7 @@ WIDE_BAND_S, NARROW_BAND_S = 0.006, 0.025
 HIGHEST_HZ = 8000
 FLOOR_DB = -120.0
 SHOWN_DB = 65
+_COLUMNS_AT_ONCE = 256
 
 
 class Line(NamedTuple):
@@ -170,11 +171,17 @@ def spectrogram(excerpt: Excerpt, start: float, end: float, columns: int) -> Spe
     frame_s = min(max(2 * step, WIDE_BAND_S), NARROW_BAND_S)
     window = np.hanning(round(frame_s * rate)).astype(np.float32)
     centres = (start + (np.arange(columns) + 0.5) * step) * rate - excerpt.first
-    frames = sliding_window_view(np.pad(samples, len(window)), len(window))
-    places = centres.astype(np.int64) + len(window) - len(window) // 2
+    if len(samples) < len(window):
+        samples = np.pad(samples, (0, len(window)))
+    frames = sliding_window_view(samples, len(window))
+    places = (centres.astype(np.int64) - len(window) // 2).clip(0, len(frames) - 1)
     size = 2 * round(0.016 * rate)
     bins = min(size // 2, round(HIGHEST_HZ * size / rate))
-    spectra = np.fft.rfft(frames[places.clip(0, len(frames) - 1)] * window, size)
-    magnitudes = np.abs(spectra[:, :bins]) * (2 / window.sum())
+    magnitudes = np.concatenate(
+        [
+            np.abs(np.fft.rfft(frames[part] * window, size)[:, :bins]) * (2 / window.sum())
+            for part in np.array_split(places, 1 + columns // _COLUMNS_AT_ONCE)
+        ]
+    )
     decibels = 20 * np.log10(np.maximum(magnitudes, 10 ** (FLOOR_DB / 20)))
     return Spectrogram(decibels.astype(np.float32), start, end, bins * rate / size)

@@ -18,7 +18,7 @@ STEP_S = 0.01
 _FRAME = 3 * SPEECH_RATE // LOWEST_HZ
 _PERIOD = SPEECH_RATE // LOWEST_HZ
 _FFT_SIZE = 1024
-_FRAMES_AT_ONCE = 512
+_FRAMES_AT_ONCE = 256
 _CANDIDATES = 8
 _SILENCE, _VOICING = 0.03, 0.45
 _OCTAVE_COST, _JUMP_COST, _SWITCH_COST = 0.01, 0.35, 0.14
@@ -89,7 +89,9 @@ def _peaks(similarity: Values) -> tuple[Values, Values]:
 def _best_path(hertz: Values, strengths: Values) -> Values:
     """Viterbi's path through the candidates, which resists octave jumps and flickers of voicing."""
     octaves = np.log2(hertz)
-    gains = -_JUMP_COST * np.abs(octaves[1:, :, None] - octaves[:-1, None, :])
+    gains = octaves[1:, :, None] - octaves[:-1, None, :]
+    np.abs(gains, out=gains)
+    gains *= -_JUMP_COST
     gains[:, 0, :] = gains[:, :, 0] = -_SWITCH_COST
     gains[:, 0, 0] = 0
     gains += strengths[1:, :, None]

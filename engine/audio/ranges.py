@@ -46,6 +46,7 @@ class AudioRanges:
                     path, "The file does not say how long it is. Save it again as WAV or FLAC."
                 )
             self._weights = _equal_weights(file)
+        self._run_up = round(_RUN_UP_S * self.rate)
 
     def __len__(self) -> int:
         return self._frames
@@ -56,6 +57,9 @@ class AudioRanges:
             # Closing is what puts a decoder's error into plain words.
             on_failure.push(self._closing)
             file, self._file = self._file or self._open(), None
+            # Reads that follow on or overlap, as in playing, need no seek.
+            if not -len(self._recent) <= first - self._position <= self._run_up:
+                file = self._seek(file, first)
             samples = self._read(file, first, max(first, last))
             self._file = file
             on_failure.pop_all()
@@ -74,20 +78,25 @@ class AudioRanges:
         self._position, self._recent = 0, np.zeros(0, dtype=np.float32)
         return file
 
+    def _seek(self, file: soundfile.SoundFile, first: int) -> soundfile.SoundFile:
+        target = first - self._run_up
+        if file.subtype == "VORBIS":
+            # Only a decoder that has read nothing yet is sure to land where it is sent.
+            self._closing.close()
+            file, target = self._open(), min(target, self._frames - _LAST_VORBIS_PAGE)
+        self._position, self._recent = max(0, target), self._recent[:0]
+        file.seek(self._position)
+        return file
+
     def _read(self, file: soundfile.SoundFile, first: int, last: int) -> Samples:
-        """Reads that follow on or overlap, as in playing, need no seek."""
-        run_up = round(_RUN_UP_S * self.rate)
-        if not self._position - len(self._recent) <= first <= self._position + run_up:
-            latest = self._frames - _LAST_VORBIS_PAGE if file.subtype == "VORBIS" else first
-            self._position = max(0, min(first - run_up, latest))
-            self._recent = self._recent[:0]
-            file.seek(self._position)
-        pieces, begins = [self._recent], self._position - len(self._recent)
-        while self._position < last:
-            pieces.append(self._decode(file, min(last - self._position, _BLOCK_SAMPLES)))
-            self._position += len(pieces[-1])
-        samples = np.concatenate(pieces)
-        self._recent = samples[-run_up:].copy()
+        begins = self._position - len(self._recent)
+        samples = np.empty(max(last, self._position) - begins, dtype=np.float32)
+        samples[: len(self._recent)] = self._recent
+        for place in range(len(self._recent), len(samples), _BLOCK_SAMPLES):
+            block = samples[place : place + _BLOCK_SAMPLES]
+            block[:] = self._decode(file, len(block))
+        self._position = begins + len(samples)
+        self._recent = samples[-self._run_up :].copy()
         return samples[first - begins : last - begins]
 
     def _decode(self, file: soundfile.SoundFile, count: int) -> Samples:

@@ -73,7 +73,7 @@ def test_the_trace_rises_from_calm_to_agitated_speech(
     press(page, "Open in Recordings")
     assert soundfile.info(page.session.take.path).duration >= agitated[1]
     recordings = window.pages[RecordingsPage]
-    wait_until(lambda: recordings.segment_list.segments)
+    wait_until(lambda: recordings.editor.scores.segments)
     assert recordings.isVisible()
-    later = [each.score for each in recordings.segment_list.segments if each.start > agitated[0]]
+    later = [each.score for each in recordings.editor.scores.segments if each.start > agitated[0]]
     assert np.nanmedian(later) > 0.5

@@ -67,9 +67,9 @@ class Editor(QWidget):
         self.timeline.sound.use(recording, self._open_study.study)
         self.sheet.use(recording.entry if recording else None)
         self._follow_rater()
-        if not self.sheet.entry:
+        if recording and (not recording.entry or (was_loose and self.scores.baseline)):
             self.tabs.setCurrentWidget(self.scores)
-        elif was_loose and self.tabs.currentWidget() is self.scores:
+        elif was_loose:
             self.tabs.setCurrentWidget(self.labels)
 
     def leave(self) -> None:

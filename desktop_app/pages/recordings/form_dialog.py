@@ -1,46 +1,25 @@
-"""A small question to the user, which leaves the window running while it waits."""
+"""A question with fields, which stays open for as long as its answer is refused."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
-from desktop_app.widgets.controls import Button, Label
-from desktop_app.widgets.layout import STRETCH, Part, column, order_tabbing, row
+from desktop_app.widgets.question import Question
 from engine.errors import VoxlensError
 
-WIDTH = 420
 
-
-class FormDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(WIDTH)
-        self.problem = Label(role="alert", wrap=True)
-        self.problem.hide()
-
-    def ask(
-        self, verb: str, action: Callable[[], object], *parts: Part, dangerous: bool = False
-    ) -> None:
-        """It stays open, with the reason, if `action` raises a VoxlensError."""
-        go = Button(verb, lambda: self._try(action), role="danger" if dangerous else "primary")
-        cancel = Button("Cancel", self.reject)
-        layout = column(*parts, self.problem, row(STRETCH, cancel, go), gap=12)
-        layout.setContentsMargins(18, 16, 18, 16)
-        self.setLayout(layout)
-        order_tabbing(self)
-        (cancel if dangerous else go).setDefault(True)
-        (cancel if dangerous else self.findChild(QLineEdit) or go).setFocus()
+class FormDialog(Question):
+    def submit_with(self, verb: str, action: Callable[[], object], role: str = "primary") -> None:
+        """Show it. `action` refuses by raising a VoxlensError."""
+        button = self.offer(verb, lambda: self._try(action), role)
+        (self.findChild(QLineEdit) or (button if role == "primary" else self.dismiss)).setFocus()
         self.open()
 
     def _try(self, action: Callable[[], object]) -> None:
         try:
             action()
         except VoxlensError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            self.banner.show_error(error)
         else:
             self.accept()
 

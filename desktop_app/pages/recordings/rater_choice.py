@@ -39,9 +39,8 @@ class RaterChoice(QWidget):
             self.refresh()
             name = text_field("Name", placeholder="Such as Rater A, or initials")
             advice = "A rater sees only their own labels on rated tiers, and nothing from a model."
-            FormDialog(self, "New rater").ask(
-                "Add rater", lambda: self._add(name.text()), Label(advice, wrap=True), Fields(name)
-            )
+            dialog = FormDialog(self, "New rater", advice, Fields(name))
+            dialog.submit_with("Add rater", lambda: self._add(name.text()))
         elif self._raters[place] != self._open_study.rater:
             self._open_study.set_rater(self._raters[place])
 

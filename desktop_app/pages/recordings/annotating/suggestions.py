@@ -14,7 +14,6 @@ from desktop_app.pages.recordings.annotating.tier_commands import scope_choice
 from desktop_app.pages.recordings.annotating.tier_dialog import with_labels
 from desktop_app.pages.recordings.form_dialog import FormDialog, text_field
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Label
 from desktop_app.widgets.fields import Fields
 from engine.annotations.tiers import SPEECH, TRANSCRIPT, TURNS, Tier
 from engine.audio.decoding import UnreadableAudioError
@@ -103,11 +102,8 @@ class Suggestions(QObject):
         advice: str = "",
     ) -> None:
         scope = scope_choice()
-        FormDialog(self._parent, verb).ask(
-            verb,
-            lambda: self._start(verb, name, options(), bool(scope.currentIndex())),
-            Fields(*fields, scope),
-            Label(advice + PROMISE, "muted", wrap=True),
+        FormDialog(self._parent, verb, advice + PROMISE, Fields(*fields, scope)).submit_with(
+            verb, lambda: self._start(verb, name, options(), bool(scope.currentIndex()))
         )
 
     def _start(self, verb: str, name: str, options: dict[str, Any], everywhere: bool) -> None:

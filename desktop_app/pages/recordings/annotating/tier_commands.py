@@ -9,7 +9,7 @@ from desktop_app.pages.recordings.annotating.sight import SCORE_TIER
 from desktop_app.pages.recordings.annotating.tier_dialog import TierDialog
 from desktop_app.pages.recordings.annotating.track import Track
 from desktop_app.pages.recordings.form_dialog import FormDialog
-from desktop_app.widgets.controls import Choice, Label
+from desktop_app.widgets.controls import Choice
 from desktop_app.widgets.fields import Fields
 from engine.annotations.editing import blank_copies
 from engine.errors import VoxlensError
@@ -40,16 +40,13 @@ class TierCommands:
 
     def remove(self) -> None:
         if track := self._sheet.track:
+            heading = f"Remove the tier “{track.spec.name}”?"
             warning = (
-                f"Remove the tier “{track.spec.name}” with its segments from every recording of "
-                "the study, and every rater’s work on it? This cannot be undone."
+                "Its segments go from every recording of the study, with every rater’s work on "
+                "it. This cannot be undone."
             )
-            FormDialog(self._parent, "Remove tier").ask(
-                "Remove tier",
-                partial(self._remove, track.spec.name),
-                Label(warning, wrap=True),
-                dangerous=True,
-            )
+            dialog = FormDialog(self._parent, heading, warning)
+            dialog.submit_with("Remove tier", partial(self._remove, track.spec.name), "danger")
 
     def copy_boundaries(self) -> None:
         if not (target := self._sheet.track):
@@ -58,11 +55,10 @@ class TierCommands:
         source, scope = Choice("From the tier", "No tier fits"), scope_choice()
         source.offer(sources, next(iter(sources), None))
         advice = f"Adds blank segments to “{target.spec.name}”, wherever it has none yet."
-        FormDialog(self._parent, "Start from another tier’s boundaries").ask(
+        heading = "Start from another tier’s boundaries"
+        FormDialog(self._parent, heading, advice, Fields(source, scope)).submit_with(
             "Copy boundaries",
             lambda: self._copy(source.currentText(), target, bool(scope.currentIndex())),
-            Label(advice, wrap=True),
-            Fields(source, scope),
         )
 
     def _is_source(self, track: Track, target: Track) -> bool:

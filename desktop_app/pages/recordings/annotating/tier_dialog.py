@@ -23,7 +23,7 @@ PALETTE = {
     "Green": "#009e73",
     "Pink": "#cc79a7",
     "Sky": "#56b4e9",
-    "Vermilion": "#d55e00",
+    "Red": "#d55e00",
     "Yellow": "#c9bd2a",
     "Indigo": "#7766cc",
     "Grey": "#888888",
@@ -52,7 +52,6 @@ class TierDialog(FormDialog):
     def __init__(
         self, parent: QWidget, spec: TierSpec, save: Callable[[TierSpec], None], blind: bool
     ) -> None:
-        super().__init__(parent, "Tier settings" if spec.name else "New tier")
         self._spec = spec
         self.name = text_field("Name", spec.name)
         self.kind = Choice("Marks")
@@ -70,19 +69,20 @@ class TierDialog(FormDialog):
             self._fill(key)
             line = row(Label(str(key + 1), "muted"), text, colour, grow=text, gap=6)
             grid.addLayout(line, key % 5, key // 5)
-        self.setMinimumWidth(640)
-        self.ask(
-            "Save tier" if spec.name else "Add tier",
-            lambda: save(self._read()),
+        super().__init__(
+            parent,
+            "Tier settings" if spec.name else "New tier",
+            "Every recording of the study shares it. Changing a label here leaves the segments "
+            "that have the old one as they are.",
             Fields(self.name, self.kind, self.rated),
             section("Labels, and the number keys that give them", grid),
         )
+        self.submit_with("Save tier" if spec.name else "Add tier", lambda: save(self._read()))
 
     def _fill(self, key: int) -> None:
         choice = self._colours[key]
         for name, colour in PALETTE.items():
             choice.addItem(swatch(colour), name, colour)
-        choice.setMinimumContentsLength(8)
         choice.setCurrentIndex(key)
         for label in self._spec.labels[key : key + 1]:
             self.texts[key].setText(label.text)

@@ -73,7 +73,7 @@ class LabelsPanel(QWidget):
 
     def _go_to_next(self) -> None:
         if self.table.places:
-            self.table.selectRow((self.table.currentIndex().row() + 1) % len(self.table.places))
+            self.table.go_to((self.table.currentIndex().row() + 1) % len(self.table.places))
 
     def _list_tier(self) -> None:
         if self._wanted:

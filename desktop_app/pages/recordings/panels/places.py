@@ -1,9 +1,10 @@
 """A table of segments from anywhere in the study, each a click away."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple, overload
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QItemSelectionModel, Signal
 
 from desktop_app.pages.recordings.annotating.sight import Sight
 from desktop_app.widgets.text_table import TextTable
@@ -12,6 +13,7 @@ from engine.annotations.tiers import SECOND, Segment
 from engine.progress import Progress
 from engine.study.store.annotations import Layer
 
+Select = QItemSelectionModel.SelectionFlag
 MOST = 5000
 NAME_WIDTH = 84
 Query = Callable[[str, int], list[tuple[Layer, Segment]]]
@@ -28,7 +30,7 @@ def find_places(sight: Sight, query: Query, progress: Progress) -> list[Place]:
     # What is hidden from a rater must not use up the limit.
     found = sight.among(query(sight.rater, -1 if sight.rater else MOST))[:MOST]
     numbers = {layer.recording for layer, _ in found}
-    names = {number: sight.study.recordings.get(number).name for number in numbers}
+    names = {number: Path(sight.study.recordings.get(number).name).stem for number in numbers}
     return [Place(layer, segment, names[layer.recording]) for layer, segment in found]
 
 
@@ -56,8 +58,14 @@ class PlaceTable(TextTable):
         if row is None:
             self.clearSelection()
         else:
-            self.setCurrentIndex(self.model().index(row, 0, QModelIndex()))
+            # selectRow would heed a Shift or Ctrl that is still held from a shortcut.
+            flags = Select.ClearAndSelect | Select.Rows
+            self.selectionModel().setCurrentIndex(self.model().index(row, 0), flags)
         self._quiet = False
+
+    def go_to(self, row: int) -> None:
+        self.point_at(row)
+        self._request()
 
     def _request(self) -> None:
         for index in [] if self._quiet else self.selectionModel().selectedRows():

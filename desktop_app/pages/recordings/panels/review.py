@@ -13,7 +13,10 @@ from engine.annotations.tiers import SECOND, Segment
 
 UNLABELLED, UNCERTAIN = "Unlabelled", "Least confident"
 ADVICE = "Steps through the current tier in every recording, and plays each segment."
-KEYS = "A number labels it, A accepts, Delete removes. N skips, and Shift+N goes back."
+KEYS = {
+    UNLABELLED: "A number labels it, or Enter types a label. N skips, and Shift+N goes back.",
+    UNCERTAIN: "A accepts it, a number corrects it, and Delete removes it. N skips.",
+}
 
 
 class ReviewPanel(QWidget):
@@ -40,7 +43,7 @@ class ReviewPanel(QWidget):
         if places and place == len(places):
             self._stop("That was the last. Start again to see any that were skipped.")
         elif places and place >= 0:
-            self.table.selectRow(place)
+            self.table.go_to(place)
 
     def move_on(self, decided: Segment) -> None:
         """If it was the one under review, even with its boundaries moved."""
@@ -73,12 +76,12 @@ class ReviewPanel(QWidget):
             self.table.show_places(places, "Length", _length)
         self._button.become("Stop")
         self.kind.setEnabled(False)
-        self.table.selectRow(0)
+        self.table.go_to(0)
 
     def _count(self) -> None:
         total = len(self.table.places)
         place = f"{self.table.currentIndex().row() + 1:,} of {total:,}{'+' * (total == MOST)}"
-        self.advice.setText(f"{place} in “{self._tier}”. {KEYS}")
+        self.advice.setText(f"{place} in “{self._tier}”. {KEYS[self.kind.currentText()]}")
 
     def _stop(self, advice: str) -> None:
         self.job.cancel()

@@ -4,7 +4,6 @@ import math
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.jobs.job import ProcessJob
@@ -67,10 +66,6 @@ class ScoresPanel(QWidget):
             self._workspace.baselines[self._recording.path] = start, end
             self._view.select(end, end)
             self._rescore()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._recording:
-            self._workspace.models.prepare()
 
     def _score_unasked(self) -> None:
         recording = self._recording

@@ -13,7 +13,7 @@ from desktop_app.pages.recordings.recording import Recording
 from desktop_app.pages.recordings.timeline.outline_task import fill_outline
 from desktop_app.pages.recordings.timeline.view import TimeView
 from engine.audio.display import Excerpt, Line, Outline, read_excerpt, spectrogram
-from engine.audio.prosody import Prosody, measure_prosody
+from engine.audio.prosody import STEP_S, Prosody, measure_prosody
 from engine.audio.ranges import AudioRanges
 from engine.progress import Progress
 from engine.study.store.study import Study
@@ -30,8 +30,8 @@ class Picture(NamedTuple):
     start: float
     end: float
     highest_hz: float
-    view_s: float
-    """The width of the view that it was made for."""
+    pixel_s: float
+    """The scale of the view that it was made for."""
 
 
 class Sound(QObject):
@@ -104,18 +104,17 @@ class Sound(QObject):
     def _catch_up(self) -> None:
         """One request at a time, or they would pile up, each dropped for the next."""
         view, audio, picture = self._view, self._audio, self.picture
-        if audio is None or self.absence or self.drawing.running:
+        if audio is None or self.absence or self.drawing.running or view.pixels == 1:
             return
         # A spare strip each side is what lets a pan go on without a blank edge.
-        near = self._around(view.width / 8)
+        near = self._around(view.width / 10)
         if not (
             picture
             and picture.start <= near[0] <= near[1] <= picture.end
-            and 0.85 < picture.view_s / view.width < 1.5
+            and 0.85 < picture.pixel_s / view.pixel_s < 1.5
         ):
-            wanted = self._around(view.width / 2)
-            columns = max(1, round((wanted[1] - wanted[0]) / view.pixel_s))
-            task = partial(_draw, audio, self.outline, self.excerpt, *wanted, columns, view.width)
+            wanted = self._around(view.width / 3)
+            task = partial(_draw, audio, self.outline, self.excerpt, *wanted, view.pixel_s)
             self.drawing.start("Drawing", task)
         elif self.excerpt and not (self.measuring.running or self._has_prosody(*near)):
             self.measuring.start("Measuring", partial(_measure, self.excerpt, self.outline.peak))
@@ -125,15 +124,16 @@ class Sound(QObject):
         return max(0, view.start - spare), min(view.duration, view.end + spare)
 
     def _has_prosody(self, start: float, end: float) -> bool:
-        return bool(self.prosody and self._measured.covers(start, end))
+        times = self.prosody.times if self.prosody else ()
+        return bool(len(times) and times[0] <= start and end <= times[-1] + 2 * STEP_S)
 
     def _take_picture(self, outcome: tuple[Excerpt, Picture]) -> None:
         self.excerpt, self.picture = outcome
         self.changed.emit()
         self._catch_up_soon()
 
-    def _take_prosody(self, outcome: tuple[Excerpt, Prosody]) -> None:
-        self._measured, self.prosody = outcome
+    def _take_prosody(self, prosody: Prosody) -> None:
+        self.prosody = prosody
         self.changed.emit()
         self._catch_up_soon()
 
@@ -144,20 +144,20 @@ def _draw(
     excerpt: Excerpt | None,
     start: float,
     end: float,
-    columns: int,
-    view_s: float,
+    pixel_s: float,
     progress: Progress,
 ) -> tuple[Excerpt, Picture]:
     if not (excerpt and excerpt.covers(start, end)):
         excerpt = read_excerpt(audio, audio.rate, start - CONTEXT_S, end + CONTEXT_S)
         outline.put(excerpt.first, excerpt.samples)
+    columns = max(1, round((end - start) / pixel_s))
     spectra = spectrogram(excerpt, start, end, columns)
     shades = spectra.shades()
     image = QImage(shades.data, columns, len(shades), columns, QImage.Format.Format_Indexed8)
     image.setColorTable(SHADES)
     image = image.convertToFormat(QImage.Format.Format_RGB32)
-    return excerpt, Picture(image, start, end, spectra.highest_hz, view_s)
+    return excerpt, Picture(image, start, end, spectra.highest_hz, pixel_s)
 
 
-def _measure(excerpt: Excerpt, peak: float, progress: Progress) -> tuple[Excerpt, Prosody]:
-    return excerpt, measure_prosody(excerpt.samples, excerpt.rate, excerpt.start, peak)
+def _measure(excerpt: Excerpt, peak: float, progress: Progress) -> Prosody:
+    return measure_prosody(excerpt.samples, excerpt.rate, excerpt.start, peak)

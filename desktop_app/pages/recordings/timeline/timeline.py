@@ -38,9 +38,9 @@ class Timeline(QFrame):
         self._tier_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(self.overview, gap=0)
         layout.addSpacing(4)
-        layout.addWidget(self.waveform, 3)
-        layout.addWidget(SpectrogramLane(self.view, self.sound), 4)
-        layout.addWidget(ProsodyLane(self.view, self.sound), 2)
+        layout.addWidget(self.waveform, 6)
+        layout.addWidget(SpectrogramLane(self.view, self.sound), 8)
+        layout.addWidget(ProsodyLane(self.view, self.sound), 5)
         for part in (self.scores, self._tier_area, RulerLane(self.view)):
             layout.addWidget(part)
         self.setLayout(layout)
