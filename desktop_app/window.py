@@ -5,10 +5,18 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QUndoGroup,
+)
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from desktop_app.jobs.job import Job
+from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.page import Page
@@ -17,13 +25,24 @@ from desktop_app.pages.raters.page import RatersPage
 from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.state.settings import Settings
 from desktop_app.state.workspace import Workspace
+from desktop_app.study_menu import StudyMenu
 from desktop_app.theme.appearance import SCHEMES, appearance
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.dialogs import ask_file
+from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from desktop_app.widgets.sidebar import Sidebar
 
-PAGES: tuple[type[Page], ...] = (LivePage, RecordingsPage, RatersPage, EvaluatePage, PlanPage)
+PAGES: tuple[type[Page], ...] = (
+    LivePage,
+    RecordingsPage,
+    CohortPage,
+    RatersPage,
+    EvaluatePage,
+    PlanPage,
+)
+APART_FROM_STUDIES = (LivePage, PlanPage)
+STUDY_EDITORS = (RecordingsPage, CohortPage, RatersPage)
 FIRST_SIZE = QSize(1366, 768)
 
 
@@ -35,16 +54,18 @@ class Window(QMainWindow):
         self.workspace = Workspace(settings, self)
         self.pages = {kind: kind(self.workspace) for kind in PAGES}
         self.banner = Banner()
+        self.studies = StudyMenu(self, self.workspace, self.banner)
+        self._histories = QUndoGroup(self)
         self.sidebar = Sidebar([(kind.title, kind.icon) for kind in PAGES])
         self.stack = QStackedWidget()
         for page in self.pages.values():
             self.stack.addWidget(page)
-        content = column(self.banner, self.stack, grow=self.stack, gap=0)
+        content = column(self.banner, self.stack, JobBar(self.studies.job), grow=self.stack, gap=0)
         whole = panel(row(self.sidebar, content, grow=content, gap=0))
         self.setCentralWidget(whole)
         order_tabbing(whole)
         self._add_menus()
-        self.setWindowTitle("Voxlens")
+        self._follow_study()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromHex(settings.get("geometry").encode())):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
@@ -63,18 +84,24 @@ class Window(QMainWindow):
 
     def open(self, path: Path) -> None:
         """The page on show has first claim. A file of no known kind is tried as audio."""
+        if path.is_dir() or path.suffix == ".sqlite":
+            self.studies.open_if_study(path)
+            return
+        if isinstance(self.stack.currentWidget(), CohortPage):
+            self._import(path)
+            return
         claimants = (PAGES[self.stack.currentIndex()], *PAGES)
         kinds = (kind for kind in claimants if path.suffix.lower() in kind.suffixes)
         self.go_to(next(kinds, RecordingsPage)).open(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_file(event.mimeData()):
+        if _local_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _local_file(event.mimeData()):
+        if paths := _local_files(event.mimeData()):
             event.acceptProposedAction()
-            self.open(path)
+            (self._import if paths[1:] else self.open)(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         plan = self.pages[PlanPage]
@@ -84,17 +111,71 @@ class Window(QMainWindow):
             return
         for page in self.pages.values():
             page.shut_down()
+        self.studies.close()
         for job in self.findChildren(Job):
             job.shut_down()
         self._settings.set("page", PAGES[self.stack.currentIndex()].title)
         self._settings.set("geometry", bytes(self.saveGeometry().data()).hex())
         event.accept()
 
+    def _follow_study(self) -> None:
+        open_study = self.workspace.open_study
+        open_study.replaced.connect(self._show_title)
+        open_study.failed.connect(self.banner.show_error)
+        open_study.show_requested.connect(lambda: self.go_to(RecordingsPage))
+        open_study.evaluation_requested.connect(self._evaluate_study)
+        open_study.withdrawing.connect(self._stop_study_work)
+        self.studies.opened.connect(self._welcome_study)
+        self.studies.found_no_study.connect(self._import)
+        self._histories.addStack(open_study.history)
+        self.stack.currentChanged.connect(self._offer_undo)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        study = self.workspace.open_study.study
+        name = f"{study.name}{'' if study.writable else ' (read-only)'} – " if study else ""
+        self.setWindowTitle(f"{name}Voxlens")
+
+    def _offer_undo(self) -> None:
+        """Plan has a history of its own, and elsewhere an undo would go unseen."""
+        editing = isinstance(self.stack.currentWidget(), STUDY_EDITORS)
+        self.workspace.open_study.history.setActive(editing)
+
+    def _welcome_study(self) -> None:
+        if not isinstance(self.stack.currentWidget(), STUDY_EDITORS):
+            self.go_to(CohortPage)
+
+    def _stop_study_work(self) -> None:
+        self.banner.hide()
+        for page in self.pages.values():
+            for job in () if isinstance(page, APART_FROM_STUDIES) else page.findChildren(Job):
+                job.cancel()
+
+    def _import(self, *paths: Path) -> None:
+        page = self.go_to(CohortPage)
+        assert isinstance(page, CohortPage)
+        page.begin_import(paths)
+
+    def _evaluate_study(self) -> None:
+        page = self.go_to(EvaluatePage)
+        assert isinstance(page, EvaluatePage)
+        page.link.take()
+
     def _add_menus(self) -> None:
         file = self.menuBar().addMenu("&File")
-        file.addAction("&Open…", QKeySequence.StandardKey.Open, self._choose_file)
+        self.studies.fill(file)
+        file.addSeparator()
+        file.addAction("&Open a file…", QKeySequence.StandardKey.Open, self._choose_file)
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
+
+        edit, keys = self.menuBar().addMenu("&Edit"), QKeySequence.StandardKey
+        for action, shortcut in (
+            (self._histories.createUndoAction(self, "&Undo"), keys.Undo),
+            (self._histories.createRedoAction(self, "&Redo"), keys.Redo),
+        ):
+            action.setShortcuts(shortcut)
+            edit.addAction(action)
 
         view = self.menuBar().addMenu("&View")
         for number, kind in enumerate(PAGES, 1):
@@ -134,5 +215,5 @@ class Window(QMainWindow):
         )
 
 
-def _local_file(dragged: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()), None)
+def _local_files(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

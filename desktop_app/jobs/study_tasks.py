@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -129,6 +130,13 @@ def export(
     from engine.workflows.study_export import export_study
 
     return export_study(study, out, annotations=annotations, audio=audio, progress=progress)
+
+
+def discard_export(study: Study, out: Path, progress: Progress) -> None:
+    """A killed export leaves its draft, with people's voices in it, where nobody would look."""
+    for scratch in out.parent.glob(".export-*"):
+        if (scratch / out.name).is_dir():
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def save_kept(study: Study, output: Output, path: Path, progress: Progress) -> None:

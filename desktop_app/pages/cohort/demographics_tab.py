@@ -3,14 +3,14 @@
 from functools import partial
 
 import pyqtgraph as pg
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QShowEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from desktop_app.jobs.job import Job
 from desktop_app.jobs.refresh import Refresh
 from desktop_app.pages.cohort.distributions import Distribution, distributions_of
 from desktop_app.pages.cohort.work import StudyWork
-from desktop_app.pages.evaluate.views.interval_plot import shortened
 from desktop_app.theme.colours import Colours
 from desktop_app.widgets.controls import ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, column, panel, scrolling
@@ -20,6 +20,7 @@ from engine.exchange.wording import counted
 ACROSS = 3
 MOST_PLOTS = 24
 PLOT_HEIGHT = 225
+WIDEST_TITLE, WIDEST_NAME = 170, 120
 
 
 class DemographicsTab(QWidget):
@@ -77,11 +78,15 @@ def _card(spread: Distribution) -> QWidget:
     return panel(column(*titles, plot, gap=2))
 
 
+def _elided(text: str, width: int) -> str:
+    return QFontMetrics(QApplication.font()).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+
+
 class _Counts(Axes):
     """Bars whose heights lie along the axis at `side`."""
 
     def __init__(self, spread: Distribution, side: str, bars: pg.BarGraphItem) -> None:
-        names = [shortened(spread.title, 28), f"{spread.unit}s".capitalize()]
+        names = [_elided(spread.title, WIDEST_TITLE), f"{spread.unit}s".capitalize()]
         super().__init__(*(names if side == "bottom" else reversed(names)))
         self._bars = bars
         self.addItem(bars)
@@ -113,8 +118,10 @@ class _Bars(_Counts):
             figure.setPos(spread.counts[place], place)
             self.addItem(figure)
         self.invertY()
-        self.getAxis("left").setTicks([[*enumerate(shortened(n, 16) for n in spread.names)]])
-        self.getAxis("left").setWidth(24 + min(120, 8 * max(map(len, spread.names)) + 10))
+        names = [_elided(name, WIDEST_NAME) for name in spread.names]
+        self.getAxis("left").setTicks([[*enumerate(names)]])
+        widest = max(map(QFontMetrics(QApplication.font()).horizontalAdvance, names))
+        self.getAxis("left").setWidth(widest + 36)
         self.setXRange(0, 1.25 * max(spread.counts), padding=0)
         self.setYRange(-0.6, len(places) - 0.4, padding=0)
 

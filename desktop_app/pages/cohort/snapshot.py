@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.progress import Progress
@@ -39,7 +38,6 @@ class Snapshot:
 
 
 def read_snapshot(study: Study, progress: Progress) -> Snapshot:
-    import_module("engine.study.categories")  # For the filter, so that the GUI thread need not.
     recordings, own = study.recordings.all(), defaultdict(list)
     for recording in recordings:
         own[recording.participant_id].append(recording)

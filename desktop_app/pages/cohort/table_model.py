@@ -32,7 +32,8 @@ class CohortModel(QAbstractTableModel):
         """After an edit, rows stay where they are, so that the next one lands where it is aimed."""
         alike = len(records) == len(self.records) and _headings(fields) == _headings(self.fields)
         by_id = {each.id: each for each in records} if alike else {}
-        self._saved = {}
+        if records is not self.records:
+            self._saved = {}
         if alike and all(each.id in by_id for each in self.records):
             self.records, self.fields = records, fields
             self.shown = [by_id[each.id] for each in self.shown]

@@ -47,6 +47,7 @@ class StudyWork(QObject):
         """What the last import, merge or export left out or remarked on, and why."""
         self._study: Study | None = None
         self._changing = self._survey_due = False
+        self._exporting: Path | None = None
         self.reading = Refresh(Job(self), "Reading the study")
         self._surveying = Refresh(ProcessJob(self), "Looking for the audio")
         self.job, self.checking = ProcessJob(self), ProcessJob(self)
@@ -112,6 +113,7 @@ class StudyWork(QObject):
             self._conclude(f"Exported to {out}.", [], notes, out)
 
         self._start("Exporting", done, study_tasks.export, out, annotations, audio)
+        self._exporting = out
 
     def save(self, output: Output, path: Path) -> None:
         self._start("Saving", self._saying(f"Saved {path}."), study_tasks.save_kept, output, path)
@@ -120,6 +122,7 @@ class StudyWork(QObject):
         self, stage: str, then: Callable[[Any], None], work: Callable[..., object], *given: object
     ) -> None:
         assert self._study
+        self._exporting = None
         self._steps.start(stage, on_study(self._study, work, *given), then)
 
     def _change(
@@ -185,6 +188,8 @@ class StudyWork(QObject):
         if self._changing:
             self._changing = False
             self._start("Tidying up", lambda _: self._replace(), study_tasks.tidy)
+        elif self._exporting and self._study:
+            self._start("Tidying up", lambda _: None, study_tasks.discard_export, self._exporting)
         else:
             self.read()
 

@@ -29,6 +29,8 @@ class EvaluationForm(Card):
     def __init__(self, settings: Settings, run: Callable[[], None]) -> None:
         super().__init__()
         self._columns: dict[str, ColumnSummary] = {}
+        self.note = Label(role="muted", wrap=True)
+        self.note.hide()
         self.ways = WayFields(settings)
         self.target = Choice("Target", "Choose a column")
         self.positive = Choice("Positive class")
@@ -53,7 +55,7 @@ class EvaluationForm(Card):
         area = scrolling(sections, "Options")
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.fill(column(area, self.run))
+        self.fill(column(area, self.note, self.run))
         self.setFixedWidth(WIDTH)
         self.ways.changed.connect(self._suit_way)
         self.target.currentIndexChanged.connect(self._offer_classes)
@@ -61,12 +63,16 @@ class EvaluationForm(Card):
             choice.currentIndexChanged.connect(self._withdraw_used_columns)
 
     def offer(self, summary: TableSummary, recipes: list[str]) -> None:
-        self._columns = {each.name: each for each in summary.columns}
+        self._columns = {each.name: each for each in (*summary.columns, *summary.tiers)}
         self.confounds.offer(summary.columns, summary.likely_confounds)
         self.target.offer(list(self._columns), next(iter(summary.likely_targets), None))
         self.more.offer(summary)
         self.ways.offer(summary, recipes)
         order_tabbing(self)
+
+    def show_note(self, words: str) -> None:
+        self.note.setText(words)
+        self.note.setVisible(bool(words))
 
     def request(self, table: Path) -> Request:
         positive = self.positive.currentText().strip()

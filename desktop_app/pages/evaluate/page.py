@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from desktop_app.jobs import tasks
@@ -15,6 +16,7 @@ from desktop_app.jobs.steps import Steps
 from desktop_app.pages.evaluate.clip_player import ClipPlayer
 from desktop_app.pages.evaluate.follow_ups import FollowUps
 from desktop_app.pages.evaluate.form import EvaluationForm
+from desktop_app.pages.evaluate.study_link import StudyLink
 from desktop_app.pages.page import Page
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Remedies
@@ -49,6 +51,7 @@ class EvaluatePage(Page):
         self.clips = ClipPlayer(self)
         self.form = EvaluationForm(workspace.settings, self._evaluate)
         self.form.hide()
+        self.link = StudyLink(workspace.open_study, self._steps, partial(self.banner.tell, "info"))
         self.demo = Button("Try the demo", self.run_demo, "play", "primary")
         welcome = EmptyState(
             self.icon,
@@ -72,23 +75,43 @@ class EvaluatePage(Page):
         self.report = ReportButtons(workspace.settings, self._steps, self.banner, "Ctrl+S")
         body = row(self.form, self._stage, grow=self._stage)
         open_table = Button("Open…", self.choose_file, "folder-open-outline")
-        self.arrange([self.report, open_table], body, JobBar(self.job), grow=body)
+        self.arrange([self.report, self.link.button, open_table], body, JobBar(self.job), grow=body)
         self.job.running_changed.connect(self._enable_actions)
         self._steps.started.connect(self.banner.hide)
         self.clips.failed.connect(self.banner.show_error)
         self.job.failed.connect(self._show_error)
+        self.link.described.connect(self._show_table)
+        self.link.noted.connect(self.form.show_note)
+        self.link.lost.connect(self._start_over)
         self._enable_actions()
 
     def open(self, path: Path) -> None:
         self._steps.start(
-            f"Reading {path.name}", partial(tasks.summarise_table, path), self._show_table
+            f"Reading {path.name}", partial(tasks.summarise_table, path), self._show_file
         )
 
     def run_demo(self) -> None:
         self._steps.start("Starting the demo", tasks.run_demo, self._show_demo)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.link.catch_up()
+
     def shut_down(self) -> None:
         self.clips.stop()
+
+    def _start_over(self) -> None:
+        self.job.cancel()
+        self.job.shut_down()
+        self.table = None
+        self.form.hide()
+        self.banner.hide()
+        self.subtitle.setText(self.purpose)
+        self._clear_results()
+        self._stage.setCurrentIndex(0)
+
+    def _show_file(self, outcome: tuple[Path, TableSummary, list[str]]) -> None:
+        self.link.leave()
+        self._show_table(outcome)
 
     def _show_table(self, outcome: tuple[Path, TableSummary, list[str]]) -> None:
         self.table, summary, recipes = outcome
@@ -107,6 +130,7 @@ class EvaluatePage(Page):
             self._steps.start("Starting", task, self._show_outcome)
 
     def _show_demo(self, outcome: tuple[tasks.Request, Results]) -> None:
+        self.link.leave()
         self.table = None
         self.form.hide()
         self.subtitle.setText("The demo. Open a table to evaluate your own cohort.")
@@ -116,6 +140,8 @@ class EvaluatePage(Page):
         # Follow-ups repeat this request, whatever the form has been changed to since.
         self._request, results = outcome
         self._show_results(results)
+        if self.link.study and self._request.table == self.link.study.folder:
+            self.link.keep(results)
 
     def _show_results(self, results: Results, tab: str = "") -> None:
         from desktop_app.pages.evaluate.results_pane import ResultsPane
@@ -176,7 +202,7 @@ class EvaluatePage(Page):
 
     def _enable_actions(self) -> None:
         idle = not self.job.running
-        for control in (self.form, self.demo, self.report):
+        for control in (self.form, self.demo, self.report, self.link.button):
             control.setEnabled(idle)
         self.report.setVisible(self.results is not None)
         if self.pane:
