@@ -29,7 +29,7 @@ class MapPanel:
     """The one to colour by, which the next panel holds fixed."""
     groups: tuple[str, ...]
     points: pd.DataFrame
-    """A row a recording: x, y, group and label, with file, speaker, path, start and end."""
+    """x, y, group and label, and the file, speaker, path, start and end of what to play."""
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
+from engine.classifiers.protocol import Features
 from engine.classifiers.recipe import load_recipe
+from engine.confounds.cells import cross
 from engine.confounds.confound import Confound
 from engine.confounds.embedding_map import EmbeddingMap, draw_map
 from engine.errors import VoxlensError
+from engine.evaluation.units import Indices, renumber
 from engine.files import PathLike
 from engine.progress import Progress, ignore_progress
 from engine.study.confound_columns import parse_specs, read_confounds
@@ -16,6 +20,8 @@ from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohor
 from engine.workflows.stretches import identity_columns
 
 NEEDS_A_CONFOUND = "A map needs a confound to colour by. Name one, such as --confound sex."
+_FEWEST_PEOPLE = 40
+"""From here up a point is a person under one label: single short clips cluster by their words."""
 
 
 def map_embeddings(
@@ -63,4 +69,20 @@ def map_of(
     else:
         labels = Confound.from_numbers(target.name, values)
     identities = identity_columns(recordings, timed=True).assign(path=paths)
-    return draw_map(embeddings, identities, labels, confounds, within, seed, progress)
+    people = cross([labels, *confounds], len(kept)) * len(kept) + renumber(
+        heard.cohort.speakers[kept]
+    )
+    rows = np.arange(len(kept))
+    if len(set(people)) >= _FEWEST_PEOPLE:
+        embeddings, rows = _typical(embeddings, renumber(people))
+    confounds = [confound.take(rows) for confound in confounds]
+    return draw_map(
+        embeddings, identities.iloc[rows], labels.take(rows), confounds, within, seed, progress
+    )
+
+
+def _typical(embeddings: Features, people: Indices) -> tuple[Features, Indices]:
+    """Each person's mean, and their recording that is nearest to it."""
+    means = pd.DataFrame(embeddings).groupby(people).mean().to_numpy()
+    distances = pd.Series(np.linalg.norm(embeddings - means[people], axis=1))
+    return means, distances.groupby(people).idxmin().to_numpy()

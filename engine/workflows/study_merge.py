@@ -6,6 +6,7 @@ from engine.audio.decoding import UnreadableAudioError
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.progress import Progress, ignore_progress
+from engine.study.store.annotations import Layer
 from engine.study.store.audio_files import AudioFile
 from engine.study.store.people import Column, Scope
 from engine.study.store.recordings import StudyRecording
@@ -128,15 +129,8 @@ class _Merger:
                 ours.conflicts.offer_baseline(number, recording.baseline, source)
                 ours.conflicts.offer_voice(number, recording.voice, source)
                 self._merge_values(ours.recordings.get(number), recording)
-                annotations = self._theirs.annotations
-                for layer in annotations.begun(recording.id):
-                    segments, (_, ancestors) = (
-                        annotations.segments(layer),
-                        annotations.versions(layer),
-                    )
-                    ours.conflicts.offer_layer(
-                        replace(layer, recording=number), segments, ancestors, source
-                    )
+                for layer in self._theirs.annotations.begun(recording.id):
+                    self._merge_layer(replace(layer, recording=number), layer)
         finally:
             ours.audio.settle(recording.checksum)
 
@@ -166,6 +160,14 @@ class _Merger:
             "Its annotations were merged; look for the missing audio."
         )
         return file
+
+    def _merge_layer(self, ours: Layer, theirs: Layer) -> None:
+        annotations = self._theirs.annotations
+        _, ancestors = annotations.versions(theirs)
+        self._ours.conflicts.offer_layer(
+            ours, annotations.segments(theirs), ancestors, self._theirs.name
+        )
+        self._ours.annotations.add_dismissed(ours, annotations.dismissed(theirs))
 
     def _offer_fields(self, scope: Scope, owner: int, fields: dict[str, str]) -> None:
         for theirs, ours in self._columns.items():

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from engine.annotations.tiers import Segment
-from engine.study.store.annotations import Layer
+from engine.study.store.annotations import Edit, Layer
 from engine.study.store.people import Column, Scope
 from engine.study.store.study import create_study, open_study
 from engine.study.store.tiers import Label, TierSpec
@@ -108,3 +108,11 @@ def test_a_merge_does_not_bring_back_someone_who_withdrew(study, copy):
     assert study.people.all() == []
     assert b"p1" not in study.database.file.read_bytes()
     assert "Withdraw them here too" in merge_study(copy, study.folder).notes[0]
+
+
+def test_a_suggestion_turned_down_in_the_copy_is_not_made_again_here(study, copy):
+    suggested = [Segment(10, 20, "tense")]
+    offer = copy.annotations.suggestion(MOOD, suggested)
+    copy.annotations.apply(offer, Edit(MOOD, removed=offer.added))
+    merge_study(study, copy.folder)
+    assert study.annotations.suggestion(MOOD, suggested).added == ()

@@ -123,7 +123,7 @@ def embedding_map(results: Results) -> Iterator[Block]:
         return
     yield Chart(
         "map",
-        "The recordings’ embeddings in two dimensions (UMAP), drawn afresh within ever narrower "
+        "The speakers’ embeddings in two dimensions (UMAP), drawn afresh within ever narrower "
         "groups. Above they are coloured by a confound, below by the target: whichever separates "
         "more cleanly is the easier for a model to hear. Distances between clusters mean little.",
         partial(draw_embedding_map, results.embedding_map),

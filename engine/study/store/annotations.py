@@ -102,17 +102,25 @@ class Annotations:
     def suggestion(self, layer: Layer, segments: Iterable[Segment]) -> Edit:
         """The edit, not yet applied, that renews a layer's suggestions around a person's work."""
         people = [segment for segment in self.segments(layer) if not segment.machine]
-        dismissed = set(
-            self._database.rows(
-                "SELECT start, end FROM dismissed WHERE layer = ?", [self.id_of(layer)]
-            )
-        )
+        dismissed = self.dismissed(layer)
 
         def wanted(candidates: Iterable[Segment]) -> list[Segment]:
             return [each for each in candidates if (each.start, each.end) not in dismissed]
 
         fresh = wanted(clear_of(wanted(replace(each, machine=True) for each in segments), people))
         return replace(self.replacement(layer, [*people, *fresh]), by_machine=True)
+
+    def dismissed(self, layer: Layer) -> set[Row]:
+        """The start and end of each segment that a person turned down."""
+        number = [self.id_of(layer)]
+        return set(self._database.rows("SELECT start, end FROM dismissed WHERE layer = ?", number))
+
+    def add_dismissed(self, layer: Layer, spans: Iterable[Row]) -> None:
+        with self._database.writing() as connection:
+            number = self._ensure(connection, layer)
+            connection.executemany(
+                "INSERT OR IGNORE INTO dismissed VALUES (?, ?, ?)", [(number, *s) for s in spans]
+            )
 
     def id_of(self, layer: Layer) -> int | None:
         return self._database.value(

@@ -102,7 +102,8 @@ CREATE TABLE segments (
 );
 CREATE INDEX segments_in_order ON segments (layer, start);
 
--- Suggestions that a person removed or changed, which are not made again.
+-- What a person turned down: a suggestion, which is not made again, or in a rater's layer a segment
+-- that was settled as nothing.
 CREATE TABLE dismissed (
     layer INTEGER NOT NULL REFERENCES layers ON DELETE CASCADE,
     start INTEGER NOT NULL,
