@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPushButton, QTableView
 
 from desktop_app.pages.evaluate.page import EvaluatePage
+from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.theme.appearance import appearance
 from desktop_app.theme.colours import DARK, LIGHT
@@ -90,7 +91,7 @@ def test_a_shortcut_changes_the_page_and_the_next_launch_remembers_it(window, se
 
 
 def test_plots_and_widgets_change_appearance_together(window, qapp):
-    plot = window.pages[RecordingsPage].timeline.plot
+    plot = window.pages[LivePage].trace
     for name, colours in (("Dark", DARK), ("Light", LIGHT)):
         appearance().choose(name)
         assert qapp.palette().color(QPalette.ColorRole.Window).name() == colours.window

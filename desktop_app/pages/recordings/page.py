@@ -59,8 +59,9 @@ class RecordingsPage(Page):
                 "tray-arrow-down",
                 "Drop a recording here",
                 "Voxlens reads WAV, FLAC, AIFF, Ogg, Opus and MP3, and never changes the file. "
-                "To annotate, open a study from the File menu. To record, go to Live.",
+                "To annotate, open a study. To record, go to Live.",
                 Button("Open a recording…", self.choose_file, role="primary"),
+                Button("Open a study…", open_study.opening_requested.emit),
             )
         )
         opening = Button("Open…", self.choose_file, "folder-open-outline")
@@ -72,6 +73,7 @@ class RecordingsPage(Page):
         open_study.show_requested.connect(self.show_recording)
         open_study.replaced.connect(self._follow_study)
         open_study.cohort_changed.connect(self._follow_cohort)
+        open_study.withdrawing.connect(self._close_study_recording)
         open_study.rater_changed.connect(self.banner.hide)
         self.rater_choice.refresh()
         self._describe()
@@ -114,7 +116,7 @@ class RecordingsPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list_recordings()
-        if self.recording and self.recording.problem:
+        if self.recording and self.recording.problem and not self.loading.job.running:
             self._reload()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -195,12 +197,17 @@ class RecordingsPage(Page):
         )
 
     def _follow_study(self) -> None:
-        """A loose file stays, so that it can be added to a study that has just been made."""
         previous, self._study = self._study, self._open_study.study
         if previous is self._study:
             self._follow_cohort()
             return
-        self.adding.job.cancel()
+        self._close_study_recording()
+        self._list_recordings()
+
+    def _close_study_recording(self) -> None:
+        """A loose file stays, so that it can be added to a study that has just been made."""
+        for job in (self.adding.job, self.listing):
+            job.cancel()
         self.banner.hide()
         self._order = []
         if self._number is not None or not self.recording:
@@ -209,7 +216,6 @@ class RecordingsPage(Page):
         else:
             self.editor.sheet.use(None)
             self._describe()
-        self._list_recordings()
 
     def _follow_cohort(self) -> None:
         if self.recording and self._number is not None and (study := self._open_study.study):

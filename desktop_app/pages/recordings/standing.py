@@ -22,10 +22,14 @@ class Standing(Banner):
     def _refresh(self) -> None:
         sheet, study = self._sheet, self._sheet.open_study.study
         if study is None:
+            open_study, add = sheet.open_study, self.add_requested.emit
             self.tell(
                 "info",
-                "Annotations are kept in a study. To annotate this file, create or open a study "
-                "in the File menu, then add the file to it here.",
+                "Annotations are kept in a study. To annotate this file, add it to one.",
+                {
+                    "Add to a new study…": lambda: open_study.creation_requested.emit(add),
+                    "Open a study…": open_study.opening_requested.emit,
+                },
             )
         elif not study.writable:
             self.tell(

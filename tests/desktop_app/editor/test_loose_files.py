@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+import soundfile
 from PySide6.QtTest import QTest
 
 from tests.desktop_app.editor.annotator import LEFT
@@ -17,7 +18,7 @@ def test_a_loose_file_is_scored_then_added_and_its_scores_kept(
     join_clips(calm + angry, tmp_path / "talk.wav", pause_s=0.5)
     visitor.open_file(tmp_path / "talk.wav")
     page, editor, scores = visitor.page, visitor.editor, visitor.editor.scores
-    assert "create or open a study" in editor.standing.message
+    assert "kept in a study" in editor.standing.message
     wait_until(lambda: scores.segments)
     assert all(math.isnan(each.score) and "baseline" in each.reason for each in scores.segments)
 
@@ -71,3 +72,15 @@ def test_a_bad_file_is_explained(visitor, tmp_path, content, cause):
 def test_an_annotation_file_needs_a_recording_to_go_into(visitor, tmp_path):
     visitor.page.open(tmp_path / "talk.TextGrid")
     assert "first open their recording" in visitor.page.banner.message
+
+
+def test_a_loose_file_goes_into_a_new_study_in_one_step(visitor, answer_dialog, tmp_path):
+    soundfile.write(tmp_path / "take.wav", np.zeros(601 * 4000), 4000)
+    visitor.open_file(tmp_path / "take.wav")
+    answer_dialog(tmp_path / "fresh")
+    press(visitor.page, "Add to a new study…")
+    visitor.wait_for(1)
+    assert "none yet" in visitor.editor.standing.message
+
+    visitor.open_study.withdrawing.emit()
+    assert visitor.page.recording is None

@@ -34,7 +34,7 @@ class ReviewPanel(QWidget):
         self.table.requested.connect(self._count)
         sheet.rebuilt.connect(self._enable)
         open_study = sheet.open_study
-        for signal in (open_study.replaced, open_study.rater_changed):
+        for signal in (open_study.replaced, open_study.withdrawing, open_study.rater_changed):
             signal.connect(self._reset)
         self._reset()
 
