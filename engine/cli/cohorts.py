@@ -29,6 +29,11 @@ def evaluate(
     split: Annotated[
         str | None, Option(metavar="COL", help="A column of train, development and test.")
     ] = None,
+    remedy: options.Remedies = None,
+    draw_map: Annotated[bool, Option("--map", help="Add a UMAP of the embeddings.")] = False,
+    map_within: Annotated[
+        list[str] | None, Option(metavar="COL=GROUP", help="The group to map within: sex=female.")
+    ] = None,
     positive: options.Positive = None,
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
@@ -39,6 +44,7 @@ def evaluate(
     """Train and test on a cohort, and report whether the model gets beyond its confounds."""
     from engine.reports.summary_text import result_lines
     from engine.workflows.evaluate import evaluate
+    from engine.workflows.study_outputs import keep_if_study
 
     if recipe and len(recipe) > 1:
         raise VoxlensError("Give one --recipe a run. Runs with the same --seed share their folds.")
@@ -51,6 +57,8 @@ def evaluate(
             model=model,
             folds=folds,
             split=split,
+            remedies=remedy or (),
+            embedding_map=dict(each.partition("=")[::2] for each in map_within or ()) or draw_map,
             positive=positive,
             file_column=file_column,
             speaker_column=speaker_column,
@@ -59,6 +67,7 @@ def evaluate(
             pdf=pdf,
             progress=progress,
         )
+    keep_if_study(table, results)
     _finish(results, result_lines(results), out, figures)
 
 

@@ -18,6 +18,9 @@ from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Units
 
 NO_TEST = "No test of the scores against the confounds was run."
+RANKING_NOISE = 0.15
+"""Even beside held-out scores the benchmark is cross-validated, and its order of the cells varies.
+That adds about this share of its variance to the margin's, for each class that it ranks."""
 
 
 def margin_over(benchmark: Benchmark, model: Units, held_out: bool) -> Estimate:
@@ -28,7 +31,10 @@ def margin_over(benchmark: Benchmark, model: Units, held_out: bool) -> Estimate:
     margin = Jackknife(
         sign * (ours.value - theirs.value), ours.left_out - theirs.left_out, theirs.hidden_variance
     )
-    reach = half_width(metric, margin.variance() * variance_factor(held_out), model)
+    variance = margin.variance() * variance_factor(held_out)
+    if held_out and not benchmark.held_out and metric == "auc":
+        variance += RANKING_NOISE * model.outcomes().shape[1] * theirs.variance()
+    reach = half_width(metric, variance, model)
     low, high = margin.value - reach, margin.value + reach
     if metric == "auc":
         low, high = np.clip([low, high], -1, 1)

@@ -58,7 +58,7 @@ def _estimate(metric: str, figure: Jackknife, units: Units, factor: float) -> Es
     sides = np.array([-reach, reach])
     # Each interval is symmetric on a scale on which the metric has no bounds.
     if metric == "calibration":
-        low, high = value + sides
+        low, high = np.clip(value + sides, -1, 1)
     elif metric in ("rmse", "mae"):
         low, high = value * np.exp(sides / value) if value > 0 else (0, 0)
     elif metric == "ccc":

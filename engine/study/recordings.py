@@ -47,6 +47,11 @@ class Recording:
     obstacle: str = ""
     """Why it must not be analysed, or nothing."""
 
+    @property
+    def shown(self) -> str:
+        """How to name it in an error. A study's own file names mean nothing to its user."""
+        return f"{self.table}, {self.name}" if self.table and self.cache else str(self.path)
+
 
 def as_paths(inputs: Inputs) -> list[Path]:
     return [Path(inputs)] if isinstance(inputs, str | os.PathLike) else list(map(Path, inputs))

@@ -1,8 +1,9 @@
 """From files to embedded speech: the slow step that every workflow shares, and its cache."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from engine.errors import VoxlensError
 from engine.locations import cache_folder
 from engine.parallel import map_on_cores
 from engine.progress import Progress
+from engine.segmentation.one_speaker import keep_only, spans_at
 from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import Window, cut_windows
 from engine.study.cache import Arrays, cache_key, open_cache
@@ -37,9 +39,9 @@ class Analysis:
     checksum: bytes = b""
     """SHA-256 of the file."""
     unreadable: str = ""
-    """Why the file gave no audio, or nothing."""
+    """Why the recording gave no audio, or nothing."""
     traits: Traits | None = None
-    """What the controls need. None where the file gave no audio."""
+    """What the controls need. None unless asked for."""
 
     @property
     def obstacle(self) -> str:
@@ -50,7 +52,10 @@ class _Keys(NamedTuple):
     """Two entries, since every recipe shares the traits."""
 
     speech: bytes
-    traits: bytes
+    traits: bytes | None
+
+    def wanted(self) -> set[bytes]:
+        return {key for key in self if key}
 
 
 class _Segmented(NamedTuple):
@@ -60,39 +65,64 @@ class _Segmented(NamedTuple):
     traits: Traits | None
 
 
-def analyse(recordings: Sequence[Recording], recipe: Recipe, progress: Progress) -> list[Analysis]:
+def analyse(
+    recordings: Sequence[Recording],
+    recipe: Recipe,
+    progress: Progress,
+    *,
+    with_traits: bool = False,
+) -> list[Analysis]:
     """One for each recording. A bad file spoils only its own, unless every file is bad."""
     files = _checksums(recordings, progress)
     shared = front_end()
     settings = [*shared, *_recipe_settings(recipe)], [*shared, "traits", traits.DEFINITION]
-    sources = [(files[each.path].checksum.hex(), each.start, each.end) for each in recordings]
-    keys = [_Keys(*(cache_key(*source, own) for own in settings)) for source in sources]
-    wanted = {
-        pair: each for pair, each in zip(keys, recordings, strict=True) if files[each.path].checksum
-    }
-    with open_cache(cache_folder()) as cache:
-        found = {
-            key: arrays for pair in wanted for key in pair if (arrays := cache.get(key)) is not None
-        }
-        missing = {pair: each for pair, each in wanted.items() if not found.keys() >= set(pair)}
-        failures: dict[_Keys, str] = {}
+    analyses = [
+        Analysis(unreadable=each.obstacle) if each.obstacle else files[each.path]
+        for each in recordings
+    ]
+    keys_by_cache: dict[Path | None, dict[int, _Keys]] = defaultdict(dict)
+    for index, each in enumerate(recordings):
+        if checksum := analyses[index].checksum:
+            source = (
+                checksum.hex(),
+                each.start,
+                each.end,
+                *([] if each.within is None else [each.within]),
+            )
+            speech, measures = (cache_key(*source, own) for own in settings)
+            keys_by_cache[each.cache][index] = _Keys(speech, measures if with_traits else None)
+    for folder, keys in keys_by_cache.items():
+        wanted = {pair: recordings[index] for index, pair in keys.items()}
+        found, failures = _fetch(folder or cache_folder(), wanted, recipe, progress)
+        for index, pair in keys.items():
+            analyses[index] = (
+                Analysis(unreadable=failures[pair])
+                if pair in failures
+                else Analysis(
+                    EmbeddedSpeech(**found[pair.speech]),
+                    analyses[index].checksum,
+                    traits=Traits.from_arrays(found[pair.traits]) if pair.traits else None,
+                )
+            )
+    if all(analysis.unreadable for analysis in analyses):
+        others = f" None of the {len(files)} files can be used." if len(files) > 1 else ""
+        raise VoxlensError(f"{recordings[0].shown}: {analyses[0].unreadable}{others}")
+    return analyses
+
+
+def _fetch(
+    folder: Path, wanted: dict[_Keys, Recording], recipe: Recipe, progress: Progress
+) -> tuple[dict[bytes, Arrays], dict[_Keys, str]]:
+    """From the cache, or else computed and kept there; and why any could not be."""
+    failures: dict[_Keys, str] = {}
+    with open_cache(folder) as cache:
+        keys = (key for pair in wanted for key in pair.wanted())
+        found = {key: arrays for key in keys if (arrays := cache.get(key)) is not None}
+        missing = {pair: each for pair, each in wanted.items() if not found.keys() >= pair.wanted()}
         for entries in _compute(missing, set(found), recipe, failures, progress):
             cache.put(entries)
             found |= entries
-    analyses = [
-        Analysis(
-            EmbeddedSpeech(**found[pair.speech]),
-            files[each.path].checksum,
-            traits=Traits.from_arrays(found[pair.traits]),
-        )
-        if found.keys() >= set(pair)
-        else Analysis(unreadable=failures.get(pair) or files[each.path].unreadable)
-        for pair, each in zip(keys, recordings, strict=True)
-    ]
-    if all(analysis.unreadable for analysis in analyses):
-        others = f" None of the {len(files)} files can be read." if len(files) > 1 else ""
-        raise VoxlensError(f"{recordings[0].path}: {analyses[0].unreadable}{others}")
-    return analyses
+    return found, failures
 
 
 def front_end() -> list[object]:
@@ -140,9 +170,18 @@ def _compute(
             failures[keys] = error.cause
             return _Segmented(keys, [], None)
         speech = find_speech(audio.samples)
+        # The room is what is left of everyone's speech, so it is measured before any is silenced.
+        measured = measure_traits(audio, speech) if keys.traits else None
+        if recording.within is not None:
+            turns = spans_at(recording.within, since=recording.start or 0)
+            speech = keep_only(audio.samples, speech, turns)
+            measured = measured and replace(
+                measured, speech=np.array(speech, np.int64).reshape(-1, 2)
+            )
         unembedded = [] if keys.speech in cached else speech
-        windows = cut_windows(audio.samples, unembedded, recipe.windows.seconds)
-        return _Segmented(keys, windows, measure_traits(audio, speech))
+        return _Segmented(
+            keys, cut_windows(audio.samples, unembedded, recipe.windows.seconds), measured
+        )
 
     encoders = recipe.find_encoders()
     done = 0
@@ -155,8 +194,9 @@ def _compute(
         speech = embed_windows(windows, encoders)
         entries = {}
         for each, end in zip(group, np.cumsum([len(each.windows) for each in group]), strict=True):
-            if each.traits:
+            if each.keys not in failures:
                 entries[each.keys.speech] = vars(speech[end - len(each.windows) : end])
+            if each.keys.traits and each.traits:
                 entries[each.keys.traits] = each.traits.arrays()
         yield {key: arrays for key, arrays in entries.items() if key not in cached}
         done += len(group)

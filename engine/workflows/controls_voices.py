@@ -38,6 +38,7 @@ class Listener:
     def __init__(self, heard: Sequence[tuple[Recording, Analysis]], progress: Progress) -> None:
         self._progress = progress
         self._settings = [front_end(), voice.identity()]
+        self._cache = next((each.cache for each, _ in heard), None) or cache_folder()
         self._recordings = defaultdict(list)
         # Checksums shuffle the recordings in a way that neither names nor rows affect.
         for each in sorted(heard, key=lambda each: (each[1].checksum, each[0].start or 0)):
@@ -74,7 +75,7 @@ class Listener:
             yield _Piece(recording, spans, cache_key(*source, spans.tolist(), self._settings))
 
     def _embedded(self, pieces: dict[bytes, _Piece]) -> dict[bytes, Arrays]:
-        with open_cache(cache_folder()) as cache:
+        with open_cache(self._cache) as cache:
             found = {key: arrays for key in pieces if (arrays := cache.get(key)) is not None}
             missing = [piece for key, piece in pieces.items() if key not in found]
             firsts = range(0, len(missing), _PIECES_AT_ONCE)

@@ -1,17 +1,15 @@
 """Testing a method or a finished model on a cohort, against its confounds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from engine.classifiers.examples import Examples
 from engine.classifiers.model import Model, file_marks, load_model
 from engine.classifiers.recipe import Recipe, load_recipe
 from engine.confounds.assess import assess
-from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.files import PathLike, check_outputs
@@ -19,16 +17,17 @@ from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
 from engine.reports.writing import result_paths, write_results
 from engine.study.cohort import Cohort
-from engine.study.confound_columns import confound_values, parse_specs, read_confounds
+from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.fold_columns import choose_folds
 from engine.study.recordings import Columns, Recording
 from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
 from engine.workflows.controls import run_controls
 from engine.workflows.controls_leaks import find_leaks, sealed_folds
 from engine.workflows.cross_validation import CrossValidation
+from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
+from engine.workflows.evaluation_record import data_used, prediction_table, scoring_in_words
 from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
-from engine.workflows.scoring import score_columns
-from engine.workflows.stretches import identity_columns
+from engine.workflows.remedies import parse_remedies, try_remedies
 
 HEARD_IN_TRAINING = "The model was trained on this speaker."
 
@@ -42,6 +41,8 @@ def evaluate(
     model: PathLike | Model | None = None,
     folds: int | str = 5,
     split: str | None = None,
+    remedies: str | Sequence[str] = (),
+    embedding_map: bool | Mapping[str, str] = False,
     positive: str | None = None,
     file_column: str = "file",
     speaker_column: str = "speaker",
@@ -53,7 +54,8 @@ def evaluate(
     """Cross-validate `recipe` with no speaker on both sides, or test a finished `model`.
 
     A confound is a column, or a column with band edges: `sex`, `age=40,55`. `folds` is a number,
-    `loso` or a column; `split` is a column of train, development and test.
+    `loso` or a column; `split` is a column of train, development and test. `embedding_map`
+    adds the map; as {"sex": "female"} it also says which groups to look within.
     """
     if model is not None and recipe not in (None, "default"):
         raise VoxlensError(
@@ -62,6 +64,9 @@ def evaluate(
     finished = None if model is None else load_model(model)
     method = finished.card.recipe if finished else load_recipe(recipe or "default")
     specs = parse_specs(confounds)
+    to_try = parse_remedies(remedies, specs, can_retrain=finished is None)
+    if embedding_map and not specs:
+        raise VoxlensError(NEEDS_A_CONFOUND)
     cohort, recordings = read_recorded_cohort(
         table, Columns(file_column, speaker_column), target, positive, [s.column for s in specs]
     )
@@ -78,10 +83,14 @@ def evaluate(
     heard, fold_of = sealed_folds(heard, leaks, folds, split, seed)
     known, findings = read_confounds(heard.cohort, specs)
     examples = heard.examples()
-    scored = _scored(heard, examples, fold_of, finished or method, seed, progress)
+    scored, validation = _scored(heard, examples, fold_of, finished or method, seed, progress)
     assessment = assess(scored, known, seed=seed, progress=progress)
     progress("Running the controls", 0, 0)
     controls, assessment = run_controls(heard, leaks, examples, scored, known, assessment, seed)
+    rows = heard.cohort.table.take(heard.cohort.kept).rows
+    tried = try_remedies(to_try, scored, known, validation, rows, seed, progress)
+    within = embedding_map if isinstance(embedding_map, Mapping) else {}
+    drawn = map_of(heard, known, within, seed, progress) if embedding_map else None
 
     settings = {
         "target": target,
@@ -91,14 +100,17 @@ def evaluate(
         "encoders": ", ".join(encoder.identity for encoder in method.find_encoders()),
         "folds": None if split else folds,
         "split": split,
+        "positive": positive,
     }
-    scoring = _methods(method, finished, heard.relative, scored)
-    provenance = provenance_of(_data_used(heard, known), seed, settings, AUDIO_LIBRARIES)
+    scoring = scoring_in_words(method, finished, heard.relative, scored)
+    provenance = provenance_of(data_used(heard, known), seed, settings, AUDIO_LIBRARIES)
     results = replace(
         conclude(heard.cohort, assessment, findings, scoring, provenance),
         notices=(finished.card.notice,) if finished else (),
-        predictions=_predictions(heard, scored, [spec.column for spec in specs]),
+        predictions=prediction_table(heard, scored, [spec.column for spec in specs]),
         controls=controls,
+        remedies=tried,
+        embedding_map=drawn,
     )
     if out is not None:
         progress("Writing the report", 0, 0)
@@ -122,7 +134,7 @@ def _heard(
             f"{cohort.table.path}: The model {model.name!r} compares speech with a calm baseline. "
             "Add a column called baseline, with 1 in a few calm recordings of each speaker."
         )
-    heard = hear(cohort, recordings, recipe, relative, progress)
+    heard = hear(cohort, recordings, recipe, relative, progress, with_traits=True)
     if model:
         heard = _without_training_speakers(heard, model)
     elif recipe.baseline and not marked:
@@ -137,65 +149,22 @@ def _scored(
     scorer: Model | Recipe,
     seed: int,
     progress: Progress,
-) -> ScoredCohort:
+) -> tuple[ScoredCohort, CrossValidation | None]:
+    """With the cross-validation that made the scores, unless a finished model did."""
     cohort = heard.cohort
     speakers, labels = cohort.speakers[cohort.kept], cohort.labels[cohort.kept]
     if isinstance(scorer, Model):
         scores = examples.by_recording(scorer.score(examples.features))
         scores[folds == TRAINING_ONLY] = np.nan
-        return ScoredCohort(cohort.target, speakers, labels, folds, scores, held_out=True)
+        return ScoredCohort(cohort.target, speakers, labels, folds, scores, held_out=True), None
     training = heard.training_examples(scorer, seed) if scorer.baseline else examples
-    return CrossValidation(
+    validation = CrossValidation(
         scorer.head, cohort.target, speakers, labels, folds, training, examples
-    ).run(progress)
-
-
-def _data_used(heard: HeardCohort, confounds: Sequence[Confound]) -> list[Sequence[object]]:
-    cohort, kept, recordings = heard.cohort, heard.cohort.kept, heard.recordings
-    audio = [(heard.analyses[r].checksum, recordings[r].start, recordings[r].end) for r in kept]
-    people = [cohort.speakers[kept].tolist(), cohort.labels[kept].tolist()]
-    return [audio, *people, *map(confound_values, confounds)]
+    )
+    return validation.run(progress), validation
 
 
 def _without_training_speakers(heard: HeardCohort, model: Model) -> HeardCohort:
     speakers = heard.cohort.speakers
     known = np.isin(file_marks(each.checksum for each in heard.analyses), model.heard)
     return heard.excluding(np.flatnonzero(np.isin(speakers, speakers[known])), HEARD_IN_TRAINING)
-
-
-def _predictions(heard: HeardCohort, scored: ScoredCohort, confounds: list[str]) -> pd.DataFrame:
-    """Every labelled recording, so that those with no score can be counted as misses."""
-    cohort = heard.cohort
-    assert scored.scores is not None
-    scores = np.full((len(cohort.labels), *scored.scores.shape[1:]), np.nan)
-    scores[cohort.kept] = scored.scores
-    reasons = cohort.reasons.copy()
-    reasons[cohort.kept[scored.folds == TRAINING_ONLY]] = "It is in the training part."
-    frame = identity_columns(heard.recordings)
-    frame["fold"] = pd.Series(scored.folds + 1, index=cohort.kept, dtype="Int64").replace(0, pd.NA)
-    outcome = score_columns(scores, cohort.target).assign(reason=reasons.astype(str))
-    for name in dict.fromkeys([cohort.target.name, *confounds]):
-        taken = name in frame or name in outcome
-        frame[f"{name} (table)" if taken else name] = cohort.table.texts(name)
-    labelled = ~np.isnan(cohort.labels) & ~cohort.is_baseline
-    return frame.join(outcome)[labelled].reset_index(drop=True)
-
-
-def _methods(recipe: Recipe, model: Model | None, relative: bool, scored: ScoredCohort) -> str:
-    encoders = " and ".join(encoder.description for encoder in recipe.find_encoders())
-    sentences = [
-        "Speech was detected with Silero VAD, cut into windows of up to "
-        f"{recipe.windows.seconds:g} s, normalised in level, and embedded by {encoders}.",
-        "Each speaker's mean embedding over their calm baseline was subtracted." * relative,
-    ]
-    if model:
-        sentences.append(f"The finished model {model.name} scored it, with no further training.")
-    else:
-        design = (
-            "on the given training speakers and tested on the others"
-            if scored.held_out
-            else f"in {scored.folds.max() + 1}-fold cross-validation with no speaker on both sides"
-        )
-        sentences.append(f"{recipe.head.describe(scored.target)} was fitted {design}.")
-    sentences.append("A recording's score is the mean of its windows', weighted by their speech.")
-    return " ".join(filter(None, sentences))

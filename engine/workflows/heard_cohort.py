@@ -139,7 +139,13 @@ def read_recorded_cohort(
 
 
 def hear(
-    cohort: Cohort, recordings: list[Recording], recipe: Recipe, relative: bool, progress: Progress
+    cohort: Cohort,
+    recordings: list[Recording],
+    recipe: Recipe,
+    relative: bool,
+    progress: Progress,
+    *,
+    with_traits: bool = False,
 ) -> HeardCohort:
     if recipe.baseline and cohort.target.kind is not TargetKind.BINARY:
         raise VoxlensError(
@@ -149,7 +155,11 @@ def hear(
     calm = np.flatnonzero(cohort.is_baseline & (cohort.reasons == "") & relative)
     needed = [*cohort.kept, *calm]
     found = dict(
-        zip(needed, analyse([recordings[i] for i in needed], recipe, progress), strict=True)
+        zip(
+            needed,
+            analyse([recordings[i] for i in needed], recipe, progress, with_traits=with_traits),
+            strict=True,
+        )
     )
     cohort = cohort.excluding(cohort.kept, [found[row].obstacle for row in cohort.kept])
     cohort = cohort.excluding(calm, [found[row].unreadable for row in calm])

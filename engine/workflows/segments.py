@@ -24,12 +24,13 @@ def find_segments(
     path: PathLike,
     baseline: tuple[float, float] | None = None,
     model: PathLike | Model | None = None,
+    cache: Path | None = None,
     progress: Progress = ignore_progress,
 ) -> pd.DataFrame:
     """start, end, score, reason and warning, with the seconds in `baseline` as the calm voice."""
     scorer = load_model(model)
     check_gives_one_score(scorer)
-    recording = Recording(Path(path), str(path))
+    recording = Recording(Path(path), str(path), cache=cache)
     first, last = baseline or (np.inf, np.inf)
     calm = [replace(recording, start=max(0, first), end=last)] if baseline else []
     whole, *calm_analyses = analyse([recording, *calm], scorer.card.recipe, progress)

@@ -3,6 +3,7 @@
 import io
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
@@ -11,7 +12,13 @@ from engine.reports import wording
 from engine.reports.results import Results
 from engine.reports.writing import write_results
 from engine.study.store.outputs import Output
-from engine.study.store.study import Study
+from engine.study.store.study import (
+    ReadOnlyStudyError,
+    Study,
+    StudyInUseError,
+    is_study,
+    open_study,
+)
 
 SUFFIXES = {"model": ".voxmodel", "result": ".zip"}
 
@@ -37,6 +44,13 @@ def keep_results(study: Study, results: Results) -> None:
     named = {*results.predictions.get("speaker", ()), *results.exclusions["speaker"]}
     people = named | {each.participant for each in study.recordings.all()}
     study.outputs.add("result", results.target.name, "; ".join(summary), archive.getvalue(), people)
+
+
+def keep_if_study(source: PathLike, results: Results) -> None:
+    """A study that is read-only, or open in a window, can be evaluated all the same."""
+    if is_study(Path(source)):
+        with suppress(ReadOnlyStudyError, StudyInUseError), open_study(source) as study:
+            keep_results(study, results)
 
 
 def save_output(study: Study, output: Output, path: PathLike) -> None:

@@ -159,3 +159,17 @@ def test_the_starter_model_needs_baselines_and_new_speakers(small_cohort, table)
         voxlens.evaluate(table(small_cohort), target="stress", model="starter")
     with pytest.raises(voxlens.VoxlensError, match="trained on this speaker"):
         voxlens.evaluate(table(with_baselines(small_cohort)), target="stress", model="starter")
+
+
+def test_remedies_undo_a_label_that_follows_sex(crema, table, tmp_path):
+    calm = crema[crema["emotion"] == "neutral"].groupby("speaker").head(1)
+    typical = np.arange(len(calm)) % 6 > 0
+    clips = calm.assign(ill=((calm["sex"] == "female") == typical).astype(int))
+    results = voxlens.evaluate(
+        table(clips), target="ill", confounds="sex", remedies="all", out=tmp_path / "r"
+    )
+    auc = results.remedies.figures.query("metric == 'auc'").set_index("remedy")
+    assert auc["value"]["none"] == results.assessment.metrics["auc"].value
+    assert (auc["low"][["reweight", "match", "remove"]] < 0.5).all()
+    assert auc["benchmark"].tolist() == pytest.approx([0.82, 0.5, 0.5, 0.82], abs=0.03)
+    assert "Confounds removed" in (tmp_path / "r" / "report.html").read_text()

@@ -1,0 +1,65 @@
+"""What an evaluation sets down of itself: its predictions, its data and its methods."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from engine.classifiers.model import Model
+from engine.classifiers.recipe import Recipe
+from engine.confounds.confound import Confound
+from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
+from engine.study.confound_columns import confound_values
+from engine.workflows.heard_cohort import HeardCohort
+from engine.workflows.scoring import score_columns
+from engine.workflows.stretches import identity_columns
+
+
+def data_used(heard: HeardCohort, confounds: Sequence[Confound]) -> list[Sequence[object]]:
+    cohort, kept, recordings = heard.cohort, heard.cohort.kept, heard.recordings
+    audio = [(heard.analyses[r].checksum, recordings[r].start, recordings[r].end) for r in kept]
+    people = [cohort.speakers[kept].tolist(), cohort.labels[kept].tolist()]
+    return [audio, *people, *map(confound_values, confounds)]
+
+
+def prediction_table(
+    heard: HeardCohort, scored: ScoredCohort, confounds: list[str]
+) -> pd.DataFrame:
+    """Every labelled recording, so that those with no score can be counted as misses."""
+    cohort = heard.cohort
+    assert scored.scores is not None
+    scores = np.full((len(cohort.labels), *scored.scores.shape[1:]), np.nan)
+    scores[cohort.kept] = scored.scores
+    reasons = cohort.reasons.copy()
+    reasons[cohort.kept[scored.folds == TRAINING_ONLY]] = "It is in the training part."
+    frame = identity_columns(heard.recordings)
+    frame["fold"] = pd.Series(scored.folds + 1, index=cohort.kept, dtype="Int64").replace(0, pd.NA)
+    outcome = score_columns(scores, cohort.target).assign(reason=reasons.astype(str))
+    for name in dict.fromkeys([cohort.target.name, *confounds]):
+        taken = name in frame or name in outcome
+        frame[f"{name} (table)" if taken else name] = cohort.table.texts(name)
+    labelled = ~np.isnan(cohort.labels) & ~cohort.is_baseline
+    as_listed = np.argsort(cohort.table.rows)
+    return frame.join(outcome).iloc[as_listed[labelled[as_listed]]].reset_index(drop=True)
+
+
+def scoring_in_words(
+    recipe: Recipe, model: Model | None, relative: bool, scored: ScoredCohort
+) -> str:
+    encoders = " and ".join(encoder.description for encoder in recipe.find_encoders())
+    sentences = [
+        "Speech was detected with Silero VAD, cut into windows of up to "
+        f"{recipe.windows.seconds:g} s, normalised in level, and embedded by {encoders}.",
+        "Each speaker's mean embedding over their calm baseline was subtracted." * relative,
+    ]
+    if model:
+        sentences.append(f"The finished model {model.name} scored it, with no further training.")
+    else:
+        design = (
+            "on the given training speakers and tested on the others"
+            if scored.held_out
+            else f"in {scored.folds.max() + 1}-fold cross-validation with no speaker on both sides"
+        )
+        sentences.append(f"{recipe.head.describe(scored.target)} was fitted {design}.")
+    sentences.append("A recording's score is the mean of its windows', weighted by their speech.")
+    return " ".join(filter(None, sentences))
