@@ -15,7 +15,8 @@ from engine.study.categories import read_categories
 from engine.study.store.people import Scope
 from engine.study.tables import Table
 
-MOST_BARS = 8
+MOST_BARS = 10
+MOST_NUMBERS_AS_BARS = 6
 MOST_BINS = 14
 
 
@@ -54,7 +55,7 @@ def _spread(title: str, unit: str, texts: list[str]) -> Distribution:
     table = Table(Path(), (title,), [[text] for text in texts], list(range(len(texts))))
     values = [text for text in read_categories(table, title).values if text is not None]
     counts, blanks = Counter(values), len(texts) - len(values)
-    if len(counts) > MOST_BARS and not any(math.isnan(number_in(text)) for text in counts):
+    if len(counts) > MOST_NUMBERS_AS_BARS and not any(math.isnan(number_in(n)) for n in counts):
         numbers = np.array([number_in(text) for text in values])
         edges = _edges(numbers)
         summary = f"median {np.median(numbers):g}, from {numbers.min():g} to {numbers.max():g}"

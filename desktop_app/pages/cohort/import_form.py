@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_app.pages.cohort.import_outlook import Choices, Outlook
@@ -13,15 +13,8 @@ from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Button, Choice, ElidedLabel, IconLabel, Label
 from desktop_app.widgets.dialogs import ask_file, ask_folder
 from desktop_app.widgets.fields import section
-from desktop_app.widgets.layout import (
-    STRETCH,
-    Card,
-    column,
-    order_tabbing,
-    panel,
-    row,
-    scrolling,
-)
+from desktop_app.widgets.layout import Card, column, order_tabbing, panel, row
+from desktop_app.widgets.side_form import side_form
 from engine.exchange.wording import counted
 
 WIDTH = 380
@@ -61,16 +54,12 @@ class ImportForm(Card):
             Button("Add a spreadsheet…", self.choose_sheet, "table"),
             gap=6,
         )
-        sections = column(
+        area = side_form(
+            "Import options",
             section("What to import", self._source_rows, adding, self.keeping, consequence),
             self._naming,
             self._columns,
-            STRETCH,
-            gap=16,
         )
-        sections.setContentsMargins(0, 0, 4, 0)
-        area = scrolling(sections, "Import options")
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.fill(column(area))
         self.setFixedWidth(WIDTH)
         self.pattern.textEdited.connect(self.changed)

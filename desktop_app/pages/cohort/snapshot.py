@@ -38,10 +38,11 @@ class Snapshot:
 
 
 def read_snapshot(study: Study, progress: Progress) -> Snapshot:
+    from engine.study.store.people import Scope
+
     recordings, own = study.recordings.all(), defaultdict(list)
     for recording in recordings:
         own[recording.participant_id].append(recording)
     people = [Person(each.id, each.name, each.fields, own[each.id]) for each in study.people.all()]
-    # The participant's columns, then the visit's, then the recording's.
-    columns = sorted(study.people.columns(), key=lambda c: [*type(c.scope)].index(c.scope))
+    columns = sorted(study.people.columns(), key=lambda each: list(Scope).index(each.scope))
     return Snapshot(recordings, people, columns, study.conflicts.all(), study.outputs.all())

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-
 from desktop_app.jobs.tasks import Request
 from desktop_app.pages.evaluate.confound_list import ConfoundList
 from desktop_app.pages.evaluate.more_options import MoreOptions, chosen_column
@@ -15,7 +13,8 @@ from desktop_app.pages.evaluate.ways import Way, WayFields
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Button, Choice, Label
 from desktop_app.widgets.fields import Fields, section
-from desktop_app.widgets.layout import STRETCH, Card, column, order_tabbing, scrolling
+from desktop_app.widgets.layout import Card, column, order_tabbing
+from desktop_app.widgets.side_form import side_form
 from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
@@ -39,7 +38,8 @@ class EvaluationForm(Card):
         self.confounds = ConfoundList()
         self.more = MoreOptions()
         self.run = Button("Evaluate", run, "play", "primary", "Ctrl+Return")
-        sections = column(
+        area = side_form(
+            "Options",
             self.ways,
             section("What to predict", Fields(self.target, self.positive)),
             section(
@@ -48,13 +48,7 @@ class EvaluationForm(Card):
                 self.confounds,
             ),
             self.more,
-            STRETCH,
-            gap=14,
         )
-        sections.setContentsMargins(0, 0, 4, 0)
-        area = scrolling(sections, "Options")
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fill(column(area, self.note, self.run))
         self.setFixedWidth(WIDTH)
         self.ways.changed.connect(self._suit_way)
