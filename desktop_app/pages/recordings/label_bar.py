@@ -38,7 +38,8 @@ class LabelBar(QWidget):
             Button(f"Label {key}", partial(edit.give_label, key))
             for key in range(1, KEYED_LABELS + 1)
         ]
-        self._chip_row = panel(row(*self._chips, STRETCH, gap=4))
+        self._no_set = Label("This tier has no set of labels for the number keys.", "muted")
+        self._chip_row = panel(row(*self._chips, self._no_set, STRETCH, gap=4))
         self._chip_row.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         name = Label("Label", "muted")
         name.setFixedWidth(GUTTER - 4)
@@ -95,6 +96,7 @@ class LabelBar(QWidget):
         # The row keeps its place while any tier needs it, so that the lanes do not jump.
         self._chip_row.setVisible(any(each.spec.labels for each in self._sheet.tracks))
         self._chip_row.setFixedHeight(self._chips[0].sizeHint().height())
+        self._no_set.setVisible(not labels)
         room = CHIPS_WIDTH // max(len(labels), 1) - CHIP_PADDING
         for key, chip in enumerate(self._chips, 1):
             chip.setVisible(key <= len(labels))
@@ -120,10 +122,11 @@ def _hint(sheet: Sheet) -> str:
         shared = sheet.open_study.rater and not track.spec.rated
         return "This tier is shared. A rater changes only rated tiers." if shared else "Read-only."
     if segment:
-        length = "" if track.of_points else f"{(segment.end - segment.start) / SECOND:.3f} s. "
+        facts = "" if track.of_points else f"{(segment.end - segment.start) / SECOND:.3f} s. "
+        facts += "★ The participant. " * sheet.is_participant(track, segment)
         if segment.machine:
-            return f"{length}A suggestion, confidence {segment.confidence:.2f}. A accepts it."
-        return f"{length}Space plays it, Enter types its label, Ctrl+→ goes to the next."
+            return f"{facts}A suggestion, confidence {segment.confidence:.2f}. A accepts it."
+        return f"{facts}Space plays it, Enter types its label, Ctrl+→ goes to the next."
     if track.of_points:
         return "Enter adds a point at the cursor."
     if start < end:

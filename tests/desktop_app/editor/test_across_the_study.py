@@ -141,7 +141,7 @@ def test_turns_are_found_throughout_and_the_participant_marked(user, study, spee
 
     user.keys("Ctrl+Right P")
     assert study.recordings.get(talk).voice == "speaker 1"
-    assert "participant" in user.editor.sheet.caption(user.lane(TURNS).track, at(0, 1, "speaker 1"))
+    assert "The participant" in user.editor.label_bar.hint.text()
     user.open_study.history.undo()
     assert study.recordings.get(talk).voice == ""
 

@@ -136,7 +136,12 @@ def test_tiers_are_added_renamed_and_removed(user, study):
     ]
 
 
-def test_it_fits_a_small_laptop_and_every_control_has_a_name(user):
+def test_it_fits_a_small_laptop_and_every_control_has_a_name(user, study):
+    for number in range(12):
+        study.tiers.add(TierSpec(f"a tier with a long name, number {number}"))
+    user.open_study.tiers_changed.emit()
+    user.keys("Down " * 14)
+    assert not user.lane(study.tiers.all()[-1].name).visibleRegion().isEmpty()
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 660
     for kind in (QPushButton, QComboBox, QAbstractSpinBox, QLineEdit, QTableView):

@@ -67,11 +67,9 @@ class Sheet(QObject):
             return [self.segment]
         return self.track.within(*self.span) if self.track else []
 
-    def caption(self, track: Track, segment: Segment) -> str:
-        is_voice = self.entry and self.entry.voice and segment.label == self.entry.voice
-        if is_voice and folded(track.spec.name) == TURNS:
-            return f"★ {segment.label} (participant)"
-        return segment.label
+    def is_participant(self, track: Track, segment: Segment) -> bool:
+        voice = self.entry.voice if self.entry else ""
+        return bool(voice) and segment.label == voice and folded(track.spec.name) == TURNS
 
     def go_to_track(self, track: Track) -> None:
         if track is not self.track:

@@ -84,16 +84,16 @@ class LabelsPanel(QWidget):
             return
         if not (self._listed and self._listed[0] is track and self._listed[1] is track.segments):
             self._listed = track, track.segments
-            summary = f"{track.spec.name}: {counted(len(track.segments), 'segment')}"
+            summary = counted(len(track.segments), "segment")
             if suggested := sum(each.machine for each in track.segments):
-                summary += f", {suggested:,} suggested"
-            self._show([Place(track.layer, each) for each in track.segments], summary)
+                summary += f", {suggested:,} suggested (?)"
+            self._show([Place(track.layer, s) for s in track.segments], summary, track.spec.name)
         self.table.point_at(track.index_of(self._sheet.segment))
 
-    def _show(self, places: list[Place], summary: str) -> None:
+    def _show(self, places: list[Place], summary: str, heading: str = "Label") -> None:
         self.summary.setText(summary)
-        self.table.show_places(places, "Label", _wording)
+        self.table.show_places(places, heading, _wording)
 
 
 def _wording(segment: Segment) -> str:
-    return " ".join(segment.label.split()) + (" (suggested)" if segment.machine else "")
+    return "? " * segment.machine + " ".join(segment.label.split())

@@ -124,8 +124,8 @@ class Sound(QObject):
         return max(0, view.start - spare), min(view.duration, view.end + spare)
 
     def _has_prosody(self, start: float, end: float) -> bool:
-        times = self.prosody.times if self.prosody else ()
-        return bool(len(times) and times[0] <= start and end <= times[-1] + 2 * STEP_S)
+        found = self.prosody
+        return bool(found and found.times[0] <= start and end <= found.times[-1] + 2 * STEP_S)
 
     def _take_picture(self, outcome: tuple[Excerpt, Picture]) -> None:
         self.excerpt, self.picture = outcome

@@ -15,6 +15,7 @@ from engine.annotations.tiers import SECOND, Segment, ticks
 
 ROW_HEIGHT, STACKED_HEIGHT, TALLEST = 34, 23, 140
 NARROW_PIXELS, TEXT_PIXELS = 7, 14
+Elide = Qt.TextElideMode
 Pixels = NDArray[np.float64]
 
 
@@ -135,13 +136,16 @@ class TierLane(Lane):
             opacity = 0.03 if not segment.label else solid / 2.5 if segment.machine else solid
             painter.setBrush(faded(colour, opacity))
             painter.drawRect(box)
-        box = box.intersected(self.plot).adjusted(6, 0, -2, 0)
+        box = box.intersected(self.plot).adjusted(6 if self.track.of_points else 4, 0, -1, 0)
         if box.width() >= TEXT_PIXELS:
             font = painter.font()
             font.setItalic(segment.machine)
             painter.setFont(font)
             painter.setPen(self.colours.text)
-            text = self._elided(painter, self.sheet.caption(self.track, segment), box.width())
+            star = "★ " * self.sheet.is_participant(self.track, segment)
+            # The labels of a set often differ only at the end, as speakers' do.
+            cut = Elide.ElideMiddle if segment.label in self.track.colours else Elide.ElideRight
+            text = self._elided(painter, star + segment.label, box.width(), cut)
             painter.drawText(box, Align.AlignVCenter, text)
 
     def _draw_point(self, painter: QPainter, box: QRectF, colour: str, hollow: bool) -> None:
@@ -154,6 +158,6 @@ class TierLane(Lane):
         return self.track.colours.get(label, self.colours.muted if label else self.colours.disabled)
 
     @staticmethod
-    def _elided(painter: QPainter, text: str, width: float) -> str:
+    def _elided(painter: QPainter, text: str, width: float, cut: Elide = Elide.ElideRight) -> str:
         line = " ".join(text[:400].split())
-        return painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(width))
+        return painter.fontMetrics().elidedText(line, cut, int(width))

@@ -12,6 +12,7 @@ from desktop_app.pages.recordings.timeline.sound_lanes import (
     SpectrogramLane,
     WaveformLane,
 )
+from desktop_app.pages.recordings.timeline.tier_lane import ROW_HEIGHT
 from desktop_app.pages.recordings.timeline.tier_mouse import EditableTierLane
 from desktop_app.pages.recordings.timeline.time_lanes import OverviewLane, RulerLane
 from desktop_app.widgets.layout import column, scrolling
@@ -41,8 +42,9 @@ class Timeline(QFrame):
         layout.addWidget(self.waveform, 6)
         layout.addWidget(SpectrogramLane(self.view, self.sound), 8)
         layout.addWidget(ProsodyLane(self.view, self.sound), 5)
-        for part in (self.scores, self._tier_area, RulerLane(self.view)):
-            layout.addWidget(part)
+        layout.addWidget(self.scores)
+        layout.addWidget(self._tier_area, 100)  # Tiers have first claim, up to their share.
+        layout.addWidget(RulerLane(self.view))
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Timeline")
@@ -86,7 +88,9 @@ class Timeline(QFrame):
 
     def _fit_tiers(self) -> None:
         wanted = sum(lane.minimumHeight() for lane in self.tiers)
-        self._tier_area.setFixedHeight(min(wanted, round(self.height() * TIERS_SHARE)))
+        least = min(wanted, ROW_HEIGHT)
+        self._tier_area.setMinimumHeight(least)
+        self._tier_area.setMaximumHeight(max(least, min(wanted, int(self.height() * TIERS_SHARE))))
 
     def _reveal_tier(self) -> None:
         for lane in self.tiers:
