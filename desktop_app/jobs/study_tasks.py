@@ -133,8 +133,10 @@ def export(
 
 
 def discard_export(study: Study, out: Path, progress: Progress) -> None:
-    """A killed export leaves its draft, with people's voices in it, where nobody would look."""
-    for scratch in out.parent.glob(".export-*"):
+    """A killed export leaves its draft, with people's voices in it."""
+    from engine.workflows.study_export import DRAFT_PREFIX
+
+    for scratch in out.parent.glob(f"{DRAFT_PREFIX}*"):
         if (scratch / out.name).is_dir():
             shutil.rmtree(scratch, ignore_errors=True)
 

@@ -22,9 +22,9 @@ def normalised(samples: Samples, speech: NDArray[np.bool_]) -> Samples:
     return (samples - samples.mean()) * (_SPEECH_RMS / max(float(samples[speech].std()), 1e-9))
 
 
-def frame_levels(samples: Samples) -> NDArray[np.float32]:
-    """The root mean square of each 20 ms, without any DC offset."""
-    frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
+def frame_levels(samples: Samples, frame: int = _FRAME) -> NDArray[np.float32]:
+    """The root mean square of each whole frame, 20 ms by default, without any DC offset."""
+    frames = samples[: len(samples) // frame * frame].reshape(-1, frame)
     blocks = np.array_split(frames, len(frames) // _FRAMES_AT_ONCE + 1)
     return np.concatenate([block.std(axis=1) for block in blocks])
 

@@ -11,7 +11,7 @@ from engine.audio.samples import SPEECH_RATE, Samples
 MILD_CLIPPING = 0.001
 # Speech alone is counted, so this is about 1% of an ordinary recording's samples.
 HEAVY_CLIPPING = 0.015
-_NOISY_DB, _CLEANEST_DB = 15.0, 90.0
+_NOISY_DB, _CLEANEST_DB = 10.0, 90.0
 _NEAR_CEILING = 0.99
 # Codecs and resamplers overshoot full scale a little. Beyond this, the file has another scale.
 _OVERSHOOT = 1.5

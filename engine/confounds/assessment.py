@@ -58,7 +58,8 @@ class Assessment:
     """Binary only: metric (accuracy, uar or f1), curve (model, confounds or chance), threshold,
     value."""
     groups: pd.DataFrame
-    """confound, group, speakers, units, rate, metric, value, low, high, at_chance, small.
+    """confound, group, speakers, units, rate, metric, value, low, high, fold_mean,
+    fold_sd, at_chance, small.
     Binary targets add the metric `calibration`, the mean score less the share positive, where
     scores are probabilities."""
     gaps: pd.DataFrame

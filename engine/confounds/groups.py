@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.confounds.benchmark import by_fold
 from engine.confounds.cells import describe, split_rows
 from engine.confounds.confound import Confound
 from engine.evaluation.estimate import Estimate
@@ -24,7 +25,7 @@ CHANCE = {"auc": 0.5, "ccc": 0.0}
 NEAR_CHANCE = {"auc": 0.6, "ccc": 0.15}
 GROUP_COLUMNS = [
     "confound", "group", "speakers", "units", "rate", "metric", "value", "low", "high",
-    "at_chance", "small",
+    "fold_mean", "fold_sd", "at_chance", "small",
 ]  # fmt: skip
 GAP_COLUMNS = ["confound", "metric", "highest", "lowest", "value", "low", "high"]
 
@@ -69,8 +70,9 @@ def group_tables(
         for group in groups:
             shared = {"confound": confound.name, "group": group.name, **describe(group.units)}
             shared |= {"at_chance": group.at_chance, "small": group.small}
+            spread = _over_folds(group.units, metrics)
             group_rows += [
-                {**shared, "metric": metric, **asdict(figure)}
+                {**shared, "metric": metric, **asdict(figure), **spread[metric]}
                 for metric, figure in group.figures.items()
             ]
         gap_rows += [(confound.name, *gap) for gap in _gaps(groups, metrics, draws)]
@@ -78,6 +80,19 @@ def group_tables(
         pd.DataFrame(group_rows, columns=GROUP_COLUMNS),
         pd.DataFrame(gap_rows, columns=GAP_COLUMNS),
     )
+
+
+def _over_folds(units: Units, metrics: list[str]) -> dict[str, dict[str, float]]:
+    """Mean and deviation over the folds in which each metric is defined."""
+    folds = [measure(fold) for fold in by_fold(units)]
+    values = np.array([[fold[metric].value for fold in folds] for metric in metrics])
+    means = mean_of_known(values, axis=1)
+    squares = np.nansum((values - means[:, None]) ** 2, axis=1)
+    deviations = np.sqrt(divide(squares, (np.isfinite(values).sum(axis=1) - 1).clip(0)))
+    return {
+        metric: {"fold_mean": mean, "fold_sd": deviation}
+        for metric, mean, deviation in zip(metrics, means, deviations, strict=True)
+    }
 
 
 def _draw_speakers(units: Units, seed: int) -> list[NDArray[np.uint8]]:

@@ -10,7 +10,8 @@ import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from engine.audio.level import gain_for_detection
+from engine.audio.level import frame_levels, gain_for_detection
+from engine.audio.resampling import resample
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.onnx_sessions import open_session
 
@@ -22,6 +23,11 @@ _ONSET, _OFFSET = 0.5, 0.35
 _SHORTEST_PAUSE = SPEECH_RATE // 10
 _SHORTEST_SPEECH = SPEECH_RATE // 4
 _MARGIN = SPEECH_RATE * 30 // 1000
+
+_LOUD = 0.03
+"""After the gain for detection: about 10 dB below the recording's loud stretches."""
+_LEAD = SPEECH_RATE // 2 // CHUNK
+_SLOWED_RATE = SPEECH_RATE * 4 // 3
 
 
 class Span(NamedTuple):
@@ -44,7 +50,26 @@ def find_speech(samples: Samples) -> list[Span]:
 
 
 def speech_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
-    """One for each CHUNK."""
+    """One for each CHUNK.
+
+    Silero is deaf to some shouts and high, frightened voices, which is where stress matters most.
+    So a loud stretch that it rejects is heard again, slowed to a lower pitch.
+    """
+    probabilities = silero_probabilities(samples, gain)
+    loud = frame_levels(samples, CHUNK) * gain >= _LOUD
+    doubtful = np.flatnonzero(loud & (probabilities[: len(loud)] < _OFFSET))
+    for stretch in np.split(doubtful, np.flatnonzero(np.diff(doubtful) > _LEAD) + 1):
+        if len(stretch) * CHUNK >= _SHORTEST_SPEECH:
+            first, last = max(0, stretch[0] - _LEAD), stretch[-1] + _LEAD
+            heard = probabilities[first:last]
+            slowed = resample(samples[first * CHUNK : last * CHUNK], SPEECH_RATE, _SLOWED_RATE)
+            again = silero_probabilities(slowed, gain)
+            middles = (np.arange(len(heard)) + 0.5) * _SLOWED_RATE / SPEECH_RATE
+            np.maximum(heard, again[middles.astype(int).clip(max=len(again) - 1)], out=heard)
+    return probabilities
+
+
+def silero_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
     offset = samples.mean()
     hidden = cell = np.zeros((1, 1, 128), dtype=np.float32)
     context = np.zeros(_CONTEXT, dtype=np.float32)
@@ -80,7 +105,7 @@ def spans_of(probabilities: NDArray[np.float32], length: int) -> list[Span]:
     ]
 
 
-def detector_graph() -> Path:
+def _detector_graph() -> Path:
     # Importing the package would import torch, and set it to one thread.
     package = importlib.util.find_spec("silero_vad")
     if package is None or package.origin is None:
@@ -90,4 +115,4 @@ def detector_graph() -> Path:
 
 @cache
 def _session() -> onnxruntime.InferenceSession:
-    return open_session(detector_graph())
+    return open_session(_detector_graph())

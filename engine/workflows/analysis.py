@@ -28,7 +28,7 @@ from engine.study.cache import Arrays, cache_key, open_cache
 from engine.study.recordings import Recording
 
 # Raise it when a change to decoding, level or segmentation moves windows. A test pins them to it.
-FRONT_END = 1
+FRONT_END = 2
 _FRONT_END_LIBRARIES = ("silero-vad", "soundfile", "soxr")
 _WINDOWS_AT_ONCE = {"cpu": 128, "cuda": 4096}
 

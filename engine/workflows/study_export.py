@@ -18,6 +18,7 @@ from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
 
+DRAFT_PREFIX = "unfinished export "
 _SEGMENT_COLUMNS = [
     "file",
     "speaker",
@@ -56,7 +57,8 @@ def export_study(
         raise VoxlensError(f"{out}: An export needs a new or empty folder. Choose another name.")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=".export-") as scratch:
+        # In plain sight, since a crash would leave people's voices in it.
+        with tempfile.TemporaryDirectory(dir=out.parent, prefix=DRAFT_PREFIX) as scratch:
             draft = Path(scratch, out.name)
             notes = list(_write(study, draft, suffix, audio, progress))
             if out.exists():

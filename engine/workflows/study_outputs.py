@@ -20,8 +20,6 @@ from engine.study.store.study import (
     open_study,
 )
 
-SUFFIXES = {"model": ".voxmodel", "result": ".zip"}
-
 
 def keep_results(study: Study, results: Results) -> None:
     """Its report, tables and predictions, until someone in them withdraws."""

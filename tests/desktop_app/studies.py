@@ -14,7 +14,7 @@ from engine.study.store.study import create_study
 from tests.desktop_app.user import wait_until
 
 PEOPLE = {"P1": ("female", "9"), "P2": ("male", "64"), "P10": ("F", "100")}
-QUALITIES = {"P2_b.wav": Quality(0.05, 40, 3), "P10_a.wav": Quality(0, 12, 3)}
+QUALITIES = {"P2_b.wav": Quality(0.05, 40, 3), "P10_a.wav": Quality(0, 7, 3)}
 
 
 def write_noise(path):

@@ -122,6 +122,16 @@ def test_the_participants_voice_is_asked_for_and_chosen(window, folder):
     assert page.notices.message == ""
 
 
+def test_a_column_is_removed_after_asking(window, page):
+    people = window.workspace.open_study.study.people
+    first, *others = people.columns()
+    press(page.views.recordings, "Remove column…")
+    assert people.columns() == [first, *others]
+    press(question(window), "Remove")
+    settled(page)
+    assert people.columns() == others
+
+
 def test_a_new_column_is_filled_and_plotted(window, page):
     tab = page.views.recordings
     press(tab, "Add column…")

@@ -6,7 +6,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLabel, QLineEdit
 
-from desktop_app.pages.cohort.outputs_tab import SUFFIXES
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from engine.annotations.tiers import SECOND, TURNS, Segment, ticks
@@ -14,7 +13,6 @@ from engine.study.store.annotations import Edit, Layer
 from engine.study.store.people import Scope
 from engine.study.store.study import create_study, open_study
 from engine.study.store.tiers import TierSpec
-from engine.workflows import study_outputs
 from tests.desktop_app.studies import (
     filter_by,
     make_study,
@@ -156,10 +154,6 @@ def test_a_merge_is_settled_and_exported(window, tmp_path, answer_dialog):
     assert "Exported" in settled(page)
     assert "tense" in (tmp_path / "out" / "P1" / "P1_a.eaf").read_text(encoding="utf-8")
     assert (tmp_path / "out" / "P3" / "P3_b.wav").exists()
-
-
-def test_kept_files_are_offered_with_the_engines_suffixes():
-    assert SUFFIXES == study_outputs.SUFFIXES
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ def test_the_pdf_takes_tables_and_findings_longer_than_a_page(tmp_path):
 def test_the_fold_table_has_the_mean_and_the_sample_deviation():
     folds = pd.DataFrame({"auc": [0.6, 0.7, 0.8, None], "c_auc": 0.5, "speakers": 30})
     results = replace(simulated(), assessment=replace(simulated().assessment, folds=folds))
-    assert [row[:2] for row in table(results, "Stability").rows] == [
+    assert [row[:2] for row in table(results, "Stability").rows[:3]] == [
         ["Model", "0.700 ± 0.100"],
         ["Confounds alone", "0.500 ± 0.000"],
         ["Chance (a coin toss)", "0.500"],

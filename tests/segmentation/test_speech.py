@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.audio.decoding import read_audio
-from engine.segmentation.speech import CHUNK, Span, find_speech, spans_of, speech_probabilities
+from engine.audio.level import gain_for_detection
+from engine.segmentation.speech import CHUNK, Span, find_speech, silero_probabilities, spans_of
 from engine.segmentation.windows import cut_windows, pack
 
 SILERO = """
@@ -31,7 +32,7 @@ def test_probabilities_match_the_silero_package(speech_data, tmp_path):
     # In another process, because importing the package sets torch to one thread.
     subprocess.run([sys.executable, "-c", SILERO, tmp_path / "a.npy"], check=True)
     np.testing.assert_allclose(
-        speech_probabilities(samples, 1), np.load(tmp_path / "a.npy"), atol=1e-3
+        silero_probabilities(samples, 1), np.load(tmp_path / "a.npy"), atol=1e-3
     )
 
 
@@ -40,6 +41,14 @@ def test_speech_agrees_with_the_reference_turns(speech_data):
     turns = np.loadtxt(speech_data / "conversation" / "sample.rttm", usecols=(3, 4)).cumsum(axis=1)
     reference = as_mask((turns * 16000).astype(int), len(samples))
     assert (as_mask(find_speech(samples), len(samples)) == reference).mean() > 0.95
+
+
+@pytest.mark.parametrize("name", ["1008_IEO_ANG_HI", "1029_WSI_FEA_XX", "1003_ITH_ANG_XX"])
+def test_shouts_that_silero_alone_misses_are_speech(speech_data, name):
+    samples = read_audio(speech_data / "crema-d" / name[:4] / f"{name}.opus").samples
+    alone = spans_of(silero_probabilities(samples, gain_for_detection(samples)), len(samples))
+    assert sum(span.length for span in alone) < 12000
+    assert sum(span.length for span in find_speech(samples)) > 16000
 
 
 def test_gain_and_offset_change_nothing(voice):

@@ -1,6 +1,7 @@
 import sqlite3
 import zipfile
 from contextlib import closing
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ def joined(path, *parts):
     """Saves the parts one after another, and gives each one's start and end in ticks."""
     soundfile.write(path, np.concatenate(parts), 16000)
     edges = [ticks(samples / 16000) for samples in np.cumsum([0, *map(len, parts)])]
-    return list(zip(edges, edges[1:], strict=False))
+    return list(pairwise(edges))
 
 
 @pytest.fixture

@@ -128,7 +128,7 @@ def test_timed_rows_and_annotation_files_become_tiers(study, sound, bring_in):
 def test_quality_tells_clipping_noise_and_silence_apart(study, voice, bring_in, tmp_path):
 
     clean = voice["calm"]
-    noise = np.random.default_rng(0).normal(0, clean.std() / 3, len(clean))
+    noise = np.random.default_rng(0).normal(0, clean.std() / 2, len(clean))
     takes = {"clean": clean, "clipping": np.clip(clean * 9, -1, 1), "noise": clean + noise}
     takes |= {"no speech": noise, "too little speech": clean[:9000]}
     (tmp_path / "originals").mkdir()
@@ -140,7 +140,7 @@ def test_quality_tells_clipping_noise_and_silence_apart(study, voice, bring_in, 
     assert {name: list(q.faults()) for name, q in qualities.items()} == {
         name: [name] * (name != "clean") for name in takes
     }
-    assert qualities["noise"].snr_db == pytest.approx(10.5, abs=2)
+    assert qualities["noise"].snr_db == pytest.approx(7, abs=2)
 
 
 def test_an_export_stays_in_its_folder_and_imports_back(study, sound, bring_in, tmp_path):
@@ -163,3 +163,13 @@ def test_an_export_stays_in_its_folder_and_imports_back(study, sound, bring_in, 
         pd.testing.assert_frame_equal(first[kept], second[kept])
     with pytest.raises(voxlens.VoxlensError, match="new or empty"):
         export_study(study, tmp_path / "out")
+
+
+def test_a_removed_column_leaves_no_trace(study, sound, bring_in):
+    sound("p1_a.wav")
+    bring_in("speaker,age,address\np1,30,Qq-street")
+    bring_in("speaker,address\np1,Qq-road", folder=False)
+    study.people.remove_column(study.people.columns()[1])
+    study.finish_interrupted_work()
+    assert contents(study) == [("p1_a.wav", "p1", "", {"age": "30"})]
+    assert b"Qq-" not in study.database.file.read_bytes()

@@ -56,6 +56,16 @@ def test_a_score_that_beats_the_benchmark_on_age_alone_is_not_passed(people, aud
     assert audit(people, score="real").assessment.verdict.outcome == "beyond_confounds"
 
 
+def test_each_group_has_a_mean_and_deviation_over_folds(people, audit):
+    groups = audit(people, score="real", folds="fold").assessment.groups
+    row = groups.query("group == 'female' and metric == 'auc'").iloc[0]
+    women = people[people["sex"] == "female"]
+    aucs = [roc_auc_score(fold["ill"], fold["real"]) for _, fold in women.groupby("fold")]
+    assert [row["fold_mean"], row["fold_sd"]] == pytest.approx(
+        [np.mean(aucs), np.std(aucs, ddof=1)]
+    )
+
+
 def test_weights_blank_scores_and_a_threshold(people, audit):
     people.loc[:9, "real"] = np.nan
     results = audit(people, score="real", weight="weight", threshold=0.7)

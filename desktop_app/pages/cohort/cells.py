@@ -70,7 +70,7 @@ class Owner(Cell):
         if new:
             self._made.add(study.recordings.get(row).participant_id)
         # Undoing a mistyped id must not leave that id behind as an empty participant.
-        if before.participant_id in self._made and _is_blank(study, before.participant_id):
+        if before.participant_id in self._made and not study.people.has_data(before.participant_id):
             study.people.remove(before.participant_id)
 
 
@@ -126,13 +126,4 @@ def set_cells(open_study: OpenStudy, name: str, cell: Cell, rows: Sequence[int],
         f"change of {name}".replace("&", "&&"),
         lambda: write((row, text) for row in before),
         lambda: write(before.items()),
-    )
-
-
-def _is_blank(study: Study, participant: int) -> bool:
-    return not study.database.value(
-        "SELECT 1 FROM participants p JOIN visits v ON v.participant = p.id "
-        "LEFT JOIN recordings r ON r.visit = v.id "
-        "WHERE p.id = ? AND (r.id OR p.fields != '{}' OR v.fields != '{}')",
-        [participant],
     )

@@ -10,11 +10,10 @@ from desktop_app.widgets.controls import Button, ElidedLabel
 from desktop_app.widgets.dialogs import ask_new_file
 from desktop_app.widgets.layout import row
 from desktop_app.widgets.text_table import TextTable
-from engine.study.store.outputs import Output
+from engine.study.store.outputs import SUFFIXES, Output
 
 HEADINGS = ("Name", "Kind", "Made", "State", "Summary")
 OUTDATED = {"model": "⚠ Outdated: train it again", "result": "⚠ Outdated: evaluate again"}
-SUFFIXES = {"model": ".voxmodel", "result": ".zip"}
 
 
 class OutputsTab(QWidget):

@@ -1,4 +1,4 @@
-"""What the page asks before it adds a column or exports."""
+"""What the page asks before it adds or removes a column, or exports."""
 
 from collections.abc import Callable
 
@@ -37,6 +37,26 @@ def ask_new_column(parent: QWidget, open_study: OpenStudy, likely: Scope) -> Non
     question.offer("Add", add)
     question.open()
     name.setFocus()
+
+
+def ask_column_to_remove(parent: QWidget, open_study: OpenStudy) -> None:
+    study = open_study.study
+    assert study
+    columns, name = study.people.columns(), Choice("Column")
+    name.addItems([column.name for column in columns])
+
+    def remove() -> None:
+        study.people.remove_column(columns[name.currentIndex()])
+        open_study.replace(study)
+        study.finish_interrupted_work()
+
+    if not columns:
+        Question(parent, "Remove a column", "The study has no columns of your own.").open()
+        return
+    words = "Its values are erased from the study. That cannot be undone."
+    Question(parent, "Remove a column", words, Fields(name)).ask(
+        "Remove", lambda: open_study.attempt(remove), "danger"
+    )
 
 
 def ask_what_to_export(parent: QWidget, then: Callable[[str | None, bool], None]) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
-from desktop_app.pages.cohort.questions import ask_new_column
+from desktop_app.pages.cohort.questions import ask_column_to_remove, ask_new_column
 from desktop_app.pages.cohort.table import CohortTable
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.controls import Button, ElidedLabel, Label, set_style
@@ -43,7 +43,10 @@ class TableTab(QWidget):
             lambda: ask_new_column(self, open_study, scope),
             "table-column-plus-after",
         )
-        tools = row(self.filter, self._add, *buttons, grow=self.filter, gap=8)
+        self._remove_column = Button(
+            "Remove column…", lambda: ask_column_to_remove(self, open_study), "table-column-remove"
+        )
+        tools = row(self.filter, self._add, self._remove_column, *buttons, grow=self.filter, gap=8)
         foot = row(self.detail, self.count, grow=self.detail)
         self.setLayout(tab_layout(tools, self.table, foot, grow=self.table))
 
@@ -59,6 +62,7 @@ class TableTab(QWidget):
     def set_editable(self, editable: bool) -> None:
         self.table.content.editable = editable
         self._add.setEnabled(editable)
+        self._remove_column.setEnabled(editable)
         self.show_state()
 
     def show_state(self) -> None:

@@ -6,7 +6,7 @@ from engine.evaluation.target import TargetKind
 from engine.reports import wording
 from engine.reports.document import Block, Table
 from engine.reports.results import Results
-from engine.reports.selection import MOST_ROWS, largest, omission
+from engine.reports.selection import MOST_ROWS, headline_groups, largest, omission
 
 
 def overall(results: Results) -> Iterator[Block]:
@@ -51,6 +51,11 @@ def over_folds(results: Results) -> Iterator[Block]:
         coin = curves[(curves["curve"] == "chance") & (curves["threshold"] == 0.5)]
         chance = {"auc": 0.5, **dict(zip(coin["metric"], coin["value"], strict=True))}
         rows.append(["Chance (a coin toss)", *(wording.number(chance[key]) for key in keys)])
+    groups = results.assessment.groups.set_index(["confound", "group", "metric"]).sort_index()
+    for group in largest(headline_groups(results)).itertuples():
+        own = groups.loc[group.confound, group.group].loc[keys]
+        spreads = map(wording.mean_and_deviation, own["fold_mean"], own["fold_sd"])
+        rows.append([f"Model, within {group.confound}: {group.group}", *spreads])
     yield Table(
         "Stability across folds: mean ± standard deviation.",
         ["Predictor", *map(wording.metric_name, keys)],

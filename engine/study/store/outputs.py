@@ -10,6 +10,7 @@ from engine.study.store.database import Database
 from engine.text import folded
 
 Kind = Literal["model", "result"]
+SUFFIXES = {"model": ".voxmodel", "result": ".zip"}
 
 
 @dataclass(frozen=True)

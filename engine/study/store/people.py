@@ -117,6 +117,28 @@ class People:
             )
         return Column(known, Scope(its_scope))
 
+    def remove_column(self, column: Column) -> None:
+        """With its values and conflicts. `Study.finish_interrupted_work` then scrubs the file."""
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM columns WHERE name = ?", [column.name])
+            connection.execute("DELETE FROM conflicts WHERE subject = ?", [column.name])
+            connection.execute(
+                f"UPDATE {column.scope}s SET fields = json_patch(fields, ?)",
+                [json.dumps({column.name: None})],
+            )
+            self._database.request_scrub()
+
+    def has_data(self, participant: int) -> bool:
+        """Whether they have a recording or any value."""
+        return bool(
+            self._database.value(
+                "SELECT 1 FROM participants p LEFT JOIN visits v ON v.participant = p.id "
+                "LEFT JOIN recordings r ON r.visit = v.id "
+                "WHERE p.id = ? AND (r.id OR p.fields != '{}' OR v.fields != '{}')",
+                [participant],
+            )
+        )
+
     def field(self, column: Column, owner: int) -> str:
         """`owner` is the id of a participant, a visit or a recording, by the column's scope."""
         return self._fields(column.scope, owner).get(column.name, "")
