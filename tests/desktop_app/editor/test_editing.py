@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPushButto
 from engine.annotations.tiers import TierKind
 from engine.study.store.tiers import Label, TierSpec
 from tests.desktop_app.editor.annotator import LEFT, at
-from tests.desktop_app.user import press
+from tests.desktop_app.user import press, wait_until
 
 
 def test_a_tier_is_made_with_the_keyboard_alone_and_all_of_it_undone(user):
@@ -141,7 +141,7 @@ def test_it_fits_a_small_laptop_and_every_control_has_a_name(user, study):
         study.tiers.add(TierSpec(f"a tier with a long name, number {number}"))
     user.open_study.tiers_changed.emit()
     user.keys("Down " * 14)
-    assert not user.lane(study.tiers.all()[-1].name).visibleRegion().isEmpty()
+    wait_until(lambda: not user.lane(study.tiers.all()[-1].name).visibleRegion().isEmpty())
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 660
     for kind in (QPushButton, QComboBox, QAbstractSpinBox, QLineEdit, QTableView):

@@ -1,6 +1,6 @@
 """Reading a whole recording once for its outline, which a study then keeps for a long one."""
 
-import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
 
 from desktop_app.pages.recordings.recording import LONG_S, Recording
@@ -18,12 +18,12 @@ def fill_outline(
     outline: Outline,
     recording: Recording,
     study: Study | None,
-    stop: threading.Event,
+    go_on: Callable[[], bool],
     progress: Progress,
 ) -> None:
     entry = recording.entry
     if not (study and study.writable and entry and recording.seconds > LONG_S):
-        _read(outline, recording, stop, progress)
+        _read(outline, recording, go_on, progress)
         return
     # A linked file can be changed behind the study's back.
     version = recording.path.stat().st_mtime_ns if entry.linked else 0
@@ -33,7 +33,7 @@ def fill_outline(
         if kept := cache.get(key):
             outline.restore(kept)
             return
-    if _read(outline, recording, stop, progress):
+    if _read(outline, recording, go_on, progress):
         with suppress(VoxlensError):
             with open_cache(study.audio.cache) as cache:
                 cache.put({key: outline.arrays()})
@@ -42,11 +42,11 @@ def fill_outline(
 
 
 def _read(
-    outline: Outline, recording: Recording, stop: threading.Event, progress: Progress
+    outline: Outline, recording: Recording, go_on: Callable[[], bool], progress: Progress
 ) -> bool:
     with closing(AudioRanges(recording.path)) as audio:
         for first in range(0, len(audio), BLOCK):
-            if stop.is_set():
+            if not go_on():
                 return False
             outline.put(first, audio[first : first + BLOCK])
             progress("Reading", first, len(audio))

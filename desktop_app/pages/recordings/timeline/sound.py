@@ -21,7 +21,8 @@ from engine.study.store.study import Study
 CLOSE_S = 61
 """The widest view whose samples are read, for the spectrogram, pitch and intensity."""
 CONTEXT_S = 1
-REST_MS, REDRAW_MS = 40, 250
+REST_MS, REDRAW_MS, STILL_MS = 40, 250, 150
+GIVE_WAY_S = 0.1
 SHADES = [qRgb(*rgb) for rgb in pg.colormap.get("magma").getLookupTable(nPts=256).tolist()]
 
 
@@ -55,7 +56,10 @@ class Sound(QObject):
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._rest.timeout.connect(self._catch_up)
         self._redraw.timeout.connect(self.outline_grew)
-        view.moved.connect(self._catch_up_soon)
+        self._still = threading.Event()
+        self._settle = QTimer(self, singleShot=True, interval=STILL_MS)
+        self._settle.timeout.connect(self._still.set)
+        view.moved.connect(self._follow_view)
         self.outlining.progressed.connect(self._grow)
         self.outlining.succeeded.connect(self._finish_outline)
         self.drawing.succeeded.connect(self._take_picture)
@@ -78,9 +82,11 @@ class Sound(QObject):
         self._audio, self.outline, self.outlined = None, Outline(1, 1), 1.0
         if recording and recording.readers:
             self._audio, self._stop = recording.readers.drawing, threading.Event()
+            self._still.set()
             self.outline = Outline(len(self._audio), recording.rate)
             self._catch_up()
-            task = partial(fill_outline, self.outline, recording, study, self._stop)
+            go_on = partial(_give_way, self._still, self._stop)
+            task = partial(fill_outline, self.outline, recording, study, go_on)
             self.outlining.start("Reading", task)
         self.changed.emit()
         self.outline_grew.emit()
@@ -96,6 +102,12 @@ class Sound(QObject):
     def _finish_outline(self) -> None:
         self.outlined = 1.0
         self.outline_grew.emit()
+
+    def _follow_view(self) -> None:
+        if self.outlining.running:
+            self._still.clear()
+            self._settle.start()
+        self._catch_up_soon()
 
     def _catch_up_soon(self) -> None:
         if not self._rest.isActive():
@@ -136,6 +148,12 @@ class Sound(QObject):
         self.prosody = prosody
         self.changed.emit()
         self._catch_up_soon()
+
+
+def _give_way(still: threading.Event, stop: threading.Event) -> bool:
+    """Reading the outline slows down while the view moves, and leaves it the processor."""
+    still.wait(GIVE_WAY_S)
+    return not stop.is_set()
 
 
 def _draw(

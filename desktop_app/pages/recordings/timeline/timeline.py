@@ -1,6 +1,6 @@
 """The lanes, one above another, with the keys that move the cursor."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
@@ -19,6 +19,8 @@ from desktop_app.widgets.layout import column, scrolling
 
 KEY_STEP = 0.01
 TIERS_SHARE = 0.45
+LAYOUT_MS = 50
+"""A new lane has no place to scroll to until Qt has laid it out."""
 
 
 class Timeline(QFrame):
@@ -51,7 +53,9 @@ class Timeline(QFrame):
         self.setAccessibleDescription("The Keys tab lists what each key does here.")
         sheet.rebuilt.connect(self._show_tiers)
         sheet.changed.connect(self._fit_tiers, Qt.ConnectionType.QueuedConnection)
-        sheet.chosen.connect(self._reveal_tier)
+        self._laid_out = QTimer(self, singleShot=True, interval=LAYOUT_MS)
+        self._laid_out.timeout.connect(self._reveal_tier)
+        sheet.chosen.connect(self._laid_out.start)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         view = self.view
