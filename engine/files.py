@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
+from engine.locations import STUDY_FILE
 
 PathLike = str | os.PathLike[str]
 
@@ -31,6 +32,8 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     for output in outputs:
         if output.is_dir():
             raise _unwritable(output, "it is a folder")
+        if any((parent / STUDY_FILE).is_file() for parent in output.resolve().parents):
+            raise _unwritable(output, "inside a study it would outlast a participant's withdrawal")
         folder = next(parent for parent in output.absolute().parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
             raise _unwritable(output, f"{folder} is not a folder that you can write in")

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
+STUDY_FILE = "study.sqlite"
+"""What makes a folder a study."""
+
 
 def cache_folder() -> Path:
     return Path(

@@ -66,7 +66,17 @@ def reach_verdict(
 def _sentence(test: Independence, cohort: ScoredCohort, confounds: Sequence[Confound]) -> str:
     target, names = cohort.target.name, in_words([confound.name for confound in confounds])
     speakers = speakers_in_words(test.speakers)
-    if test.obstacle is Obstacle.TOO_FEW_SPEAKERS:
+    if test.obstacle is Obstacle.TOO_FEW_SPEAKERS and test.speakers >= independence.FEWEST_SPEAKERS:
+        counts = Units.of_recordings(cohort).take(cohort.tested()).class_speakers
+        sizes = [
+            f"{count:,} with {name}"
+            for name, count in zip(cohort.target.classes, counts, strict=True)
+        ]
+        sentence = (
+            f"There are too few speakers in a class ({in_words(sizes)}) to tell {target} from "
+            f"{names}: the test needs {independence.FEWEST_IN_A_CLASS} on each side"
+        )
+    elif test.obstacle is Obstacle.TOO_FEW_SPEAKERS:
         classes = f", with {independence.FEWEST_IN_A_CLASS} on each side"
         sentence = (
             f"There are too few speakers ({test.speakers}) to tell {target} from {names}: the test "

@@ -1,5 +1,6 @@
 """A table of labelled people, and which of its rows count."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,14 +9,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.errors import VoxlensError
-from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.target import Target
 from engine.findings import Finding
 from engine.study.categories import read_identifiers
-from engine.study.labels import Labels, read_labels, relabelled
+from engine.study.labels import read_labels
 from engine.study.recordings import Columns, baseline_rows, read_speakers
 from engine.study.tables import Table
+from engine.text import column_key
 
 BLANK_TARGET = "The target is blank."
+_NAMES_PEOPLE = re.compile(
+    r"(speaker|participant|subject|patient|person|actor)[ .]?(id|no|number|code)?|id|pid"
+)
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,6 @@ class Cohort:
         given[list(rows)] = reasons
         return replace(self, reasons=np.where(self.reasons == "", given, self.reasons))
 
-    def labelled_like(self, target: Target) -> "Cohort":
-        """With labels that mean what they do to a model, or in another table."""
-        labels = relabelled(Labels(self.target, self.labels), target, str(self.table.path))
-        many = target.kind is TargetKind.CLASSES
-        classes = target.classes if many else self.target.classes
-        return replace(self, labels=labels, target=replace(self.target, classes=classes))
-
     def exclusions(self) -> pd.DataFrame:
         table, file = self.table, self.columns.file
         every_row = pd.DataFrame(
@@ -74,7 +72,9 @@ class Cohort:
         )
 
 
-def read_cohort(table: Table, columns: Columns, target: str, positive: str | None) -> Cohort:
+def read_cohort(
+    table: Table, columns: Columns, target: str, positive: str | None, like: Target | None = None
+) -> Cohort:
     """With no speaker column, and none asked for by name, each row is a person."""
     findings: tuple[Finding, ...] = ()
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
@@ -83,7 +83,7 @@ def read_cohort(table: Table, columns: Columns, target: str, positive: str | Non
     else:
         speakers = _one_person_a_row(table)
     is_baseline = baseline_rows(table)
-    labelled = read_labels(table.take(np.flatnonzero(~is_baseline)), target, positive)
+    labelled = read_labels(table.take(np.flatnonzero(~is_baseline)), target, positive, like)
     labels = np.full(len(table), np.nan)
     labels[~is_baseline] = labelled.values
     reasons = np.where(np.isnan(labels) & ~is_baseline, BLANK_TARGET, "").astype(object)
@@ -95,11 +95,21 @@ def read_cohort(table: Table, columns: Columns, target: str, positive: str | Non
         labels,
         is_baseline,
         reasons,
-        findings + labelled.findings,
+        table.findings + findings + labelled.findings,
     )
 
 
 def _one_person_a_row(table: Table) -> NDArray[np.str_]:
     """Numbered by their content, so that sorting the table does not deal other folds."""
+    for name in table.names:
+        if _NAMES_PEOPLE.fullmatch(column_key(name)):
+            ids = list(filter(None, table.texts(name)))
+            if len(set(ids)) < len(ids):
+                # Counting recordings as people would make chance look like evidence.
+                raise VoxlensError(
+                    f"{table.path}: There is no speaker column, but {name!r} repeats, so a row "
+                    f"does not seem to be a person. Name it (--speaker-column {name}), or "
+                    "rename it."
+                )
     order = sorted(range(len(table)), key=table.cells.__getitem__)
     return np.array([f"person {rank + 1}" for rank in np.argsort(order)])

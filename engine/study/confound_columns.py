@@ -1,5 +1,6 @@
 """A table's demographic columns as confounds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,23 +15,30 @@ from engine.study.categories import first_conflict, is_sex, read_categories
 from engine.study.cohort import Cohort
 from engine.study.numbers import numeric_share, read_numbers
 from engine.study.tables import Table
-from engine.text import folded
+from engine.text import column_key, folded
 
 _OLDEST = 120
+_CATEGORIES = "categories"
+_CODES = re.compile(
+    r"(recording )?(site|room|device|microphone|mic|centre|center|clinic|hospital|station|batch"
+    r"|interviewer)( ?(id|no|number|code))?|.* (id|code)"
+)
 
 
 @dataclass(frozen=True)
 class ConfoundSpec:
     column: str
     edges: tuple[float, ...] | None = None
+    coded: bool = False
+    """Its numbers are names, as of sites."""
 
     def __str__(self) -> str:
-        edges = ",".join(f"{edge:g}" for edge in self.edges or ())
+        edges = _CATEGORIES if self.coded else ",".join(f"{edge:g}" for edge in self.edges or ())
         return f"{self.column}={edges}" if edges else self.column
 
 
 def parse_specs(specs: str | Sequence[str]) -> list[ConfoundSpec]:
-    """`sex`, `age` or `age=40,55`."""
+    """`sex`, `age`, `age=40,55` or `ward=categories`."""
     parsed = [_parse(spec) for spec in ([specs] if isinstance(specs, str) else specs)]
     columns = [folded(spec.column) for spec in parsed]
     for spec in parsed:
@@ -50,7 +58,8 @@ def read_confounds(
         if folded(spec.column) == folded(cohort.target.name):
             raise VoxlensError(f"{spec.column!r} is the target, so it cannot be a confound too.")
         # A few stray words among numbers are slips, and must not turn ages into categories.
-        if spec.edges or numeric_share(table.texts(spec.column)) >= 0.8:
+        coded = spec.coded or _CODES.fullmatch(column_key(spec.column))
+        if spec.edges or (not coded and numeric_share(table.texts(spec.column)) >= 0.8):
             numbers = read_numbers(table, spec.column)
             _check_ages(table, spec.column, numbers)
             confounds.append(Confound.from_numbers(spec.column, numbers, spec.edges))
@@ -73,8 +82,8 @@ def confound_values(confound: Confound) -> list[object]:
 
 def _parse(spec: str) -> ConfoundSpec:
     column, _, listed = spec.partition("=")
-    if not listed.strip():
-        return ConfoundSpec(column.strip())
+    if folded(listed) in ("", _CATEGORIES):
+        return ConfoundSpec(column.strip(), coded=bool(listed.strip()))
     try:
         edges = tuple(float(edge) for edge in listed.replace(";", ",").split(","))
     except ValueError:

@@ -1,5 +1,7 @@
 """A recruitment plan as people type it: a row a group, with its size and how many are cases."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -20,7 +22,19 @@ _FIGURES = (*_SIZES, *_SHARES, *_PERCENTAGES, _CASES, _CONTROLS)
 
 def read_groups(path: PathLike) -> pd.DataFrame:
     """`size`, `prevalence` from 0 to 1, and as text each other column, which defines the groups."""
-    table = read_table(path, _FIGURES)
+    return _groups(read_table(path, _FIGURES))
+
+
+def typed_groups(frame: pd.DataFrame) -> pd.DataFrame:
+    """The same for a DataFrame, whose columns and figures may be spelt as a file's."""
+    if {SIZE, PREVALENCE} <= set(frame.select_dtypes("number")):
+        return frame
+    cells = frame.astype("string").fillna("").to_numpy().tolist()
+    rows = list(range(1, len(frame) + 1))
+    return _groups(Table(Path("The plan"), tuple(map(str, frame.columns)), cells, rows))
+
+
+def _groups(table: Table) -> pd.DataFrame:
     size = _first_of(table, _SIZES)
     share = _first_of(table, _SHARES + _PERCENTAGES)
     if not (size or table.has(_CONTROLS)) or not ((share and size) or table.has(_CASES)):

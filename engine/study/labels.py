@@ -32,7 +32,10 @@ class Labels:
     findings: tuple[Finding, ...] = ()
 
 
-def read_labels(table: Table, column: str, positive: str | None) -> Labels:
+def read_labels(
+    table: Table, column: str, positive: str | None, like: Target | None = None
+) -> Labels:
+    """`like` is a finished model's target, or another table's, which the labels must agree with."""
     categories = read_categories(table, column)
     counts = Counter(value for value in categories.values if value is not None)
     classes = sorted(counts, key=lambda name: answer(name) or folded(name))
@@ -42,45 +45,62 @@ def read_labels(table: Table, column: str, positive: str | None) -> Labels:
             f"{table.path}: The target {column!r} {found}. A model needs at least two classes: "
             "add rows of the other one, or choose another column."
         )
-    if positive is None and len(classes) > 2 and numeric_share(classes) >= 0.8:
-        numbers = read_numbers(table, column)
-        if len(classes) > _MOST_CODES or np.nanmax(numbers % 1) > 0:
-            return Labels(Target(column, TargetKind.NUMBER), numbers)
-    if positive is not None or len(classes) == 2:
-        target, index_of = _binary(table, column, classes, positive)
+    kind = like.kind if like else _kind(table, column, classes, positive)
+    if kind is TargetKind.NUMBER:
+        return Labels(Target(column, kind), read_numbers(table, column))
+    if kind is TargetKind.BINARY:
+        chosen = _positive_like(like, table, column, classes, positive) if like else positive
+        target, index_of = _binary(table, column, classes, chosen)
+    elif like:
+        target = Target(column, kind, like.classes)
+        index_of = {name: _place_in(like, table, column, name) for name in classes}
     else:
         _check_classes(table, column, categories.values, counts)
-        target = Target(column, TargetKind.CLASSES, tuple(classes))
+        target = Target(column, kind, tuple(classes))
         index_of = {name: index for index, name in enumerate(classes)}
     values = [np.nan if value is None else index_of[value] for value in categories.values]
     return Labels(target, np.array(values, dtype=np.float64), categories.findings)
 
 
-def relabelled(labels: Labels, target: Target, source: str) -> NDArray[np.float64]:
-    """`labels` as indices into another target's classes, such as a finished model's."""
-    own = labels.target
-    if own.kind is target.kind and own.kind is not TargetKind.CLASSES:
-        if own.classes and same_category(own.classes[1], target.classes[0]):
-            raise VoxlensError(
-                f"{source}: The positive class is {own.classes[1]!r} here, but "
-                f"{target.classes[1]!r} is expected. Name that one with --positive."
-            )
-        return labels.values
-    places = [
-        next((i for i, known in enumerate(target.classes) if same_category(name, known)), None)
-        for name in own.classes
-    ]
-    if target.kind is not TargetKind.CLASSES or not places or None in places:
+def _kind(table: Table, column: str, classes: list[str], positive: str | None) -> TargetKind:
+    if positive is not None or len(classes) == 2:
+        return TargetKind.BINARY
+    amounts = numeric_share(classes) >= 0.8 and (
+        len(classes) > _MOST_CODES or np.nanmax(read_numbers(table, column) % 1) > 0
+    )
+    return TargetKind.NUMBER if amounts else TargetKind.CLASSES
+
+
+def _place_in(like: Target, table: Table, column: str, name: str) -> int:
+    for place, known in enumerate(like.classes):
+        if same_category(name, known):
+            return place
+    raise VoxlensError(
+        f"{table.path}: The column {column!r} has the class {name!r}, which is not one of the "
+        f"expected {', '.join(like.classes)}. Recode those rows, or leave them blank."
+    )
+
+
+def _positive_like(
+    like: Target, table: Table, column: str, classes: list[str], asked: str | None
+) -> str:
+    """Our class that stands for `like`'s positive one. Another name is never assumed to."""
+    negative, positive = like.classes
+    own = next((name for name in classes if same_category(name, positive)), None)
+    evident = _evidently_positive(column, classes) if len(classes) == 2 else []
+    plain_yes = [name for name in evident if answer(name) or answer(positive)]
+    chosen = asked or own or next(iter(plain_yes), None)
+    if (
+        chosen is None
+        or same_category(chosen, negative)
+        or not same_category(chosen, own or chosen)
+    ):
         raise VoxlensError(
-            f"{source}: The column {own.name!r} holds {_described(own)}, but "
-            f"{_described(target)} are expected. Choose the matching column, or recode it."
+            f"{table.path}: The positive class should be {positive!r}, and {column!r} has "
+            f"{', '.join(classes[:MOST_CLASSES])}. Name the one that means the same with "
+            "--positive, or recode the column."
         )
-    lookup = np.array([*places, np.nan], dtype=np.float64)
-    return lookup[np.nan_to_num(labels.values, nan=-1).astype(int)]
-
-
-def _described(target: Target) -> str:
-    return f"the classes {', '.join(target.classes)}" if target.classes else "amounts"
+    return chosen
 
 
 def _binary(

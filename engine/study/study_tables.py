@@ -8,6 +8,7 @@ from engine.annotations.suggestions import clear_of
 from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment, TierKind
 from engine.errors import VoxlensError
 from engine.files import PathLike
+from engine.findings import Finding
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, is_study, open_study
 from engine.study.store.tiers import FINAL
@@ -16,6 +17,8 @@ from engine.text import column_key, folded
 
 BASELINE_LABEL = "baseline"
 """A segment with this label is the speaker's calm reference, not a class."""
+STRETCHES = "stretches"
+"""The tier that says which parts of a recording to analyse, where the target does not."""
 _NO_VOICE = "Several people speak in it. Mark which one is the participant."
 
 
@@ -56,7 +59,7 @@ def _table(study: Study, target: str) -> Table:
     columns = [column.name for column in study.people.columns()]
     tier = _label_tier(study, target, columns)
     turns = _by_recording(study, TURNS)
-    labelled = _by_recording(study, tier) if tier else {}
+    stretches = _by_recording(study, tier or STRETCHES)
     # A read-only study cannot keep its own cache.
     cache = study.audio.cache if os.access(study.folder, os.W_OK) else None
     cells, listings = [], {}
@@ -65,8 +68,9 @@ def _table(study: Study, target: str) -> Table:
         listing = Listing(study.recordings.path(recording), cache, within, obstacle)
         common = [recording.name, recording.participant, recording.visit]
         common += [recording.fields.get(name, "") for name in columns]
-        for own in _stretches(recording, labelled.get(recording.id, [])):
-            cells.append(common + own[: 4 if tier else 1])
+        segments = stretches.get(recording.id, [])
+        for own in _stretches(recording, _usable(segments) if tier else segments):
+            cells.append(common + own[: 4 if tier else 3])
             listings[len(cells)] = listing
     names = (
         "file",
@@ -74,9 +78,23 @@ def _table(study: Study, target: str) -> Table:
         "visit",
         *columns,
         "baseline",
-        *(("start", "end", tier) if tier else ()),
+        "start",
+        "end",
+        *filter(None, [tier]),
     )
-    return Table(study.folder, names, cells, list(listings), listings=listings)
+    return Table(
+        study.folder, names, cells, list(listings), listings=listings, findings=_findings(study)
+    )
+
+
+def _findings(study: Study) -> tuple[Finding, ...]:
+    if not (count := study.conflicts.count()):
+        return ()
+    message = (
+        f"The study has {count:,} unsettled conflicts from imports or merges, and its own side of "
+        "each was used. Settle them on the Cohort page, or with `voxlens study conflicts`."
+    )
+    return (Finding("unsettled_conflicts", message),)
 
 
 def _label_tier(study: Study, target: str, columns: list[str]) -> str:
@@ -85,7 +103,7 @@ def _label_tier(study: Study, target: str, columns: list[str]) -> str:
         return ""
     if column_key(tier.name) in map(column_key, columns):
         raise VoxlensError(
-            f"{study.folder}: {target!r} is both a column and a tier. Rename the tier."
+            f"{study.folder}: {target!r} is both a column and a tier. Rename it in the editor."
         )
     if tier.kind is TierKind.POINT:
         raise VoxlensError(
@@ -117,11 +135,10 @@ def _usable(segments: list[Segment]) -> list[Segment]:
 
 def _stretches(recording: StudyRecording, segments: list[Segment]) -> Iterator[list[str]]:
     """baseline, start, end and label."""
-    usable = _usable(segments)
-    if recording.baseline or not usable:
+    if recording.baseline or not segments:
         yield [str(int(recording.baseline)), "", "", ""]
         return
-    for each in usable:
+    for each in segments:
         times = [f"{max(0, time) / SECOND:.9f}" for time in (each.start, each.end)]
         yield (
             ["1", *times, ""] if folded(each.label) == BASELINE_LABEL else ["0", *times, each.label]

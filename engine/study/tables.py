@@ -10,6 +10,7 @@ from pathlib import Path
 
 from engine.errors import VoxlensError
 from engine.files import PathLike
+from engine.findings import Finding
 from engine.study.workbooks import Grid, read_sheets
 from engine.text import column_key, decode, folded, read_bytes
 
@@ -44,6 +45,7 @@ class Table:
     delimiter: str = ""
     listings: Mapping[int, Listing] = field(default_factory=dict)
     """Of a study, by the numbers in `rows`."""
+    findings: tuple[Finding, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -73,7 +73,7 @@ def analyse(
     with_traits: bool = False,
 ) -> list[Analysis]:
     """One for each recording. A bad file spoils only its own, unless every file is bad."""
-    files = _checksums(recordings, progress)
+    files = file_checksums(recordings, progress)
     shared = front_end()
     settings = [*shared, *_recipe_settings(recipe)], [*shared, "traits", traits.DEFINITION]
     analyses = [
@@ -138,7 +138,7 @@ def _recipe_settings(recipe: Recipe) -> list[object]:
     ]
 
 
-def _checksums(recordings: Sequence[Recording], progress: Progress) -> dict[Path, Analysis]:
+def file_checksums(recordings: Sequence[Recording], progress: Progress) -> dict[Path, Analysis]:
     paths = dict.fromkeys(recording.path for recording in recordings)
     files = {}
     for done, path in enumerate(paths):

@@ -17,6 +17,7 @@ AUDIO_LIBRARIES = ("onnxruntime", "scikit-learn", "silero-vad", "soundfile", "so
 _MANY_EXCLUDED = 0.1
 _MOST_SERIOUS_FIRST = (
     "many_excluded",
+    "unsettled_conflicts",
     "duplicate_audio",
     "same_voice_two_ids",
     "channel_predicts_target",

@@ -20,6 +20,7 @@ from engine.study.cohort import Cohort
 from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.fold_columns import choose_folds
 from engine.study.recordings import Columns, Recording
+from engine.workflows.analysis import file_checksums
 from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
 from engine.workflows.controls import run_controls
 from engine.workflows.controls_leaks import find_leaks, sealed_folds
@@ -68,10 +69,13 @@ def evaluate(
     if embedding_map and not specs:
         raise VoxlensError(NEEDS_A_CONFOUND)
     cohort, recordings = read_recorded_cohort(
-        table, Columns(file_column, speaker_column), target, positive, [s.column for s in specs]
+        table,
+        Columns(file_column, speaker_column),
+        target,
+        positive,
+        [s.column for s in specs],
+        finished and finished.card.target,
     )
-    if finished:
-        cohort = cohort.labelled_like(finished.card.target)
     # Faults in the table should show now, not after the audio has been read.
     read_confounds(cohort, specs)
     choose_folds(cohort, folds, split, seed)
@@ -134,10 +138,10 @@ def _heard(
             f"{cohort.table.path}: The model {model.name!r} compares speech with a calm baseline. "
             "Add a column called baseline, with 1 in a few calm recordings of each speaker."
         )
-    heard = hear(cohort, recordings, recipe, relative, progress, with_traits=True)
     if model:
-        heard = _without_training_speakers(heard, model)
-    elif recipe.baseline and not marked:
+        cohort = _without_training_speakers(cohort, recordings, model, progress)
+    heard = hear(cohort, recordings, recipe, relative, progress, with_traits=True)
+    if recipe.baseline and not marked:
         heard = heard.with_calm_rows_as_baselines(recipe.baseline.recordings, seed)
     return heard.without_unscorable()
 
@@ -164,7 +168,14 @@ def _scored(
     return validation.run(progress), validation
 
 
-def _without_training_speakers(heard: HeardCohort, model: Model) -> HeardCohort:
-    speakers = heard.cohort.speakers
-    known = np.isin(file_marks(each.checksum for each in heard.analyses), model.heard)
-    return heard.excluding(np.flatnonzero(np.isin(speakers, speakers[known])), HEARD_IN_TRAINING)
+def _without_training_speakers(
+    cohort: Cohort, recordings: list[Recording], model: Model, progress: Progress
+) -> Cohort:
+    """Known by any of their files, also one that has no label here."""
+    files = file_checksums(recordings, progress)
+    known = np.isin(file_marks(files[each.path].checksum for each in recordings), model.heard)
+    known &= np.array([bool(files[each.path].checksum) for each in recordings])
+    theirs = np.isin(cohort.speakers, cohort.speakers[known])
+    cohort = cohort.excluding(np.flatnonzero(theirs), HEARD_IN_TRAINING)
+    cohort.check_two_classes()
+    return cohort

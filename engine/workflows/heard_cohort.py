@@ -12,7 +12,7 @@ from engine.classifiers.examples import Examples
 from engine.classifiers.protocol import Features
 from engine.classifiers.recipe import Recipe
 from engine.errors import VoxlensError
-from engine.evaluation.target import TargetKind
+from engine.evaluation.target import Target, TargetKind
 from engine.files import PathLike
 from engine.live.baseline import Baseline, baseline_of
 from engine.progress import Progress
@@ -122,7 +122,12 @@ class HeardCohort:
 
 
 def read_recorded_cohort(
-    path: PathLike, columns: Columns, target: str, positive: str | None, others: Sequence[str] = ()
+    path: PathLike,
+    columns: Columns,
+    target: str,
+    positive: str | None,
+    others: Sequence[str] = (),
+    like: Target | None = None,
 ) -> tuple[Cohort, list[Recording]]:
     """All that can be checked before the slow work starts."""
     table = read_table_or_study(path, [columns.file, columns.speaker, target, *others], target)
@@ -134,7 +139,7 @@ def read_recorded_cohort(
         range(len(table)), key=lambda i: (listed[i].speaker, listed[i].path, listed[i].start or 0)
     )
     table, recordings = table.take(order), [listed[i] for i in order]
-    cohort = read_cohort(table, columns, target, positive)
+    cohort = read_cohort(table, columns, target, positive, like)
     return _without_repeats(cohort, recordings), recordings
 
 

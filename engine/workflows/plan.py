@@ -8,7 +8,7 @@ from engine.confounds.planner import plan_cohort
 from engine.files import PathLike, check_outputs
 from engine.reports.results import PlanResults
 from engine.reports.writing import result_paths, write_results
-from engine.study.group_tables import read_groups
+from engine.study.group_tables import read_groups, typed_groups
 from resources import RESOURCES
 
 EXAMPLE = RESOURCES / "planner" / "illustrative_groups.csv"
@@ -29,7 +29,9 @@ def plan(
     `example` gives an illustrative one. `effect` is the AUC expected within groups.
     """
     name, notices, sources = "a plan", (), []
-    if not isinstance(groups, pd.DataFrame):
+    if isinstance(groups, pd.DataFrame):
+        groups = typed_groups(groups)
+    else:
         path = EXAMPLE if str(groups) == "example" else Path(groups)
         name, notices, sources = path.name, (ILLUSTRATIVE,) * (path == EXAMPLE), [path]
         groups = read_groups(path)

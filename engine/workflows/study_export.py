@@ -43,7 +43,7 @@ def export_study(
     audio: bool = False,
     progress: Progress = ignore_progress,
 ) -> list[str]:
-    """Write participants.csv, recordings.csv and segments.csv into a new folder, all or none.
+    """Write tables of participants, visits, recordings and segments into a new folder.
 
     `annotations`, a suffix such as `eaf`, adds a file for each annotated recording, and `audio`
     puts a copy of each recording beside it. Gives notes on what could not be written.
@@ -128,6 +128,14 @@ def _write(
             yield from (f"{place}{suffix}: {note}" for note in notes)
     people = [{"speaker": each.name, **each.fields} for each in study.people.all()]
     write_csv(pd.DataFrame(people), folder / "participants.csv")
+    visits = [
+        {"speaker": each.name, "visit": name, **values}
+        for each in study.people.all()
+        for name, values in study.people.visits(each.id).items()
+        if name or values
+    ]
+    if visits:
+        write_csv(pd.DataFrame(visits), folder / "visits.csv")
     write_csv(pd.DataFrame(rows), folder / "recordings.csv")
     write_csv(pd.DataFrame(segments, columns=_SEGMENT_COLUMNS), folder / "segments.csv")
 

@@ -126,6 +126,7 @@ class _Merger:
                             "Remove one if that is wrong."
                         )
                 assert number
+                ours.recordings.add_originals(number, self._theirs.recordings.originals(recording))
                 ours.conflicts.offer_baseline(number, recording.baseline, source)
                 ours.conflicts.offer_voice(number, recording.voice, source)
                 self._merge_values(ours.recordings.get(number), recording)

@@ -27,9 +27,7 @@ def preview_withdrawal(study: Study, participant: str) -> Withdrawal:
     everyone = study.recordings.all()
     own = [each for each in everyone if each.participant_id == person]
     others = {each.checksum for each in everyone if each.participant_id != person}
-    outside = [
-        path for each in own for path in (each.original, each.linked and each.location) if path
-    ]
+    outside = [path for each in own for path in study.recordings.originals(each)]
     outputs = study.outputs.involving(person)
     return Withdrawal(
         participant,

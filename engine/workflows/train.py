@@ -44,9 +44,11 @@ def train(
     for path in filter(is_study, paths):
         open_study(path).close()
     columns = Columns(file_column, speaker_column)
-    read = [read_recorded_cohort(path, columns, target, positive) for path in paths]
+    read = [read_recorded_cohort(paths[0], columns, target, positive)]
     learnt = read[0][0].target
-    read = [(cohort.labelled_like(learnt), recordings) for cohort, recordings in read]
+    read += [
+        read_recorded_cohort(path, columns, target, positive, like=learnt) for path in paths[1:]
+    ]
     if out is not None:
         audio = [each.path for _, recordings in read for each in recordings]
         check_outputs([Path(out)], [*paths, Path(recipe), *audio])

@@ -105,7 +105,7 @@ def test_a_cancelled_export_leaves_no_draft(window, tmp_path):
     page.work.job.progressed.connect(lambda _, done, total: done == 2 and page.work.job.cancel())
     page.work.export(tmp_path / "exports" / "out", "eaf", audio=True)
     assert settled(page) == ""
-    assert not list((tmp_path / "exports").glob(".*"))
+    assert not list((tmp_path / "exports").glob("unfinished*"))
 
 
 def test_missing_audio_is_flagged_and_found_under_another_name(window, tmp_path, answer_dialog):

@@ -11,9 +11,12 @@ from engine.exchange.files import read_annotations, write_annotations
 from engine.study.importing.columns import Meaning
 from engine.study.importing.name_patterns import NamePattern, guess_pattern
 from engine.study.importing.preview import ImportRequest, preview_import
+from engine.study.recordings import Columns, recordings_in
 from engine.study.store.annotations import Layer
+from engine.study.study_tables import read_table_or_study
 from engine.workflows.study_export import export_study
 from engine.workflows.study_import import measure_quality, run_import
+from engine.workflows.study_withdrawal import preview_withdrawal
 
 
 @pytest.fixture
@@ -121,6 +124,7 @@ def test_timed_rows_and_annotation_files_become_tiers(study, sound, bring_in):
     bring_in("file,speaker,start,end,mood\na.wav,p1,0,0.25,calm\na.wav,p1,0.5,,tense")
     assert study.annotations.layers() == {
         Layer(1, "mood"): [Segment(0, SECOND // 4, "calm"), Segment(SECOND // 2, SECOND, "tense")],
+        Layer(1, "stretches"): [Segment(0, SECOND // 4), Segment(SECOND // 2, SECOND)],
         Layer(1, "words"): list(words.segments),
     }
 
@@ -145,15 +149,17 @@ def test_quality_tells_clipping_noise_and_silence_apart(study, voice, bring_in, 
 
 def test_an_export_stays_in_its_folder_and_imports_back(study, sound, bring_in, tmp_path):
     sound("a.wav"), sound("b/a.wav")
-    bring_in("file,speaker,note,start,end\noriginals/a.wav,../../x,=1+1,0,0.5\nb/a.wav,CON,-3,,")
+    bring_in(
+        "file,speaker,note,start,end\noriginals/a.wav,../../x,=1+1,0,0.5\noriginals/a.wav,../../x,b,0.5,1\nb/a.wav,CON,-3,,"
+    )
     export_study(study, tmp_path / "out", annotations="ELAN", audio=True)
     table = pd.read_csv(tmp_path / "out" / "recordings.csv")
     assert all(
         (tmp_path / "out") in (tmp_path / "out" / file).resolve().parents for file in table["file"]
     )
     assert "'=1+1" in (tmp_path / "out" / "segments.csv").read_text()
-    [eaf] = (tmp_path / "out").rglob("*.eaf")
-    assert read_annotations(eaf).tiers[0].segments == (Segment(0, SECOND // 2, "=1+1"),)
+    eaf = next((tmp_path / "out").glob("*x/*.eaf"))
+    assert read_annotations(eaf).tiers[0].segments[0] == Segment(0, SECOND // 2, "=1+1")
 
     voxlens.import_study(tmp_path / "again", tmp_path / "out" / "recordings.csv")
     voxlens.export_study(tmp_path / "again", tmp_path / "out again")
@@ -173,3 +179,76 @@ def test_a_removed_column_leaves_no_trace(study, sound, bring_in):
     study.finish_interrupted_work()
     assert contents(study) == [("p1_a.wav", "p1", "", {"age": "30"})]
     assert b"Qq-" not in study.database.file.read_bytes()
+
+
+def test_a_label_that_was_constant_at_first_is_not_inherited(study, sound, bring_in):
+    for name in "abc":
+        sound(f"{name}.wav")
+    bring_in("file,speaker,stress\na.wav,p1,0\nb.wav,p1,0")
+    _, report = bring_in("file,speaker,stress\nc.wav,p1,1")
+    assert [r.fields["stress"] for r in study.recordings.all()] == ["0", "0", "1"]
+    assert report.conflicts == 0
+
+
+def test_a_sheet_corrects_the_speakers_that_were_guessed(study, sound, bring_in):
+    sound("a.wav"), sound("b.wav")
+    bring_in()
+    _, report = bring_in("file,speaker,visit\na.wav,p1,pre\nb.wav,p1,post")
+    assert (report.added, report.notes[-1]) == (0, "b.wav was moved from b to p1, post.")
+    bring_in()
+    assert contents(study) == [("a.wav", "p1", "pre", {}), ("b.wav", "p1", "post", {})]
+    assert [each.name for each in study.people.all()] == ["p1"]
+
+
+def test_visits_in_a_sheet_are_found_in_file_names_or_remarked_on(study, sound, bring_in):
+    sound("P1_1.wav"), sound("P1_2.wav")
+    preview, _ = bring_in("id,visit,mmse\nP1,1,29\nP1,2,25\nP1,3,21")
+    assert contents(study) == [
+        ("P1_1.wav", "P1", "1", {"mmse": "29"}),
+        ("P1_2.wav", "P1", "2", {"mmse": "25"}),
+    ]
+    assert "P1 (3)" in preview.remarks[0]
+
+
+@pytest.mark.parametrize("later", ["ill", "well"])
+def test_a_study_keeps_the_stretches_and_baselines_of_its_sheet(
+    study, sound, bring_in, tmp_path, later
+):
+    sound("a.wav"), sound("b.wav")
+    rows = [
+        "a.wav,p1,0,0.2,1,",
+        "a.wav,p1,0.3,0.5,0,ill",
+        f"a.wav,p1,0.6,0.8,0,{later}",
+        "b.wav,p2,0,1,0,well",
+    ]
+    bring_in(
+        "\n".join(["file,speaker,start,end,baseline,dx", *rows]).replace("a.wav", "originals/a.wav")
+    )
+
+    def read(source, target):
+        table = read_table_or_study(source, [], target)
+        listed = [
+            (r.speaker, r.start, r.end, r.is_baseline) for r in recordings_in(table, Columns())
+        ]
+        return listed, [
+            label for label, row in zip(table.texts("dx"), listed, strict=True) if not row[3]
+        ]
+
+    assert read(study.folder, "dx") == read(tmp_path / "sheet.csv", "dx")
+    assert recordings_in(read_table_or_study(study.folder, []), Columns())[0].is_baseline
+
+
+def test_every_original_is_named_and_no_result_is_written_into_the_study(study, sound, bring_in):
+    files = [sound("p1_a.wav", seed=1), sound("backup/p1_a.wav", seed=1)]
+    bring_in(pattern="{speaker}_*")
+    assert sorted(preview_withdrawal(study, "p1").originals) == sorted(files)
+    with pytest.raises(voxlens.VoxlensError, match="inside a study"):
+        voxlens.predict(study.folder, out=study.folder / "scores" / "s.csv")
+
+
+def test_a_chat_file_says_which_voice_is_the_participants(study, sound, bring_in):
+    lines = ["@Begin", "*INV:\thello . \x150_400\x15", "*PAR:\thi . \x15400_900\x15", "@End"]
+    sound("p1.wav").with_suffix(".cha").write_text("\n".join(lines))
+    bring_in()
+    [recording] = recordings_in(read_table_or_study(study.folder, []), Columns())
+    assert recording.within == ((0.4, 0.9),)

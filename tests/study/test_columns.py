@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY
-from engine.evaluation.target import TargetKind
+from engine.evaluation.target import Target, TargetKind
 from engine.study.categories import read_categories
 from engine.study.cohort import read_cohort
 from engine.study.confound_columns import parse_specs, read_confounds
@@ -149,3 +149,46 @@ def test_files_are_found_from_another_systems_table(table_of, tmp_path):
     file.touch()
     [recording] = recordings_in(table_of("file,start,end\naudio\\é.wav,,1.5", ["file"]), Columns())
     assert (recording.path.samefile(file), recording.start, recording.end) == (True, None, 1.5)
+
+
+ANGER = Target("y", TargetKind.BINARY, ("neutral", "anger"))
+
+
+@pytest.mark.parametrize(
+    ("like", "values", "positive", "expected"),
+    [
+        (ANGER, ["Anger", "sad", "neutral"], None, [1, 0, 0]),
+        (ANGER, ["1", "0"], None, [1, 0]),
+        (ANGER, ["rage", "calm"], "rage", [1, 0]),
+        (Target("y", TargetKind.CLASSES, ("a", "b", "c")), ["C", "a"], None, [2, 0]),
+        (Target("y", TargetKind.NUMBER), ["7", "3"], None, [7, 3]),
+    ],
+)
+def test_labels_mean_what_they_do_to_a_model(column_of, like, values, positive, expected):
+    labels = read_labels(column_of("y", values), "y", positive, like)
+    assert (labels.target.kind, labels.values.tolist()) == (like.kind, expected)
+
+
+@pytest.mark.parametrize(
+    ("values", "positive"),
+    [(["fear", "neutral"], None), (["anger", "neutral"], "neutral"), (["anger", "sad"], "sad")],
+)
+def test_another_class_is_not_taken_for_a_models_positive_one(column_of, values, positive):
+    with pytest.raises(VoxlensError, match="should be 'anger'"):
+        read_labels(column_of("y", values), "y", positive, ANGER)
+
+
+def test_rows_are_not_taken_for_people_where_an_id_repeats(table_of):
+    table = table_of("Participant_ID,y\na,0\na,0\nb,1")
+    with pytest.raises(VoxlensError, match="--speaker-column Participant_ID"):
+        read_cohort(table, Columns(), "y", None)
+
+
+@pytest.mark.parametrize(
+    ("column", "spec", "groups"),
+    [("site", "site", 20), ("ward", "ward=categories", 20), ("ward", "ward", 3)],
+)
+def test_numbers_that_name_places_are_categories(table_of, column, spec, groups):
+    rows = [f"p{row},{row % 2},{101 + row // 5}" for row in range(100)]
+    cohort = read_cohort(table_of("\n".join([f"speaker,y,{column}", *rows])), Columns(), "y", None)
+    assert len(read_confounds(cohort, parse_specs(spec))[0][0].groups) == groups

@@ -115,3 +115,8 @@ def test_remedies_show_what_is_left_of_a_demographic_score(people, audit, tmp_pa
     assert "Matched subset" in (tmp_path / "report" / "report.html").read_text()
     with pytest.raises(voxlens.VoxlensError, match="needs a model to retrain"):
         audit(people, score="real", remedies="remove")
+
+
+def test_one_case_among_many_is_named_as_the_reason_for_no_verdict(people, audit):
+    results = audit(people.assign(ill=(people.index == 0).astype(int)), score="real")
+    assert "399 with 0 and 1 with 1" in results.assessment.verdict.sentence

@@ -173,3 +173,14 @@ def test_remedies_undo_a_label_that_follows_sex(crema, table, tmp_path):
     assert (auc["low"][["reweight", "match", "remove"]] < 0.5).all()
     assert auc["benchmark"].tolist() == pytest.approx([0.82, 0.5, 0.5, 0.82], abs=0.03)
     assert "Confounds removed" in (tmp_path / "r" / "report.html").read_text()
+
+
+def test_a_training_speaker_is_known_by_a_file_that_has_no_label_here(small_cohort, table):
+    early = small_cohort.groupby(["speaker", "stress"]).cumcount() < 2
+    trained_on = early & (small_cohort["speaker"] <= "1006")
+    model = voxlens.train(table(small_cohort[trained_on]), target="stress")
+    later = small_cohort.assign(stress=small_cohort["stress"].mask(early, ""))
+    scored = voxlens.evaluate(table(later), target="stress", model=model).predictions.dropna(
+        subset="score"
+    )
+    assert scored["speaker"].min() > "1006"

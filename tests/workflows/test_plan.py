@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 import voxlens
@@ -50,3 +51,8 @@ def test_the_example_is_reported_as_illustrative(tmp_path):
     assert len(record["confounds"]["cells"]) == 24
     assert "illustrative" in (tmp_path / "report.html").read_text()
     assert (tmp_path / "tables" / "recruitment.csv").exists()
+
+
+def test_a_data_frame_may_be_spelt_as_a_file_is():
+    groups = pd.DataFrame({"sex": ["f", "m"], "n": [100, 100], "prevalence": ["30%", "10%"]})
+    assert voxlens.plan(groups).plan.c_auc == pytest.approx(C_AUC)

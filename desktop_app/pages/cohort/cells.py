@@ -71,7 +71,7 @@ class Owner(Cell):
             self._made.add(study.recordings.get(row).participant_id)
         # Undoing a mistyped id must not leave that id behind as an empty participant.
         if before.participant_id in self._made and not study.people.has_data(before.participant_id):
-            study.people.remove(before.participant_id)
+            study.people.discard_empty(before.participant_id)
 
 
 class Visit(Cell):

@@ -70,17 +70,14 @@ def guess_meaning(
 ) -> Meaning:
     """The widest thing that a column's values belong to, row by row.
 
-    With one recording each, a label is not taken for a trait: later recordings would inherit it.
+    In a sheet of files only demographics are the person's. A label that happens to be constant so
+    far would be inherited by their later recordings.
     """
-    demographic = column_key(name) in DEMOGRAPHICS
+    if of_files and column_key(name) not in DEMOGRAPHICS:
+        return Meaning.OF_RECORDING
     for meaning, owners in [(Meaning.OF_PARTICIPANT, people), (Meaning.OF_VISIT, visits)]:
-        repeated = len(set(owners)) < len(owners)
-        pairs = [
-            (owner, value)
-            for owner, value in zip(owners, values, strict=True)
-            if value or not demographic
-        ]
-        if (demographic or repeated or not of_files) and _one_each(name, pairs):
+        pairs = zip(owners, values, strict=True)
+        if _one_each(name, (pair for pair in pairs if pair[1] or not of_files)):
             return meaning
     return Meaning.OF_RECORDING if of_files else Meaning.OF_VISIT
 

@@ -39,8 +39,11 @@ class NamePattern:
         return match and dict(zip(self.names, match.groups(), strict=True))
 
     def speaker(self, path: PurePath) -> str:
+        return self.value(path, SPEAKER)
+
+    def value(self, path: PurePath, wanted: str) -> str:
         values = self.read(path) or {}
-        return next((text for name, text in values.items() if column_key(name) == SPEAKER), "")
+        return next((text for name, text in values.items() if column_key(name) == wanted), "")
 
 
 def guess_pattern(files: Sequence[PurePath], ids: Collection[str]) -> str:
@@ -65,6 +68,29 @@ def guess_pattern(files: Sequence[PurePath], ids: Collection[str]) -> str:
         if all(mark in file.stem for file in sample) and len(firsts) > 1:
             return f"{{speaker}}{mark}*"
     return "{speaker}"
+
+
+def with_visit(text: str, files: Sequence[PurePath], visits: Collection[str]) -> str:
+    """The pattern with {visit} in place of a `*`, where that finds most of a sheet's visits."""
+    sample, known = files[:: len(files) // _SAMPLE + 1], set(map(folded, visits))
+    parts = [
+        "{visit}",
+        *(f"{a}{{visit}}{b}" for m in "_-" for a, b in [("", f"{m}*"), (f"*{m}", "")]),
+    ]
+    candidates = [
+        text[:at] + part + text[at + 1 :]
+        for at in range(len(text))
+        if text[at] == "*"
+        for part in parts
+    ]
+    candidates += [f"{{visit}}/{text}"]
+
+    def fit(candidate: str) -> int:
+        pattern = NamePattern(candidate)
+        return sum(folded(pattern.value(file, "visit")) in known for file in sample)
+
+    best = max(candidates, key=fit)
+    return best if 2 * fit(best) > len(sample) else text
 
 
 def _candidates(lengths: set[int]) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.study.importing.columns import EXPECTED_NAMES, SCOPES, Meaning, guess_meaning, roles_of
-from engine.study.importing.name_patterns import SPEAKER, NamePattern, guess_pattern
+from engine.study.importing.name_patterns import SPEAKER, NamePattern, guess_pattern, with_visit
 from engine.study.numbers import is_missing
 from engine.study.recordings import audio_under, baseline_rows, locate, stretches_in
 from engine.study.store.recordings import StudyRecording
@@ -89,7 +89,7 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     pattern = ""
     unnamed = [PurePosixPath(e.name) for e in entries if e.path and not (e.speaker or e.problem)]
     if unnamed and not (of_files and Meaning.SPEAKER in roles.values()):
-        pattern = request.pattern or guess_pattern(unnamed, {e.speaker for e in entries} - {""})
+        pattern = request.pattern or _guessed_pattern(unnamed, entries, of_files)
         entries = list(map(partial(_named_by, NamePattern(pattern)), entries))
     entries = [
         entry if entry.speaker or entry.problem else replace(entry, problem="It has no speaker.")
@@ -108,6 +108,12 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     return ImportPreview(
         request, source, pattern, meanings, examples, tuple(entries), _remarks(entries)
     )
+
+
+def _guessed_pattern(files: list[PurePosixPath], entries: list[Entry], of_files: bool) -> str:
+    pattern = guess_pattern(files, {entry.speaker for entry in entries} - {""})
+    visits = {entry.visit for entry in entries} - {""}
+    return with_visit(pattern, files, visits) if visits and not of_files else pattern
 
 
 def _gather(sources: Iterable[Path]) -> tuple[dict[Path, str], Path | None]:
@@ -132,7 +138,8 @@ def _rows(table: Table, roles: Mapping[str, Meaning]) -> list[Entry]:
     if not {Meaning.FILE, Meaning.SPEAKER} & set(column):
         raise VoxlensError(
             f"{table.path}: No column names the speaker or the file. Call one of these speaker, "
-            f"or say which it is (--speaker-column): {', '.join(filter(None, table.names))}."
+            f"or say which it is (in a command, --speaker-column): "
+            f"{', '.join(filter(None, table.names))}."
         )
     speakers, visits, names = (
         table.texts(column[meaning]) if meaning in column else [""] * len(table)
@@ -262,7 +269,16 @@ def _remarks(entries: Sequence[Entry]) -> tuple[str, ...]:
     usable = [entry for entry in entries if not entry.problem]
     described = {folded(entry.speaker): entry.speaker for entry in usable if entry.row}
     heard = {folded(entry.speaker): entry.speaker for entry in usable if entry.name}
+    visits = {(folded(e.speaker), folded(e.visit)) for e in usable if e.name}
+    unheard = {
+        f"{e.speaker} {e.visit}": f"{e.speaker} ({e.visit})"
+        for e in usable
+        if e.visit
+        and folded(e.speaker) in heard
+        and (folded(e.speaker), folded(e.visit)) not in visits
+    }
     sides = [
+        (unheard, heard, "Visits with no recording (put {visit} in the file name pattern)"),
         (described, heard, "In the sheet but with no recording"),
         (heard, described, "Recorded but not in the sheet"),
     ]

@@ -10,9 +10,9 @@ from typing import Any
 
 from engine.errors import VoxlensError
 from engine.files import replacing
+from engine.locations import STUDY_FILE
 from engine.text import folded
 
-FILE_NAME = "study.sqlite"
 STUDY_FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"VXLN")
 _WAIT_FOR_OTHERS_S = 20
@@ -33,7 +33,7 @@ class Database:
     """Safe to share between threads. Only the holder of the current `ticket` can write."""
 
     def __init__(self, folder: Path, ticket: str | None) -> None:
-        self.file = folder / FILE_NAME
+        self.file = folder / STUDY_FILE
         self.ticket = ticket
         self._lock = threading.RLock()
         with self._explaining():
@@ -137,7 +137,10 @@ def _uri(file: Path) -> str:
 
 def create_database(folder: Path) -> None:
     schema = Path(__file__).with_name("schema.sql").read_text()
-    with closing(sqlite3.connect(":memory:")) as connection, replacing(folder / FILE_NAME) as draft:
+    with (
+        closing(sqlite3.connect(":memory:")) as connection,
+        replacing(folder / STUDY_FILE) as draft,
+    ):
         connection.executescript(
             f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {STUDY_FORMAT};"
             + schema

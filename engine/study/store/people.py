@@ -73,6 +73,12 @@ class People:
             connection.execute("DELETE FROM participants WHERE id = ?", [participant])
             self._database.request_scrub()
 
+    def discard_empty(self, participant: int) -> None:
+        """An id that was a slip. Unlike a withdrawal, it leaves no token."""
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM tokens WHERE participant = ?", [participant])
+            connection.execute("DELETE FROM participants WHERE id = ?", [participant])
+
     def tokens(self) -> dict[str, int | None]:
         """Whose each is, with None for someone who has withdrawn."""
         return dict(self._database.rows("SELECT token, participant FROM tokens"))

@@ -88,6 +88,7 @@ class Recordings:
             person, twins = self._people.add(participant), self.with_checksum(file.checksum)
             for twin in twins:
                 if twin.participant_id == person:
+                    self.add_originals(twin.id, [file.original])
                     return twin.id, False
             shared = (twin.location for twin in twins if not (twin.linked or file.linked))
             values = [*astuple(file)]
@@ -98,6 +99,22 @@ class Recordings:
                 [self._people.add_visit(person, visit), name, *values],
             )
             return number, True
+
+    def originals(self, recording: StudyRecording) -> list[str]:
+        """Every place outside the study where its audio was seen."""
+        rows = self._database.rows(
+            "SELECT path FROM other_originals WHERE recording = ?", [recording.id]
+        )
+        linked = [recording.location] if recording.linked else []
+        return list(dict.fromkeys([recording.original, *linked, *(path for (path,) in rows)]))
+
+    def add_originals(self, recording: int, paths: Iterable[str]) -> None:
+        with self._database.writing() as connection:
+            connection.executemany(
+                "INSERT OR IGNORE INTO other_originals SELECT id, ?2 FROM recordings "
+                "WHERE id = ?1 AND original != ?2",
+                [(recording, path) for path in paths],
+            )
 
     def move(self, recording: int, participant: str, visit: str = "") -> None:
         """Give it to another participant or visit, which is added if it is new."""

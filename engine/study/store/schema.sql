@@ -59,6 +59,13 @@ CREATE TABLE recordings (
 CREATE INDEX recordings_of_visit ON recordings (visit);
 CREATE INDEX recordings_by_checksum ON recordings (checksum);
 
+-- Further places that the same audio was imported from, to be named at a withdrawal.
+CREATE TABLE other_originals (
+    recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    PRIMARY KEY (recording, path)
+) WITHOUT ROWID;
+
 CREATE TABLE tiers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,

@@ -8,10 +8,11 @@ from filelock import SoftFileLock, Timeout
 
 from engine.errors import VoxlensError
 from engine.files import PathLike
+from engine.locations import STUDY_FILE
 from engine.study.store.annotations import Annotations
 from engine.study.store.audio_files import AudioFiles
 from engine.study.store.conflicts import Conflicts
-from engine.study.store.database import FILE_NAME, Database, create_database
+from engine.study.store.database import Database, create_database
 from engine.study.store.outputs import Outputs
 from engine.study.store.people import People
 from engine.study.store.recordings import Recordings
@@ -76,12 +77,12 @@ class Study:
 
 def is_study(path: Path) -> bool:
     """A study's folder, or the database in it."""
-    return (study_folder(path) / FILE_NAME).is_file()
+    return (study_folder(path) / STUDY_FILE).is_file()
 
 
 def study_folder(path: PathLike) -> Path:
     path = Path(path).absolute()
-    return path.parent if path.name == FILE_NAME else path
+    return path.parent if path.name == STUDY_FILE else path
 
 
 def create_study(path: PathLike) -> Study:
@@ -101,7 +102,9 @@ def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -
     """`take_over` is for a lock that a crash left on another machine. Its holder is shut out."""
     folder = study_folder(path)
     if not is_study(folder):
-        raise VoxlensError(f"{folder}: There is no study here. Choose the folder with {FILE_NAME}.")
+        raise VoxlensError(
+            f"{folder}: There is no study here. Choose the folder with {STUDY_FILE}."
+        )
     if not write:
         return Study(folder, None)
     lock = _acquire(folder, take_over)
