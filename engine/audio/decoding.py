@@ -20,6 +20,10 @@ AUDIO_SUFFIXES = frozenset(
     | {".sph", ".w64", ".wav"}
 )
 LOWEST_RATE = 4_000
+RUN_UP_S = 0.5
+"""A lossy decoder gives wrong samples for a while after a seek."""
+_LAST_VORBIS_PAGE = 1 << 19
+"""libsndfile lands in the wrong place when it seeks into that page, which is at most this long."""
 _BLOCK_SAMPLES = 1 << 21
 
 
@@ -38,7 +42,22 @@ def read_audio(
 ) -> Audio:
     """Decode a file, or the seconds from `start` to `end`, at `rate` or else at its own."""
     with open_audio(path) as file:
-        return _decode(path, file, start, end, rate or file.samplerate)
+        own_rate, frames, channels = file.samplerate, file.frames, file.channels
+    first = round((start or 0) * own_rate)
+    last = frames if end is None else min(frames, round(end * own_rate))
+    if not 0 <= first < last:
+        raise UnreadableAudioError(
+            path,
+            f"The stretch that starts at {start or 0:g} s lies outside the recording, which lasts "
+            f"{frames / own_rate:.2f} s. Give start and end in seconds.",
+        )
+    weights = np.ones(1, dtype=np.float32)
+    if channels > 1:
+        weights = mixing_weights(_blocks(path, first, last), channels)
+    resampler = Resampler(own_rate, rate or own_rate)
+    pieces = [resampler.feed(block @ weights) for block in _blocks(path, first, last)]
+    pieces.append(resampler.feed(np.zeros(0, dtype=np.float32), last=True))
+    return Audio(np.concatenate(pieces), rate or own_rate, own_rate)
 
 
 def probe_audio(path: PathLike) -> tuple[float, int, int]:
@@ -54,6 +73,8 @@ def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
             # By descriptor, so that the content names the format and not the suffix.
             with soundfile.SoundFile(raw.fileno(), closefd=False) as file:
                 _check_header(path, file)
+                # soundfile otherwise seeks after every read, which garbles an MP3's next frames.
+                file.seekable = lambda: False
                 yield file
         except soundfile.SoundFileError as error:
             raise UnreadableAudioError(
@@ -89,40 +110,35 @@ def _check_header(path: PathLike, file: soundfile.SoundFile) -> None:
         raise UnreadableAudioError(path, "The file holds no sound. Copy or record it again.")
 
 
-def _decode(
-    path: PathLike, file: soundfile.SoundFile, start: float | None, end: float | None, rate: int
-) -> Audio:
-    first = round((start or 0) * file.samplerate)
-    last = file.frames if end is None else min(file.frames, round(end * file.samplerate))
-    if not 0 <= first < last:
-        raise UnreadableAudioError(
-            path,
-            f"The stretch that starts at {start or 0:g} s lies outside the recording, which lasts "
-            f"{file.frames / file.samplerate:.2f} s. Give start and end in seconds.",
-        )
-    weights = np.ones(1, dtype=np.float32)
-    if file.channels > 1:
-        weights = mixing_weights(_blocks(path, file, first, last), file.channels)
-    resampler = Resampler(file.samplerate, rate)
-    pieces = [resampler.feed(block @ weights) for block in _blocks(path, file, first, last)]
-    pieces.append(resampler.feed(np.zeros(0, dtype=np.float32), last=True))
-    return Audio(np.concatenate(pieces), rate, file.samplerate)
+def seek_before(file: soundfile.SoundFile, first: int) -> int:
+    """Go to a frame from which reading on gives the right samples at `first`, and say which.
+
+    A Vorbis file must not have been read from yet, or it may land elsewhere.
+    """
+    target = (
+        first
+        if file.subtype.startswith(("PCM", "FLOAT", "DOUBLE"))
+        else first - round(RUN_UP_S * file.samplerate)
+    )
+    if file.subtype == "VORBIS":
+        target = min(target, file.frames - _LAST_VORBIS_PAGE)
+    file.seek(max(0, target))
+    return max(0, target)
 
 
-def _blocks(
-    path: PathLike, file: soundfile.SoundFile, first: int, last: int
-) -> Iterator[NDArray[np.float32]]:
+def _blocks(path: PathLike, first: int, last: int) -> Iterator[NDArray[np.float32]]:
     """Block by block, so that a header which claims a huge length allocates nothing."""
-    if file.tell() != first:
-        file.seek(first)
-    while first < last:
-        wanted = min(last - first, _BLOCK_SAMPLES // file.channels)
-        block = file.read(wanted, dtype="float32", always_2d=True)
-        if not len(block):
-            return
-        if not np.isfinite(block).all():
-            raise UnreadableAudioError(
-                path, "Some samples are not numbers (NaN or infinity). Export the file again."
-            )
-        first += len(block)
-        yield block
+    with open_audio(path) as file:
+        position = seek_before(file, first) if first else 0
+        while position < last:
+            wanted = min(last - position, _BLOCK_SAMPLES // file.channels)
+            block = file.read(wanted, dtype="float32", always_2d=True)
+            if not len(block):
+                return
+            if not np.isfinite(block).all():
+                raise UnreadableAudioError(
+                    path, "Some samples are not numbers (NaN or infinity). Export the file again."
+                )
+            if position + len(block) > first:
+                yield block[max(0, first - position) :]
+            position += len(block)

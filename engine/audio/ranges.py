@@ -9,17 +9,13 @@ import soundfile
 from numpy.typing import NDArray
 
 from engine.audio.channels import mixing_weights
-from engine.audio.decoding import UnreadableAudioError, open_audio
+from engine.audio.decoding import RUN_UP_S, UnreadableAudioError, open_audio, seek_before
 from engine.audio.samples import Samples
 from engine.files import PathLike
 
 _LONGEST_S = 7 * 24 * 3600
 _BLOCK_SAMPLES = 1 << 18
 _POLARITY_S = 10
-_RUN_UP_S = 0.5
-"""A lossy decoder gives wrong samples for a while after a seek."""
-_LAST_VORBIS_PAGE = 1 << 19
-"""libsndfile lands in the wrong place when it seeks into that page, which is at most this long."""
 
 
 class Sliceable(Protocol):
@@ -46,7 +42,7 @@ class AudioRanges:
                     path, "The file does not say how long it is. Save it again as WAV or FLAC."
                 )
             self._weights = _equal_weights(file)
-        self._run_up = round(_RUN_UP_S * self.rate)
+        self._run_up = round(RUN_UP_S * self.rate)
 
     def __len__(self) -> int:
         return self._frames
@@ -73,19 +69,14 @@ class AudioRanges:
 
     def _open(self) -> soundfile.SoundFile:
         file = self._closing.enter_context(open_audio(self._path))
-        # soundfile otherwise seeks after every read, which garbles the next frames of an MP3.
-        file.seekable = lambda: False
         self._position, self._recent = 0, np.zeros(0, dtype=np.float32)
         return file
 
     def _seek(self, file: soundfile.SoundFile, first: int) -> soundfile.SoundFile:
-        target = first - self._run_up
         if file.subtype == "VORBIS":
-            # Only a decoder that has read nothing yet is sure to land where it is sent.
             self._closing.close()
-            file, target = self._open(), min(target, self._frames - _LAST_VORBIS_PAGE)
-        self._position, self._recent = max(0, target), self._recent[:0]
-        file.seek(self._position)
+            file = self._open()
+        self._position, self._recent = seek_before(file, first), self._recent[:0]
         return file
 
     def _read(self, file: soundfile.SoundFile, first: int, last: int) -> Samples:
