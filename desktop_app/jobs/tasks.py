@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.classifiers.model import Model
     from engine.confounds.embedding_map import EmbeddingMap
     from engine.reports.results import PlanResults, Results
+    from engine.study.store.study import Study
     from engine.workflows.describe import TableSummary
 
 MAP_OPTIONS = {"target", "confounds", "recipe", "positive", "file_column", "speaker_column"}
@@ -57,12 +58,22 @@ def get_weights(file: Path | None, progress: Progress) -> None:
 
 
 def score_segments(
-    path: Path, baseline: tuple[float, float] | None, model: Path | None, progress: Progress
+    path: Path,
+    baseline: tuple[float, float] | None,
+    model: Path | None,
+    entry: tuple[Study, int] | None,
+    progress: Progress,
 ) -> list[Segment]:
+    """`entry` is the study that the recording is in, and its id there."""
     from engine.classifiers.model import load_model
+    from engine.study.study_tables import listing_of
     from engine.workflows.segments import IS_BASELINE, find_segments
 
-    found = find_segments(path, baseline=baseline, model=load_model(model), progress=progress)
+    listing = None
+    if entry:
+        with entry[0] as study:
+            listing = listing_of(study, study.recordings.get(entry[1]))
+    found = find_segments(path, baseline, load_model(model), listing, progress)
     found["reason"] = found["reason"].replace(IS_BASELINE, "Baseline")
     return [Segment(*row) for row in found[list(Segment._fields)].itertuples(index=False)]
 

@@ -1,6 +1,5 @@
 """A study standing for a table."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment,
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.findings import Finding
+from engine.study.store.annotations import Layer
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, is_study, open_study
 from engine.study.store.tiers import FINAL
@@ -60,12 +60,9 @@ def _table(study: Study, target: str) -> Table:
     tier = _label_tier(study, target, columns)
     turns = _by_recording(study, TURNS)
     stretches = _by_recording(study, tier or STRETCHES)
-    # A read-only study cannot keep its own cache.
-    cache = study.audio.cache if os.access(study.folder, os.W_OK) else None
     cells, listings = [], {}
     for recording in recordings:
-        within, obstacle = _participants_turns(recording, turns.get(recording.id, []))
-        listing = Listing(study.recordings.path(recording), cache, within, obstacle)
+        listing = _listing(study, recording, turns.get(recording.id, []))
         common = [recording.name, recording.participant, recording.visit]
         common += [recording.fields.get(name, "") for name in columns]
         segments = stretches.get(recording.id, [])
@@ -84,6 +81,16 @@ def _table(study: Study, target: str) -> Table:
     )
     return Table(
         study.folder, names, cells, list(listings), listings=listings, findings=_findings(study)
+    )
+
+
+def listing_of(study: Study, recording: StudyRecording) -> Listing:
+    return _listing(study, recording, study.annotations.segments(Layer(recording.id, TURNS)))
+
+
+def _listing(study: Study, recording: StudyRecording, turns: list[Segment]) -> Listing:
+    return Listing(
+        study.recordings.path(recording), study.cache, *_participants_turns(recording, turns)
     )
 
 

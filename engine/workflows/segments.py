@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from engine.classifiers.model import Model, load_model
+from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.live.baseline import baseline_of
 from engine.live.scorer import check_gives_one_score
 from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Recording
+from engine.study.tables import Listing
 from engine.workflows.analysis import analyse
 from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
@@ -24,13 +26,18 @@ def find_segments(
     path: PathLike,
     baseline: tuple[float, float] | None = None,
     model: PathLike | Model | None = None,
-    cache: Path | None = None,
+    listing: Listing | None = None,
     progress: Progress = ignore_progress,
 ) -> pd.DataFrame:
-    """start, end, score, reason and warning, with the seconds in `baseline` as the calm voice."""
+    """start, end, score, reason and warning, with the seconds in `baseline` as the calm voice.
+
+    A study's `listing` of the recording keeps it to the participant's turns.
+    """
+    if listing and listing.obstacle:
+        raise VoxlensError(listing.obstacle)
     scorer = load_model(model)
     check_gives_one_score(scorer)
-    recording = Recording(Path(path), str(path), cache=cache)
+    recording = Recording(name=str(path), **(vars(listing) if listing else {"path": Path(path)}))
     first, last = baseline or (np.inf, np.inf)
     calm = [replace(recording, start=max(0, first), end=last)] if baseline else []
     whole, *calm_analyses = analyse([recording, *calm], scorer.card.recipe, progress)

@@ -1,6 +1,8 @@
 """Creating, opening and closing a study. One process at a time may write to it."""
 
+import os
 import secrets
+from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 
@@ -54,6 +56,11 @@ class Study:
     @property
     def writable(self) -> bool:
         return self.database.ticket is not None
+
+    @cached_property
+    def cache(self) -> Path | None:
+        """A study in a read-only folder cannot keep its own."""
+        return self.audio.cache if os.access(self.folder, os.W_OK) else None
 
     def finish_interrupted_work(self) -> None:
         """Whatever was saved as due but is not yet done on disk."""

@@ -92,7 +92,9 @@ class ScoresPanel(QWidget):
         if self._waiting and models.ready and self._recording:
             self._waiting = False
             self._list([], "Looking for speech…")
-            task = partial(score_segments, self._recording.path, self.baseline, models.path)
+            study, entry = self._workspace.open_study.study, self._recording.entry
+            place = (study, entry.id) if study and entry else None
+            task = partial(score_segments, self._recording.path, self.baseline, models.path, place)
             self.job.start("Scoring speech", task)
 
     def _show_segments(self, segments: list[Segment]) -> None:
