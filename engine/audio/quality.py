@@ -60,6 +60,6 @@ def quality_of(samples: Samples, speech: Sequence[tuple[int, int]]) -> Quality:
         [clipped_share(samples[start:end]) for start, end in speech], weights=lengths
     )
     power = np.average([samples[start:end].var() for start, end in speech], weights=lengths)
-    floor = np.quantile(frame_levels(samples), 0.05) ** 2
-    snr_db = min(_CLEANEST_DB, 10 * np.log10(max(power - floor, 1e-20) / max(floor, 1e-20)))
+    floor = float(np.quantile(frame_levels(samples), 0.05)) ** 2
+    snr_db = min(_CLEANEST_DB, 10 * np.log10(max(float(power) - floor, 1e-20) / max(floor, 1e-20)))
     return Quality(float(clipped), max(0.0, float(snr_db)), sum(lengths) / SPEECH_RATE)

@@ -17,4 +17,4 @@ def power_spectra(samples: Samples, size: int, hop: int) -> Iterator[NDArray[np.
     frames = sliding_window_view(samples, size)[::hop]
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
         spectra = np.fft.rfft(frames[first : first + _FRAMES_AT_ONCE] * window)
-        yield spectra.real**2 + spectra.imag**2
+        yield (spectra.real**2 + spectra.imag**2).astype(np.float32, copy=False)

@@ -1,14 +1,11 @@
 """Findings that the group figures give rise to, and how they name groups."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from engine.confounds.groups import FEWEST_IN_A_CLASS, FEWEST_SPEAKERS
 from engine.evaluation.target import TargetKind
 from engine.findings import Finding
-
-MOST_NAMED = 8
+from engine.phrases import counted, in_words
 
 
 def group_findings(groups: pd.DataFrame, kind: TargetKind) -> list[Finding]:
@@ -24,7 +21,9 @@ def group_findings(groups: pd.DataFrame, kind: TargetKind) -> list[Finding]:
         )
         findings.append(Finding("group_at_chance", message))
     if small := [row for row in rows if row.small]:
-        named = [f"{row.confound} {row.group} ({speakers_in_words(row.speakers)})" for row in small]
+        named = [
+            f"{row.confound} {row.group} ({counted(row.speakers, 'speaker')})" for row in small
+        ]
         classes = "" if kind is TargetKind.NUMBER else f", with {FEWEST_IN_A_CLASS} on each side"
         message = (
             f"The figures within {in_words(named)} cannot be relied on: a group needs "
@@ -32,14 +31,3 @@ def group_findings(groups: pd.DataFrame, kind: TargetKind) -> list[Finding]:
         )
         findings.append(Finding("small_group", message))
     return findings
-
-
-def in_words(items: Sequence[str]) -> str:
-    """A list as a sentence gives it, cut short when it is long."""
-    if len(items) > MOST_NAMED:
-        items = [*items[: MOST_NAMED - 1], f"{len(items) - MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def speakers_in_words(count: int) -> str:
-    return f"{count:,} speaker{'' if count == 1 else 's'}"

@@ -7,7 +7,6 @@ import numpy as np
 from engine.confounds import independence
 from engine.confounds.assessment import Outcome, Verdict
 from engine.confounds.benchmark import Benchmark
-from engine.confounds.cautions import in_words, speakers_in_words
 from engine.confounds.confound import Confound
 from engine.confounds.independence import Independence, Obstacle, conditional_independence
 from engine.evaluation.estimate import Estimate
@@ -16,6 +15,7 @@ from engine.evaluation.metrics import Jackknife, measure
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Units
+from engine.phrases import counted, in_words
 
 NO_TEST = "No test of the scores against the confounds was run."
 RANKING_NOISE = 0.15
@@ -65,7 +65,7 @@ def reach_verdict(
 
 def _sentence(test: Independence, cohort: ScoredCohort, confounds: Sequence[Confound]) -> str:
     target, names = cohort.target.name, in_words([confound.name for confound in confounds])
-    speakers = speakers_in_words(test.speakers)
+    speakers = counted(test.speakers, "speaker")
     if test.obstacle is Obstacle.TOO_FEW_SPEAKERS and test.speakers >= independence.FEWEST_SPEAKERS:
         counts = Units.of_recordings(cohort).take(cohort.tested()).class_speakers
         sizes = [

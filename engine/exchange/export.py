@@ -9,7 +9,8 @@ from pathlib import Path
 from engine.annotations.tiers import Segment, Tier, TierKind
 from engine.errors import VoxlensError
 from engine.exchange import limits, overlaps
-from engine.exchange.wording import counted, listed, quoted, seconds
+from engine.exchange.wording import quoted, seconds
+from engine.phrases import counted, listed
 
 
 @dataclass

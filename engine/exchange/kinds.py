@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from engine.annotations.tiers import Segment, Tier, TierKind
-from engine.exchange.wording import counted, quoted
+from engine.exchange.wording import quoted
+from engine.phrases import counted
 
 
 def points_name(name: str) -> str:

@@ -1,10 +1,7 @@
-"""Times, counts and names as they appear in files and notes."""
-
-from collections.abc import Iterable
+"""Times and labels as they appear in files and notes."""
 
 from engine.annotations.tiers import SECOND
 
-_MOST_NAMED = 8
 _LONGEST_QUOTE = 40
 
 
@@ -15,15 +12,5 @@ def seconds(time: int, decimals: int = 0) -> str:
     return f"{'-' if time < 0 else ''}{whole}{'.' if fraction else ''}{fraction}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
-
-
-def listed(items: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(items))
-    more = len(distinct) - _MOST_NAMED
-    return ", ".join(distinct[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -37,8 +37,18 @@ def _scatter(
     for group, colour, marker in zip(groups, cycle(palette.CATEGORIES), cycle(palette.MARKERS)):
         own = points[points[column] == group]
         # As a picture, since thousands of vector marks would make the page megabytes long.
-        style = {"s": size, "c": colour, "marker": marker, "linewidths": 0, "rasterized": True}
-        handles.append(panel.scatter(own["x"], own["y"], alpha=0.7, **style))
+        handles.append(
+            panel.scatter(
+                own["x"],
+                own["y"],
+                size,
+                colour,
+                marker=marker,
+                alpha=0.7,
+                linewidths=0,
+                rasterized=True,
+            )
+        )
     panel.set(xticks=(), yticks=(), xlabel="UMAP 1", ylabel="UMAP 2")
     panel.legend(
         handles[:_MOST_IN_LEGEND],

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.confounds.cautions import in_words
 from engine.confounds.controls.copies import find_copies
 from engine.confounds.controls.neighbours import linked_groups
 from engine.confounds.controls.voices import find_same_voices
 from engine.errors import VoxlensError
 from engine.evaluation.units import Indices
+from engine.phrases import in_words
 from engine.progress import Progress
 from engine.study.cohort import Cohort
 from engine.study.fold_columns import choose_folds, fold_column

@@ -74,7 +74,7 @@ def evaluate(
         target,
         positive,
         [s.column for s in specs],
-        finished and finished.card.target,
+        finished.card.target if finished else None,
     )
     # Faults in the table should show now, not after the audio has been read.
     read_confounds(cohort, specs)

@@ -28,15 +28,16 @@ def plan(
     `groups` has a row a group: `size`, `prevalence`, and columns such as sex and age. The word
     `example` gives an illustrative one. `effect` is the AUC expected within groups.
     """
-    name, notices, sources = "a plan", (), []
+    name, sources = "a plan", []
     if isinstance(groups, pd.DataFrame):
         groups = typed_groups(groups)
     else:
         path = EXAMPLE if str(groups) == "example" else Path(groups)
-        name, notices, sources = path.name, (ILLUSTRATIVE,) * (path == EXAMPLE), [path]
+        name, sources = path.name, [path]
         groups = read_groups(path)
     if out is not None:
         check_outputs(result_paths(out), sources)
+    notices = (ILLUSTRATIVE,) if EXAMPLE in sources else ()
     results = PlanResults(name, plan_cohort(groups, effect=effect, power=power), notices)
     if out is not None:
         write_results(results, out, pdf=pdf)

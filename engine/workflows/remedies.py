@@ -141,7 +141,7 @@ def _figures(name: str, scored: ScoredCohort, confounds: Sequence[Confound]) -> 
 
 
 def _benchmark(scored: ScoredCohort, confounds: Sequence[Confound]) -> float:
-    """With no folds: in a balanced cohort each fold's rates mirror the rest's, and fall below 0.5."""
+    """With no folds: in a balanced cohort a fold's rates mirror the rest's, far below chance."""
     units, weights = Units.of_recordings(scored), _weight_in_metrics(scored)
     cells = cross(confounds, len(weights))
     totals = sum_by(cells, units.outcomes() * weights[:, None])

@@ -11,7 +11,7 @@ from desktop_app.widgets.controls import Button, ElidedLabel
 from desktop_app.widgets.layout import row
 from desktop_app.widgets.question import Question
 from desktop_app.widgets.text_table import TextTable
-from engine.exchange.wording import counted
+from engine.phrases import counted
 from engine.study.store.annotations import Layer
 from engine.study.store.conflicts import Conflict
 

@@ -15,7 +15,7 @@ from desktop_app.theme.colours import Colours
 from desktop_app.widgets.controls import ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, column, panel, scrolling
 from desktop_app.widgets.plot import Axes, Plot
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 ACROSS = 3
 MOST_PLOTS = 24

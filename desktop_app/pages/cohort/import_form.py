@@ -15,7 +15,7 @@ from desktop_app.widgets.dialogs import ask_file, ask_folder
 from desktop_app.widgets.fields import section
 from desktop_app.widgets.layout import Card, column, order_tabbing, panel, row
 from desktop_app.widgets.side_form import side_form
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 WIDTH = 380
 MOST_SOURCES_LISTED = 4

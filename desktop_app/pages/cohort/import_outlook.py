@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import VoxlensError
-from engine.exchange.wording import counted
+from engine.phrases import counted
 from engine.progress import Progress
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.widgets.banner import Banner
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 Action = Callable[[], object]
 

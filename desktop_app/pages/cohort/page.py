@@ -19,7 +19,7 @@ from desktop_app.widgets.dialogs import ask_folder, ask_new_file
 from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import order_tabbing
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 if TYPE_CHECKING:
     from desktop_app.pages.cohort.import_panel import ImportPanel

@@ -6,7 +6,7 @@ from desktop_app.pages.cohort.table_tab import TableTab
 from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.widgets.controls import Button
 from desktop_app.widgets.question import Question
-from engine.exchange.wording import counted
+from engine.phrases import counted
 from engine.study.store.people import Scope
 from engine.study.store.recordings import StudyRecording
 

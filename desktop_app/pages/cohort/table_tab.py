@@ -11,7 +11,7 @@ from desktop_app.pages.cohort.table import CohortTable
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.controls import Button, ElidedLabel, Label, set_style
 from desktop_app.widgets.layout import Part, column, row
-from engine.exchange.wording import counted
+from engine.phrases import counted
 from engine.study.store.people import Scope
 
 TYPING_PAUSE_MS = 120

@@ -13,7 +13,7 @@ from desktop_app.jobs.steps import Steps
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.question import Question
 from desktop_app.widgets.text_table import TextTable
-from engine.exchange.wording import counted
+from engine.phrases import counted, listed
 
 if TYPE_CHECKING:
     from engine.workflows.study_withdrawal import Withdrawal
@@ -111,8 +111,4 @@ def _consequences(withdrawal: Withdrawal) -> list[str]:
         "Models that learnt from them, and must be trained again": withdrawal.models,
         "Audio that stays, since it is another participant’s too": withdrawal.shared,
     }
-    return [
-        f"{words}: {', '.join(names[:10])}{' and more' if names[10:] else ''}."
-        for words, names in lists.items()
-        if names
-    ]
+    return [f"{words}: {listed(names)}." for words, names in lists.items() if names]

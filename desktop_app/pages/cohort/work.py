@@ -18,7 +18,7 @@ from desktop_app.pages.cohort.snapshot import Snapshot, read_snapshot
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.dialogs import open_outside
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 if TYPE_CHECKING:
     from engine.study.importing.preview import ImportPreview

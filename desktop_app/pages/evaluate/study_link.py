@@ -12,7 +12,7 @@ from desktop_app.jobs import study_tasks
 from desktop_app.jobs.steps import Steps
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.controls import Button
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 if TYPE_CHECKING:
     from engine.reports.results import Results

@@ -13,9 +13,9 @@ from desktop_app.widgets.controls import Button, Choice
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from engine.annotations.disagreements import Batch, Case, Outcome, compromise
 from engine.annotations.tiers import Segment
+from engine.phrases import counted
 from engine.reports.agreement import Agreement
 from engine.reports.sections.agreement import settling_text
-from engine.reports.wording import counted
 from engine.workflows.settling import after_decision, batch_decisions, settling_edits
 
 LIST_WIDTH = 450

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from engine.audio.traits import Traits
-from engine.confounds.cautions import in_words
 from engine.confounds.controls.outcome import Controls
 from engine.confounds.controls.room import RoomCheck
 from engine.confounds.controls.room_features import is_normalised, is_tightly_cut
 from engine.findings import Finding
+from engine.phrases import in_words, listed
 
 _MOST_NAMED = 4
 
@@ -45,7 +45,7 @@ def method(traits: Sequence[Traits], *, adjusted: bool) -> str:
 def _copies(copies: pd.DataFrame) -> str:
     sets = copies.groupby("set")
     named = [in_words(files.tolist()) for _, files in sets["file"]]
-    message = f"The same audio appears more than once: {_first_few(named)}."
+    message = f"The same audio appears more than once: {listed(named, _MOST_NAMED, '; ')}."
     labels = copies[copies["label"] != ""].groupby("set")["label"].nunique()
     for differing, what in (labels, "labels"), (sets["speaker"].nunique(), "speakers"):
         if count := (differing > 1).sum():
@@ -63,9 +63,9 @@ def _voices(pairs: pd.DataFrame) -> str:
         for pair in pairs.itertuples()
     ]
     return (
-        f"These ids sound like one person: {_first_few(named)}. Neither id of a pair helped to "
-        "train the model that scored the other, but the figures count them as two people. Listen "
-        "to them, and give each person one id."
+        f"These ids sound like one person: {listed(named, _MOST_NAMED, '; ')}. Neither id of a "
+        "pair helped to train the model that scored the other, but the figures count them as two "
+        "people. Listen to them, and give each person one id."
     )
 
 
@@ -79,8 +79,3 @@ def _room(room: RoomCheck, adjusted: bool) -> str:
         f"{', so the verdict takes the room as one more confound' * adjusted}. Record every group "
         "in the same way if you can."
     )
-
-
-def _first_few(items: Sequence[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return "; ".join(items[:_MOST_NAMED]) + f"; and {more:,} more" * (more > 0)

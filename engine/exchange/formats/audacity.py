@@ -6,7 +6,8 @@ from engine.annotations.tiers import SECOND
 from engine.exchange.export import Export
 from engine.exchange.kinds import points_name
 from engine.exchange.source import NUMBER, Source
-from engine.exchange.wording import counted, listed, quoted, seconds
+from engine.exchange.wording import quoted, seconds
+from engine.phrases import counted, listed
 
 _TIER = "labels"
 _MICROSECOND = SECOND // 1_000_000

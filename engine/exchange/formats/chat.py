@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from engine.annotations.tiers import TURNS, Segment
 from engine.exchange.source import MILLISECOND, Source
-from engine.exchange.wording import counted, listed, quoted
+from engine.exchange.wording import quoted
+from engine.phrases import counted, listed
 
 _BULLET = re.compile("\x15([^\x15]*)\x15")
 # Older transcripts name the media first: %snd:"name"_100_200.

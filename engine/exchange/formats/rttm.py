@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from engine.annotations.tiers import TURNS, Segment
 from engine.exchange.export import Export
 from engine.exchange.source import MILLISECOND, Source
-from engine.exchange.wording import counted, listed, quoted, seconds
+from engine.exchange.wording import quoted, seconds
+from engine.phrases import counted, listed
 
 _BLANK = "<NA>"
 _OTHER_TYPES = frozenset(

@@ -13,7 +13,8 @@ from engine.annotations.tiers import Segment
 from engine.exchange import limits
 from engine.exchange.export import Export
 from engine.exchange.source import Source
-from engine.exchange.wording import listed, quoted, seconds
+from engine.exchange.wording import quoted, seconds
+from engine.phrases import listed
 from engine.reports.spreadsheet import csv_text
 from engine.study.numbers import read_numbers
 from engine.study.tables import FORMULA_GUARD, read_table

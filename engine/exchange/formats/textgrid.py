@@ -14,7 +14,8 @@ from engine.exchange.export import Export
 from engine.exchange.kinds import tiers_by_kind
 from engine.exchange.overlaps import rejoined
 from engine.exchange.source import Source
-from engine.exchange.wording import counted, quoted, seconds
+from engine.exchange.wording import quoted, seconds
+from engine.phrases import counted
 
 _CLASSES = {TierKind.INTERVAL: "IntervalTier", TierKind.POINT: "TextTier"}
 _KINDS = {name: kind for kind, name in _CLASSES.items()}

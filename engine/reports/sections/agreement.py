@@ -8,9 +8,10 @@ from engine.annotations.agreement import ONE_LABEL, Comparison, Figure, as_numbe
 from engine.annotations.coefficients import FEWEST_PARTICIPANTS
 from engine.annotations.matching import NOT_MARKED, STOPPED_SHORT, Rating
 from engine.annotations.tiers import SECOND
+from engine.phrases import counted
 from engine.reports.agreement import Agreement, rating_text
 from engine.reports.document import Banner, KeyFigure, Table
-from engine.reports.wording import UNKNOWN, counted, number
+from engine.reports.wording import UNKNOWN, number
 
 RELIABLE, TENTATIVE = 0.8, 0.667
 """Krippendorff's customary thresholds for alpha."""

@@ -15,8 +15,10 @@ _SOURCES = {"room": "From the room alone", "embedding": "From the embedding"}
 
 
 def predictability(results: Results) -> Iterator[Block]:
-    known = results.controls and results.controls.predictability.dropna(subset="value")
-    if known is None or known.empty:
+    if results.controls is None:
+        return
+    known = results.controls.predictability.dropna(subset="value")
+    if known.empty:
         return
     rows = known.assign(
         heading=known["source"].map(_SOURCES),
@@ -57,8 +59,10 @@ def room(results: Results) -> Iterator[Block]:
 
 
 def noise_floors(results: Results) -> Iterator[Block]:
-    floors = results.controls and results.controls.noise_floors.dropna(subset="level_db")
-    if floors is not None and not floors.empty:
+    if results.controls is None:
+        return
+    floors = results.controls.noise_floors.dropna(subset="level_db")
+    if not floors.empty:
         yield Chart(
             "noise",
             "The median spectrum of the pauses. Where everyone was recorded alike, the curves "

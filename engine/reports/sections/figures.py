@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import TargetKind
+from engine.phrases import counted
 from engine.reports import palette, wording
 from engine.reports.curve_charts import draw_roc, draw_thresholds
 from engine.reports.document import Block, Chart
@@ -63,8 +64,7 @@ def rates(results: Results) -> Iterator[Block]:
             "heading": "",
             "label": str(cell.cell),
             "value": cell.rate,
-            "text": f"{wording.rate(cell.rate, target)} "
-            f"({wording.counted(cell.speakers, 'speaker')})",
+            "text": f"{wording.rate(cell.rate, target)} ({counted(cell.speakers, 'speaker')})",
         }
         for cell in largest(cells).itertuples()
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.confounds.remedies import Remedy
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import TargetKind
+from engine.phrases import counted
 from engine.reports import wording
 from engine.reports.document import Block, Facts, Paragraph, Table
 from engine.reports.results import Results
@@ -45,7 +46,7 @@ def before_and_after(results: Results) -> Iterator[Block]:
         rows.append(
             [
                 wording.REMEDY_NAMES[name],
-                f"{first['speakers']:,}\n{wording.counted(first['recordings'], 'recording')}",
+                f"{first['speakers']:,}\n{counted(first['recordings'], 'recording')}",
                 *map(wording.value_over_interval, estimates),
                 wording.number(first["benchmark"]),
             ]

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.confounds.cautions import in_words
 from engine.evaluation.target import Target, TargetKind
-from engine.reports import wording
+from engine.phrases import counted, in_words
 from engine.reports.document import Block, Facts, Paragraph, Table
 from engine.reports.results import Results
 from engine.study.cohort import BLANK_TARGET
@@ -19,7 +18,7 @@ _BENCHMARK_SOURCE = (
 def overview(results: Results) -> str:
     """The cohort and the target, in two sentences."""
     excluded = results.counts.excluded
-    left_out = f"{wording.counted(excluded, 'row') if excluded else 'no rows'} left out"
+    left_out = f"{counted(excluded, 'row') if excluded else 'no rows'} left out"
     if unlabelled := (results.exclusions["reason"] == BLANK_TARGET).sum():
         left_out += f" ({'all' if unlabelled == excluded else f'{unlabelled:,}'} with no label)"
     return f"{_size(results)}; {left_out}. {_labels(results.target)}"
@@ -54,7 +53,7 @@ def methods(results: Results) -> Iterator[Block]:
         results.scoring,
     ]
     if excluded := results.counts.excluded:
-        sentences.insert(1, f"We excluded {wording.counted(excluded, 'further row')}.")
+        sentences.insert(1, f"We excluded {counted(excluded, 'further row')}.")
     if assessment.metrics:
         sentences.append(f"Metrics pool the predictions, one for each {assessment.unit}.")
     if results.target.kind is TargetKind.CLASSES:
@@ -99,10 +98,10 @@ def _labels(target: Target) -> str:
 
 
 def _size(results: Results) -> str:
-    speakers = wording.counted(results.counts.speakers, "speaker")
+    speakers = counted(results.counts.speakers, "speaker")
     if results.counts.recordings == results.counts.speakers:
         return speakers
-    return f"{wording.counted(results.counts.recordings, 'recording')} of {speakers}"
+    return f"{counted(results.counts.recordings, 'recording')} of {speakers}"
 
 
 def _benchmark_method(results: Results) -> str:
@@ -113,6 +112,6 @@ def _benchmark_method(results: Results) -> str:
     learnt = "mean label" if results.target.kind is TargetKind.NUMBER else "class rates"
     return (
         f"A confound-only benchmark (Polle et al.) predicted each test fold from the {learnt} that "
-        f"the training data had in the {wording.counted(crossed['cells'], 'cell')} of "
+        f"the training data had in the {counted(crossed['cells'], 'cell')} of "
         f"{crossed['confounds']}; its metrics, prefixed c-, were averaged over folds."
     )

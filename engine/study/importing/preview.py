@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
+from engine.phrases import listed
 from engine.study.importing.columns import EXPECTED_NAMES, SCOPES, Meaning, guess_meaning, roles_of
 from engine.study.importing.name_patterns import SPEAKER, NamePattern, guess_pattern, with_visit
 from engine.study.numbers import is_missing
@@ -77,12 +78,12 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     of_files = Meaning.FILE in roles.values()
     if of_files and sheet:
         entries = _with_audio(entries, sheet.parent, files, known)
-        listed = {entry.path.resolve() for entry in entries if entry.path}
+        in_sheet = {entry.path.resolve() for entry in entries if entry.path}
         problem = "It is not in the sheet. Add a row for it, or import it without the sheet."
         entries += [
             Entry("", name=n, path=p, problem=problem)
             for p, n in files.items()
-            if p.resolve() not in listed
+            if p.resolve() not in in_sheet
         ]
     else:
         entries += [Entry("", name=name, path=path) for path, name in files.items()]
@@ -118,7 +119,8 @@ def _guessed_pattern(files: list[PurePosixPath], entries: list[Entry], of_files:
 
 def _gather(sources: Iterable[Path]) -> tuple[dict[Path, str], Path | None]:
     """Each audio file with its name below the folder that was given, and the sheet."""
-    files, sheets = {}, []
+    files: dict[Path, str] = {}
+    sheets = []
     for source in sources:
         if not source.exists():
             raise VoxlensError(f"{source}: There is no such file or folder. Check its path.")
@@ -283,7 +285,7 @@ def _remarks(entries: Sequence[Entry]) -> tuple[str, ...]:
         (heard, described, "Recorded but not in the sheet"),
     ]
     return tuple(
-        f"{words}: {', '.join(alone[:10])}{f' and {len(alone) - 10:,} more' if alone[10:] else ''}."
+        f"{words}: {listed(alone)}."
         for own, other, words in sides
         if other and (alone := [name for key, name in own.items() if key not in other])
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 from engine.annotations.tiers import SECOND, Segment
+from engine.phrases import listed
 from engine.study.categories import same_value
 from engine.study.store.annotations import Annotations, Layer, digest_of
 from engine.study.store.database import Database
@@ -181,6 +182,4 @@ def _listed(segments: set[Segment]) -> str:
         f"{s.label or 'unlabelled'} at {s.start / SECOND:.2f}–{s.end / SECOND:.2f} s"
         for s in sorted(segments)
     ]
-    return (
-        "; ".join(texts[:3]) + f" and {len(texts) - 3:,} more" * (len(texts) > 3) or "nothing more"
-    )
+    return listed(texts, 3, "; ") or "nothing more"

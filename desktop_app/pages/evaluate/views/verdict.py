@@ -8,10 +8,10 @@ from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.blocks import announce, conclusion
 from desktop_app.widgets.controls import Button, IconLabel, Label
 from desktop_app.widgets.layout import column, row
+from engine.phrases import counted
 from engine.reports.results import Results
 from engine.reports.sections import remedies
 from engine.reports.sections.summary import verdict
-from engine.reports.wording import counted
 
 
 class VerdictView(QWidget):

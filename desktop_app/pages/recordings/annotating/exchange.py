@@ -19,7 +19,7 @@ from desktop_app.widgets.dialogs import ask_file, ask_new_file
 from engine.annotations.tiers import SECOND, Segment, Tier, ticks
 from engine.errors import VoxlensError
 from engine.exchange.files import READ_SUFFIXES, AnnotationFile, read_annotations, write_annotations
-from engine.exchange.wording import counted
+from engine.phrases import counted
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.tiers import TierSpec

@@ -17,7 +17,7 @@ from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.fields import Fields
 from engine.annotations.tiers import SPEECH, TRANSCRIPT, TURNS, Tier
 from engine.audio.decoding import UnreadableAudioError
-from engine.exchange.wording import counted, listed
+from engine.phrases import counted, listed
 from engine.study.store.annotations import Layer
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.tiers import TierSpec

@@ -13,7 +13,7 @@ from desktop_app.pages.recordings.panels.places import MOST, Place, PlaceTable, 
 from desktop_app.widgets.controls import ElidedLabel
 from desktop_app.widgets.layout import column
 from engine.annotations.tiers import Segment
-from engine.exchange.wording import counted
+from engine.phrases import counted
 
 TYPING_PAUSE_MS = 200
 

@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 from engine.exchange.formats.elan.document import REMEDY, Annotation, Document, DocumentTier
 from engine.exchange.overlaps import rejoined
 from engine.exchange.source import Source
-from engine.exchange.wording import counted, listed, quoted, seconds
+from engine.exchange.wording import quoted, seconds
+from engine.phrases import counted, listed
 
 _Span = tuple[int, int]
 
