@@ -24,7 +24,7 @@ def band_powers(spectra: NDArray[np.float32]) -> NDArray[np.float32]:
     """From (frames, bins) to (frames, bands), as mean squares of full scale."""
     edges = np.round(BAND_EDGES_HZ / BIN_HZ).astype(int)
     hann_gain = 3 / 16 * FRAME**2
-    return np.add.reduceat(spectra, edges, axis=1)[:, :-1] / np.float32(hann_gain)
+    return (np.add.reduceat(spectra, edges, axis=1)[:, :-1] / hann_gain).astype(np.float32)
 
 
 def pause_frames(frames: int, speech: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:

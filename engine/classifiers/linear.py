@@ -1,8 +1,11 @@
 """Logistic regression for classes, and ridge regression for amounts."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import PositiveFloat
+from threadpoolctl import ThreadpoolController
 
 from engine.classifiers.protocol import Features, Head, Parameters
 from engine.evaluation.target import Target, TargetKind
@@ -38,7 +41,9 @@ class LinearHead(Head):
 
         standard, mean, scale = _standardised(features)
         fitted = LogisticRegression(C=1 / (self.l2 * len(labels)), max_iter=1000)
-        fitted.fit(standard, labels.astype(int), sample_weight=weights / weights.mean())
+        # Each step alternates between three libraries' thread pools, which spin against each other.
+        with _thread_pools().limit(limits=1):
+            fitted.fit(standard, labels.astype(int), sample_weight=weights / weights.mean())
         slopes = np.zeros((len(target.classes), features.shape[1]))
         intercepts = np.full(len(target.classes), _NEVER)
         intercepts[fitted.classes_] = 0
@@ -77,6 +82,12 @@ def least_squares(
 def linear_outputs(parameters: Parameters, features: Features) -> NDArray[np.float64]:
     centred = (features - parameters["mean"]).astype(np.float64)
     return centred @ parameters["slopes"].T + parameters["intercepts"]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Only those loaded so far, so call it after importing scikit-learn."""
+    return ThreadpoolController()
 
 
 def _standardised(features: Features) -> tuple[Features, Features, Features]:

@@ -37,6 +37,8 @@ FEWEST_WITH_BOTH_LABELS = 5
 LEAST_LEFT = 0.01
 """With a smaller share of its variance left, a score or a label is the confounds over again."""
 REFITS = 199
+BEYOND_REFITS = 0.001
+"""Refits cannot show a p-value this small, and where the cautious reading does, they add nothing."""
 
 
 class Obstacle(Enum):
@@ -123,8 +125,8 @@ def conditional_independence(
     observed = _statistics(
         comparison, adjustment, score_residuals[:, None], label_residuals[:, None]
     )[0]
-    if refit is None:
-        p_value = ndtr(-observed / np.sqrt(variance_factor(cohort.held_out)))
+    p_value = ndtr(-observed / np.sqrt(variance_factor(cohort.held_out)))
+    if refit is None or p_value < BEYOND_REFITS:
         return replace(result, p_value=float(p_value))
     null = _refitted_statistics(comparison, adjustment, recordings.labels, refit, seed)
     # The refits only approximate the head, so they may raise the bar but never lower it.
