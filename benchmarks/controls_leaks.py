@@ -1,25 +1,30 @@
 """Misses and false alarms of the copy and same-voice controls, and their growth.
 
-python -m benchmarks.controls_leaks DATA [copies|voices|growth], where DATA holds the corpora.
+python -m benchmarks.controls_leaks DATA [copies|voices|strangers|growth]
+DATA holds the corpora.
 """
 
 import sys
 import tempfile
 import time
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.controls_faults import COPIES, analysed, audible_clips, halves, planted
+from engine.classifiers.recipe import load_recipe
 from engine.confounds.controls.copies import find_copies
 from engine.confounds.controls.neighbours import nearest_pairs
 from engine.confounds.controls.voices import MOST_PIECES, find_same_voices
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
+from engine.workflows.analysis import analyse
 from engine.workflows.controls_voices import Listener
 
-COPIED, COHORTS = 60, 60
+COPIED, COHORTS, CLEAN_COHORTS = 60, 60, 30
 
 
 def copies(name: str, clips: pd.DataFrame) -> None:
@@ -39,17 +44,20 @@ def copies(name: str, clips: pd.DataFrame) -> None:
 
 
 def prints_by_clip(clips: pd.DataFrame) -> pd.DataFrame:
-    heard = [
-        (Recording(Path(clip.file), clip.file, clip.file), clip.analysis)
-        for clip in clips.itertuples()
-    ]
+    recordings = [Recording(Path(file), file, file) for file in clips["file"]]
+    analyses = analyse(recordings, load_recipe("default"), ignore_progress, with_traits=True)
+    heard = [each for each in zip(recordings, analyses, strict=True) if not each[1].obstacle]
     prints = Listener(heard, ignore_progress).listen(clips["file"].tolist(), MOST_PIECES)
-    return clips.assign(pieces=[prints[file] for file in clips["file"]])
+    return clips.assign(pieces=clips["file"].map(prints.get)).dropna(subset="pieces")
 
 
 def pairs_found(pieces: dict[str, np.ndarray]) -> set[tuple[str, str]]:
     pairs = find_same_voices(list(pieces), lambda ids, n: {i: pieces[i][:n] for i in ids})
     return set(zip(pairs["speaker"], pairs["other"], strict=True))
+
+
+def pieces_by_id(clips: pd.DataFrame, ids: pd.Series, count: int) -> dict[str, np.ndarray]:
+    return {i: np.concatenate(list(each)[:count]) for i, each in clips.groupby(ids)["pieces"]}
 
 
 def voices(name: str, clips: pd.DataFrame) -> None:
@@ -62,8 +70,7 @@ def voices(name: str, clips: pd.DataFrame) -> None:
             mixed = clips.sample(frac=1, random_state=seed)
             second = mixed["stress"] if by_emotion else mixed.groupby("speaker").cumcount() % 2
             alias = mixed["speaker"].mask((mixed["speaker"] == twice) & (second == 1), f"{twice}b")
-            own = mixed.groupby(alias)["pieces"]
-            pairs = pairs_found({i: np.concatenate(list(each)[:count]) for i, each in own})
+            pairs = pairs_found(pieces_by_id(mixed, alias, count))
             found += (twice, f"{twice}b") in pairs
             wrong += {tuple(sorted(i.removesuffix("b") for i in p)) for p in pairs} - {(twice,) * 2}
         print(
@@ -71,6 +78,40 @@ def voices(name: str, clips: pd.DataFrame) -> None:
             f"found {found} of {COHORTS}, false pairs {len(wrong)} {sorted(set(wrong))}",
             flush=True,
         )
+
+
+def strangers(clips: pd.DataFrame) -> None:
+    """Cohorts of different people, some of whom share a sentence, an emotion or a channel."""
+    clean = prints_by_clip(clips)
+    few = clips.sample(frac=1, random_state=0).groupby("speaker").head(20)
+    spoilt = {}
+    for fault in "telephone", "noise":
+        with tempfile.TemporaryDirectory() as folder:
+            files = [planted(file, fault, Path(folder)) for file in few["file"]]
+            spoilt[fault] = prints_by_clip(few.assign(file=files))
+    ids = sorted(set(clips["speaker"]))
+    for size in 3, 10, len(ids):
+        alarms: Counter[str] = Counter()
+        for seed in range(CLEAN_COHORTS):
+            chosen = np.random.default_rng(seed).permutation(ids)[:size]
+            for name, cohort in sharing(clean, spoilt, chosen):
+                mixed = cohort[cohort["speaker"].isin(chosen)].sample(frac=1, random_state=seed)
+                alarms[name] += bool(pairs_found(pieces_by_id(mixed, mixed["speaker"], 20)))
+        print(f"{size} people, alarms in {CLEAN_COHORTS} cohorts: {dict(alarms)}", flush=True)
+
+
+def sharing(
+    clean: pd.DataFrame, spoilt: dict[str, pd.DataFrame], ids: np.ndarray
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    place = clean["speaker"].map({name: at for at, name in enumerate(ids)})
+    sentence = pd.factorize(clean["sentence"], sort=True)[0]
+    yield "nothing", clean
+    yield "sentences, in twos", clean[sentence // 2 == place // 2 % 6]
+    yield "emotion, half", clean[clean["stress"] == place % 2]
+    for fault, changed in spoilt.items():
+        for share, some in ("two", ids[:2]), ("half", ids[::2]), ("all", ids):
+            both = [changed[changed["speaker"].isin(some)], clean[~clean["speaker"].isin(some)]]
+            yield f"{fault}, {share}", pd.concat(both)
 
 
 def simulated_voices(clips: pd.DataFrame, count: int, twice: int) -> None:
@@ -125,6 +166,8 @@ def main(data: Path, parts: list[str]) -> None:
             copies(name, clips)
         if "voices" in parts:
             voices(name, prints_by_clip(clips))
+    if "strangers" in parts:
+        strangers(held_out)
     if "growth" in parts:
         for count in 100, 1_000, 10_000:
             simulated_voices(prints_by_clip(crema), count, twice=20)
@@ -132,4 +175,4 @@ def main(data: Path, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ["copies", "voices", "growth"])
+    main(Path(sys.argv[1]), sys.argv[2:] or ["copies", "voices", "strangers", "growth"])

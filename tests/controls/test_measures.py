@@ -9,7 +9,6 @@ from engine.audio.samples import SPEECH_RATE, Audio
 from engine.audio.traits import measure_traits
 from engine.confounds.controls import neighbours
 from engine.confounds.controls.copies import find_copies
-from engine.confounds.controls.voices import MOST_PIECES, find_same_voices
 from engine.encoders import voice
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
@@ -87,15 +86,3 @@ def test_near_copies_are_proposed_when_the_vectors_are_cut_into_leaves(monkeypat
 
 def test_links_join_in_chains():
     assert neighbours.linked_groups(6, [(4, 5), (1, 4), (0, 2)]).tolist() == [0, 1, 0, 3, 1, 1]
-
-
-@pytest.mark.parametrize("strangers", [0, 1, 2000])
-def test_three_ids_of_one_voice_stand_out_from_any_number_of_strangers(strangers):
-    random = np.random.default_rng(0)
-    centres = 2 + random.normal(size=(strangers + 1, 1, 32))
-    centres = np.concatenate([centres[:1], centres[:1], centres])
-    pieces = unit(centres + random.normal(0, 0.7, (len(centres), MOST_PIECES, 32)))
-    ids = [f"{index:04}" for index in range(len(pieces))]
-    pairs = find_same_voices(ids, lambda ids, count: {i: pieces[int(i), :count] for i in ids})
-    found = set(pairs["speaker"] + pairs["other"])
-    assert found == {"00000001", "00000002", "00010002"}

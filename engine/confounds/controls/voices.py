@@ -1,12 +1,14 @@
 """Finding one voice under two ids."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from engine.confounds.controls.neighbours import nearest_pairs
+from engine.confounds.controls.voice_space import VoiceSpace
 from engine.evaluation.units import Floats, Indices
 
 Voiceprints = Mapping[str, NDArray[np.float32]]
@@ -15,76 +17,63 @@ Listen = Callable[[Sequence[str], int], Voiceprints]
 """Hears up to this many pieces of each id."""
 
 FIRST_PIECES, MOST_PIECES = 10, 32
-_RIVALS = 3
+_MOST_IDS_A_VOICE = 5
 # docs/controls.md says how these were set, and what they miss.
-_FARTHEST_RIVAL = 0.12
-_LIMIT, _LIMIT_IDS, _LIMIT_FALL = 0.014, 40, 0.2
-_SUSPECT_LIMITS = 3
-_BREVITY_ALLOWANCE = 0.35
+_LIMIT, _LIMIT_IDS, _LIMIT_RISE = 0.49, 40, 0.03
+_ALONE_RISE = 0.3
+_SUSPECT_MARGIN = 0.22
 
 
 def find_same_voices(ids: Sequence[str], listen: Listen) -> pd.DataFrame:
-    """The pairs that sound like one person: speaker, other, similarity.
+    """The pairs that sound like one person, closest first: speaker, other, similarity.
 
     Everybody is heard briefly, and then the ids of close pairs at length.
     """
-    # In a larger cohort the closest strangers are closer.
-    limit = _LIMIT * (_LIMIT_IDS / max(len(ids), _LIMIT_IDS)) ** _LIMIT_FALL
     prints = listen(ids, FIRST_PIECES)
-    pairs = _close_pairs(prints)
-    suspects = pairs[pairs["apartness"] <= _SUSPECT_LIMITS * limit]
-    at_length = listen(sorted({*suspects["speaker"], *suspects["other"]}), MOST_PIECES)
-    pairs = _close_pairs({**prints, **at_length})
-    heard = pairs["speaker"].isin(at_length) & pairs["other"].isin(at_length)
-    same = pairs[heard & (pairs["apartness"] <= limit)]
-    return same.drop(columns="apartness").reset_index(drop=True)
+    suspects = {name for pair in _alike_pairs(prints, _SUSPECT_MARGIN) for name in pair}
+    prints = {**prints, **listen(sorted(suspects), MOST_PIECES)}
+    same = [
+        (one, other, _cosine(prints[one].mean(axis=0), prints[other].mean(axis=0)))
+        for one, other in sorted(_alike_pairs(prints, 0) if suspects else ())
+        if {one, other} <= suspects
+    ]
+    same.sort(key=lambda pair: -pair[2])
+    return pd.DataFrame(same, columns=["speaker", "other", "similarity"])
 
 
-def _close_pairs(prints: Voiceprints) -> pd.DataFrame:
-    """Each id with its nearest, closest first: speaker, other, similarity, apartness.
-
-    Apartness is the cosine distance, times its ratio to the pair's distance from their rivals. In
-    a large cohort, or through one poor microphone, many voices are close, and the ratio says so.
-    """
-    names = np.array(sorted(prints), dtype=np.str_)
+def _alike_pairs(prints: Voiceprints, margin: float) -> set[tuple[str, str]]:
+    """The pairs whose likeness is above the limit, or within `margin` of it."""
+    names = sorted(prints)
     if len(names) < 2:
-        return pd.DataFrame(columns=["speaker", "other", "similarity", "apartness"])
-    voices, blur = _mean_voices([prints[name] for name in names])
-    pairs = nearest_pairs(voices, 2 * _RIVALS)
-    distance = np.array([1 - voices[one] @ voices[other] for one, other in pairs]).clip(0)
-    rivals = _rival_distances(pairs, distance, blur)
-    # Little speech puts everybody further apart, one person's two ids included.
-    counts = np.array([len(prints[name]) for name in names])
-    allowance = (MOST_PIECES / counts[pairs]).mean(axis=1) ** _BREVITY_ALLOWANCE
-    table = pd.DataFrame(
-        {
-            "speaker": names[pairs[:, 0]],
-            "other": names[pairs[:, 1]],
-            "similarity": 1 - distance.astype(float),
-            "apartness": distance**2 / rivals / allowance,
-        }
-    )
-    return table.sort_values("apartness", kind="stable")
+        return set()
+    space = VoiceSpace([prints[name] for name in names])
+    nearest = _nearest_first(space.distinctive, min(_MOST_IDS_A_VOICE, len(names)))
+    pairs: set[tuple[str, str]] = set()
+    # A third id of the voice would make it seem common, so larger groups are tried as a whole.
+    for size in range(2, nearest.shape[1] + 1):
+        groups = np.unique(np.sort(nearest[:, :size]), axis=0)
+        for group in groups[space.likeness(groups) >= _limit(len(names), size) - margin]:
+            pairs.update(combinations([names[each] for each in group], 2))
+    return pairs
 
 
-def _mean_voices(prints: Sequence[NDArray[np.float32]]) -> tuple[NDArray[np.float32], Floats]:
-    """Each id's unit mean, and the distance that hearing so little of it adds to any comparison."""
-    means = np.stack([pieces.mean(axis=0) for pieces in prints])
-    counts = np.array([len(pieces) for pieces in prints])
-    lengths = np.linalg.norm(means, axis=1).clip(1e-6)
-    spread = counts @ (1 - lengths**2) / max(1, (counts - 1).sum())
-    return means / lengths[:, None], spread / (2 * counts * lengths**2)
+def _limit(ids: int, group_size: int) -> float:
+    """Among many ids the closest strangers are closer; among few, little shows what all share."""
+    crowd = _LIMIT_RISE * np.log(max(1, ids / _LIMIT_IDS))
+    return float(_LIMIT + crowd + _ALONE_RISE / (1 + ids - group_size))
 
 
-def _rival_distances(pairs: Indices, distance: Floats, blur: Floats) -> Floats:
-    """For each pair, how far its ids are from their next nearest, had those been heard as long."""
+def _nearest_first(vectors: Floats, count: int) -> Indices:
+    """(vectors, count): each vector itself, then its nearest others in order."""
+    units = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+    pairs = nearest_pairs(units, count - 1)
+    cosines = np.array([units[one] @ units[other] for one, other in pairs])
     own, other = np.concatenate([pairs, pairs[:, ::-1]]).T
-    unblurred = np.tile(distance, 2) - blur[other]
-    order = np.lexsort([unblurred, own])
-    rank = np.empty(len(own), dtype=np.intp)
-    rank[order] = np.arange(len(own)) - np.searchsorted(own[order], own[order])
-    nearest = np.full((len(blur), _RIVALS), _FARTHEST_RIVAL)
-    nearest[own[rank < _RIVALS], rank[rank < _RIVALS]] = unblurred[rank < _RIVALS]
-    # The second nearest apart from the partner, since the nearest may be a third id of the voice.
-    rival = np.where(rank < _RIVALS - 1, nearest[own, -1], nearest[own, -2]) + blur[other]
-    return np.sqrt(rival.clip(1e-3, _FARTHEST_RIVAL).reshape(2, -1).prod(axis=0))
+    order = np.lexsort([-np.tile(cosines, 2), own])
+    everyone = np.arange(len(units))
+    firsts = np.searchsorted(own[order], everyone)
+    return np.column_stack([everyone, other[order][firsts[:, None] + np.arange(count - 1)]])
+
+
+def _cosine(one: NDArray[np.float32], other: NDArray[np.float32]) -> float:
+    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other)))
