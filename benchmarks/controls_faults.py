@@ -77,7 +77,7 @@ def clips_of(corpus: Path) -> pd.DataFrame:
 
 def analysed(files) -> list[Analysis]:
     recordings = [Recording(Path(file), file) for file in files]
-    return analyse(recordings, load_recipe("default"), ignore_progress)
+    return analyse(recordings, load_recipe("default"), ignore_progress, with_traits=True)
 
 
 def audible_clips(corpus: Path) -> pd.DataFrame:
