@@ -1,12 +1,19 @@
 """ECAPA-TDNN from SpeechBrain's modules. Its own loader would run Python named in a YAML file."""
 
+import sys
 from pathlib import Path
 
 import torch
 from speechbrain.lobes.features import Fbank
 from speechbrain.lobes.models.ECAPA_TDNN import ECAPA_TDNN
+from speechbrain.utils.importutils import LazyModule
 
 _MELS = 80
+
+# SpeechBrain leaves stand-ins for its old module names, which raise at any attribute. They would
+# break every library that looks through the loaded modules, as pickle does.
+for _name in [name for name, module in sys.modules.items() if issubclass(type(module), LazyModule)]:
+    del sys.modules[_name]
 
 
 class EcapaNetwork(torch.nn.Module):
