@@ -31,7 +31,7 @@ def run(path: Path | None) -> int:
         signal.signal(request, lambda *_: window.close())
     with UnexpectedErrors(window.banner):
         if path:
-            window.open(path)
+            window.start_with(path)
         window.show()
         status = application.exec()
     collector.timer.stop()

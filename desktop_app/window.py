@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeySequence,
     QUndoGroup,
+    QUndoStack,
 )
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
@@ -56,6 +57,7 @@ class Window(QMainWindow):
         self.banner = Banner()
         self.studies = StudyMenu(self, self.workspace, self.banner)
         self._histories = QUndoGroup(self)
+        self._no_history = QUndoStack(self)
         self.sidebar = Sidebar([(kind.title, kind.icon) for kind in PAGES])
         self.stack = QStackedWidget()
         for page in self.pages.values():
@@ -71,6 +73,9 @@ class Window(QMainWindow):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
 
         self.sidebar.list.currentRowChanged.connect(self.stack.setCurrentIndex)
+        # Not on every change of row, so that the arrow keys can pass through the list.
+        self.sidebar.list.clicked.connect(lambda index: self._visit(PAGES[index.row()]))
+        self._plan.begun.connect(self._offer_undo)
         self.workspace.open_requested.connect(self.open)
         self.workspace.attention_requested.connect(self.go_to)
         self.workspace.recording_changed.connect(self.sidebar.recording.setVisible)
@@ -81,6 +86,11 @@ class Window(QMainWindow):
     def go_to(self, kind: type[Page]) -> Page:
         self.sidebar.list.setCurrentRow(PAGES.index(kind))
         return self.pages[kind]
+
+    def start_with(self, path: Path) -> None:
+        """What is named at launch opens the same way, whichever page was on show last time."""
+        self.go_to(EvaluatePage)
+        self.open(path)
 
     def open(self, path: Path) -> None:
         """The page on show has first claim. A file of no known kind is tried as audio."""
@@ -104,9 +114,7 @@ class Window(QMainWindow):
             (self._import if paths[1:] else self.open)(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        plan = self.pages[PlanPage]
-        assert isinstance(plan, PlanPage)
-        if not plan.may_discard():
+        if not self._plan.may_discard():
             event.ignore()
             return
         for page in self.pages.values():
@@ -118,6 +126,15 @@ class Window(QMainWindow):
         self._settings.set("geometry", bytes(self.saveGeometry().data()).hex())
         event.accept()
 
+    @property
+    def _plan(self) -> PlanPage:
+        page = self.pages[PlanPage]
+        assert isinstance(page, PlanPage)
+        return page
+
+    def _visit(self, kind: type[Page]) -> None:
+        self.go_to(kind).take_keys()
+
     def _follow_study(self) -> None:
         open_study = self.workspace.open_study
         open_study.replaced.connect(self._show_title)
@@ -127,8 +144,9 @@ class Window(QMainWindow):
         open_study.withdrawing.connect(self._stop_study_work)
         self.studies.opened.connect(self._welcome_study)
         self.studies.found_no_study.connect(self._import)
-        self._histories.addStack(open_study.history)
         self.stack.currentChanged.connect(self._offer_undo)
+        open_study.busy_changed.connect(self._offer_undo)
+        self._offer_undo()
         self._show_title()
 
     def _show_title(self) -> None:
@@ -137,9 +155,15 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name}Voxlens")
 
     def _offer_undo(self) -> None:
-        """Plan has a history of its own, and elsewhere an undo would go unseen."""
-        editing = isinstance(self.stack.currentWidget(), STUDY_EDITORS)
-        self.workspace.open_study.history.setActive(editing)
+        """Only what the page on show has changed: any other undo would go unseen."""
+        page, open_study = self.stack.currentWidget(), self.workspace.open_study
+        history = self._no_history
+        if isinstance(page, STUDY_EDITORS) and not open_study.busy:
+            history = open_study.history
+        elif page is self._plan and self._plan.desk:
+            history = self._plan.desk.grid.cells.history
+        self._histories.addStack(history)
+        self._histories.setActiveStack(history)
 
     def _welcome_study(self) -> None:
         if not isinstance(self.stack.currentWidget(), STUDY_EDITORS):
@@ -179,7 +203,7 @@ class Window(QMainWindow):
 
         view = self.menuBar().addMenu("&View")
         for number, kind in enumerate(PAGES, 1):
-            view.addAction(kind.title, QKeySequence(f"Ctrl+{number}"), partial(self.go_to, kind))
+            view.addAction(kind.title, QKeySequence(f"Ctrl+{number}"), partial(self._visit, kind))
         view.addSeparator()
         schemes, group = view.addMenu("&Appearance"), QActionGroup(self)
         for name in SCHEMES:

@@ -43,3 +43,6 @@ class Page(QWidget):
 
     def shut_down(self) -> None:
         """Let go of devices as the window closes. The window itself stops every job."""
+
+    def take_keys(self) -> None:
+        """On arrival by a click or a shortcut, give the focus to whatever its keys act on."""

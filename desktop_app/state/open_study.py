@@ -1,6 +1,6 @@
 """The study that the window has open, shared by every page, with one history of its edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,8 +10,13 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
+    from engine.annotations.tiers import Segment
     from engine.study.store.annotations import Edit
     from engine.study.store.study import Study
+
+    Place = tuple[str, Segment]
+    """A tier's name, and a segment of it."""
+    Sites = Mapping[int, Place | None]
 
 
 class OpenStudy(QObject):
@@ -29,6 +34,9 @@ class OpenStudy(QObject):
     """A change could not be saved, and was not made."""
     show_requested = Signal(int, object)
     """Open this recording in the editor, at this (tier name, Segment) or at None."""
+    revisited = Signal(object)
+    """A change was undone or redone, here: a (tier name, Segment) or None, by recording."""
+    busy_changed = Signal()
     outputs_changed = Signal()
     """The models and results that it keeps."""
     withdrawing = Signal()
@@ -45,6 +53,8 @@ class OpenStudy(QObject):
         self.rater = ""
         """Who is labelling, blind to everyone else. Empty for work on the final tiers."""
         self.history = QUndoStack(self)
+        self.busy = False
+        """A worker has the study, and the history must wait for it."""
 
     def replace(self, study: "Study | None") -> None:
         """Also with the same study, after a change that cannot be undone."""
@@ -62,16 +72,46 @@ class OpenStudy(QObject):
         self.rater = rater
         self.rater_changed.emit()
 
+    def set_busy(self, busy: bool) -> None:
+        self.busy = busy
+        self.busy_changed.emit()
+
     def edit(self, text: str, *edits: "Edit") -> bool:
         undone = [edit.inverse() for edit in reversed(edits)]
-        return self.change(text, partial(self._apply, *edits), partial(self._apply, *undone))
+        sites = {
+            edit.layer.recording: (edit.layer.tier, segment)
+            for edit in edits
+            for segment in (*edit.added, *edit.removed)[:1]
+        }
+        return self.change(text, partial(self._apply, *edits), partial(self._apply, *undone), sites)
 
-    def change(self, text: str, do: Callable[[], None], undo: Callable[[], None]) -> bool:
+    def change(
+        self,
+        text: str,
+        do: Callable[[], None],
+        undo: Callable[[], None],
+        sites: "Sites | None" = None,
+    ) -> bool:
         """Whether it was saved. `do` and `undo` save, then emit whichever signal fits."""
-        if not self.attempt(do):
-            return False
-        self.history.push(_Change(text, partial(self.attempt, do), partial(self.attempt, undo)))
-        return True
+        if saved := self.attempt(do):
+            self.record(text, do, undo, sites)
+        return saved
+
+    def record(
+        self,
+        text: str,
+        redo: Callable[[], None],
+        undo: Callable[[], None],
+        sites: "Sites | None" = None,
+    ) -> None:
+        """Add a change that is saved already to the history."""
+
+        def revisit(action: Callable[[], None]) -> bool:
+            if (saved := self.attempt(action)) and sites:
+                self.revisited.emit(sites)
+            return saved
+
+        self.history.push(_Change(text, partial(revisit, redo), partial(revisit, undo)))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         try:

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from desktop_app.pages.cohort import cell_edit
 from desktop_app.pages.recordings.page import RecordingsPage
 from engine.annotations.tiers import SECOND, TURNS, Segment
 from engine.study.store.annotations import Edit, Layer
@@ -84,6 +85,30 @@ def test_an_edit_of_several_rows_is_saved_at_once_and_undone_in_one_step(window,
     assert saved(folder, ages) == ["9", "100", "64"]
     window.workspace.open_study.history.redo()
     assert saved(folder, ages) == ["<b>30", "100", "<b>30"]
+
+
+def test_a_worker_saves_and_undoes_an_edit_of_many_rows(window, page, folder, monkeypatch):
+    def people(study):
+        return [each.name for each in study.people.all()]
+
+    monkeypatch.setattr(cell_edit, "MOST_AT_ONCE", 1)
+    tab, history = page.views.recordings, window.workspace.open_study.history
+    editor = begin_edit(tab, [0, 2], "Participant")
+    QTest.keyClicks(editor, "P7\r")
+    wait_until(lambda: page.work.job.running)
+    settled(page)
+    assert shown(tab, "Participant").count("P7") == 2
+    assert "P7" in saved(folder, people)
+    history.undo()
+    assert not history.isActive(), "a second undo would overtake the first"
+    settled(page)
+    assert "P7" not in saved(folder, people)
+    assert history.isActive()
+    history.redo()
+    page.work.job.cancel()
+    settled(page)
+    assert "P7" not in saved(folder, people)
+    assert not history.canUndo()
 
 
 def test_a_recording_moves_and_undoing_leaves_no_stray_participant(window, page, folder):

@@ -139,6 +139,7 @@ def test_a_merge_is_settled_and_exported(window, tmp_path, answer_dialog):
     open_study.set_rater("R1")
     assert len(table.rows) == 3
     assert "tense" not in all_text(page)
+    assert "Final tiers" in page.notices.message
     open_study.set_rater("")
 
     press(page, "Keep ours")
@@ -184,6 +185,7 @@ def test_a_study_is_evaluated_and_a_withdrawal_leaves_nothing(
     press(page, "Evaluate")
     assert finish(evaluate) == ""
     assert evaluate.form.target.currentText() == "mood"
+    assert not {"start", "end", "baseline", "visit"} & set(evaluate.form.confounds.rows)
     assert "1 recording" in evaluate.form.note.text()
     press(evaluate.form, "Evaluate")
     assert finish(evaluate) == ""

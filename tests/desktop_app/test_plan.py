@@ -146,3 +146,15 @@ def test_unsaved_edits_are_not_lost_unasked(window, page, grid, answers, tmp_pat
     answer_dialog(tmp_path / "kept.csv")
     assert window.close()
     assert "321" in (tmp_path / "kept.csv").read_text(encoding="utf-8")
+
+
+def test_the_edit_menu_undoes_the_plan_only_while_it_is_on_show(window, page, grid):
+    edit = next(each for each in window.menuBar().actions() if "Edit" in each.text()).menu()
+    undo = edit.actions()[0]
+    window.sidebar.list.setCurrentRow(1)
+    assert not undo.isEnabled()
+    window.go_to(PlanPage)
+    assert undo.isEnabled()
+    wait_until(window.isActiveWindow)
+    QTest.keySequence(grid, QKeySequence.StandardKey.Undo)
+    assert grid.cells.sheet == BLANK

@@ -195,3 +195,14 @@ def test_the_tolerance_decides_what_is_agreed_and_is_exported(
     assert "CSV" in finish(page)
     assert set(pd.read_csv(tmp_path / "out" / "agreement.csv")["tolerance"]) == {0.25}
     assert len(pd.read_csv(tmp_path / "out" / "disagreements.csv")) == 4
+
+
+def test_the_keys_work_on_arriving_by_the_sidebar(window, shared, tmp_path):
+    shared.replace(rated_study(tmp_path, WORK))
+    pages = window.sidebar.list
+    entry = pages.findItems("Raters", Qt.MatchFlag.MatchExactly)[0]
+    place = pages.visualItemRect(entry).center()
+    QTest.mouseClick(pages.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    ready(window.pages[RatersPage])
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_1)
+    assert len(final(shared)) == 1

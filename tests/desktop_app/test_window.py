@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPushButton, QTableView
 
+from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.recordings.page import RecordingsPage
@@ -18,6 +19,7 @@ from desktop_app.theme.appearance import appearance
 from desktop_app.theme.colours import DARK, LIGHT
 from desktop_app.window import Window
 from desktop_app.wording import clock
+from tests.desktop_app.studies import write_noise
 from tests.desktop_app.user import PATIENCE_S, wait_until
 
 
@@ -88,6 +90,14 @@ def test_a_shortcut_changes_the_page_and_the_next_launch_remembers_it(window, se
     again = Window(settings)
     qtbot.addWidget(again)
     assert isinstance(again.stack.currentWidget(), RecordingsPage)
+
+
+def test_a_recording_named_at_launch_opens_whatever_the_last_page(window, tmp_path):
+    window.go_to(CohortPage)
+    window.start_with(write_noise(tmp_path / "talk.wav"))
+    page = window.pages[RecordingsPage]
+    assert page.isVisible()
+    wait_until(lambda: page.recording)
 
 
 def test_plots_and_widgets_change_appearance_together(window, qapp):

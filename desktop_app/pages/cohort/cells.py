@@ -1,16 +1,16 @@
-"""Where each kind of editable cell lives in the study, and changing many at once with undo."""
+"""Where each kind of editable cell lives in the study. Workers import this, so it has no Qt."""
 
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from desktop_app.state.open_study import OpenStudy
 from engine.annotations.tiers import TURNS
 from engine.errors import VoxlensError
+from engine.progress import Progress
 from engine.study.store.annotations import Layer
 from engine.study.store.people import Column
 from engine.study.store.study import Study
 
 YES, NO = "yes", "no"
+PROGRESS_EVERY = 500
 
 
 class Cell(Protocol):
@@ -105,25 +105,20 @@ class Voice(Cell):
         return sorted({"", self.get(study, row), *(turn.label for turn in turns)})
 
 
-def set_cells(open_study: OpenStudy, name: str, cell: Cell, rows: Sequence[int], text: str) -> bool:
-    """One step in the history, saved whole or not at all. Whether anything changed."""
-    study = open_study.study
-    assert study
-    before: dict[int, str] = {}
+class Values(NamedTuple):
+    cell: Cell
+    """It goes to a worker and back with them, since an `Owner` remembers whom it made."""
+    texts: dict[int, str]
 
-    def read() -> None:
-        before.update((row, old) for row in rows if (old := cell.get(study, row)) != text)
 
-    def write(values: Iterable[tuple[int, str]]) -> None:
-        with study.database.writing():
-            for row, value in values:
-                cell.put(study, row, value)
-        open_study.cohort_changed.emit()
-
-    if not (open_study.attempt(read) and before):
-        return False
-    return open_study.change(
-        f"change of {name}".replace("&", "&&"),
-        lambda: write((row, text) for row in before),
-        lambda: write(before.items()),
-    )
+def swap(study: Study, values: Values, progress: Progress) -> Values:
+    """Save all of them or none, and return those that they replaced."""
+    cell, texts = values
+    # All are read first: several recordings may share their participant's value.
+    before = {row: old for row, text in texts.items() if (old := cell.get(study, row)) != text}
+    with study.database.writing():
+        for done, row in enumerate(before):
+            if not done % PROGRESS_EVERY:
+                progress("Saving the change", done, len(before))
+            cell.put(study, row, texts[row])
+    return Values(cell, before)

@@ -6,6 +6,8 @@ from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.widgets.banner import Banner
 from engine.phrases import counted
 
+BLIND = "To export or evaluate, choose “Final tiers” under “Labelling as” in Recordings."
+
 Action = Callable[[], object]
 
 
@@ -27,7 +29,7 @@ class Notices(Banner):
             (unmarked, "recording", "with the participant’s voice not marked", "List them"),
             (unchecked * (not work.checking.running), "recording", "not checked", "Check quality"),
         )
-        sentences = []
+        sentences = [BLIND] if work.open_study.rater else []
         remedies: dict[str, Action] = {}
         for (count, noun, words, remedy), action in zip(matters, self._actions, strict=True):
             if count:

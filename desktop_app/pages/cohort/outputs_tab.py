@@ -38,7 +38,7 @@ class OutputsTab(QWidget):
         if blind:
             self._advice.setText("These are hidden while a rater is labelling.")
         elif outputs:
-            self._advice.setText("One is outdated once somebody in it has withdrawn.")
+            self._advice.setText("A model or result goes out of date when someone in it withdraws.")
         else:
             self._advice.setText("None yet. Evaluate the study, and its results are kept here.")
         self.enable_saving()

@@ -12,7 +12,7 @@ class ParticipantsTab(TableTab):
     def __init__(self, work: StudyWork) -> None:
         self._work = work
         self._withdraw = Button("Withdraw…", self._begin_withdrawal, "account-remove-outline")
-        super().__init__(Scope.PARTICIPANT, work.open_study, [self._withdraw])
+        super().__init__(Scope.PARTICIPANT, work, [self._withdraw])
 
     def show_study(self) -> None:
         snapshot = self._work.snapshot

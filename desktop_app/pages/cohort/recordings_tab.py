@@ -21,7 +21,7 @@ class RecordingsTab(TableTab):
         """Of the recordings that the jump has visited, in order."""
         self._worst = Button(WORST[0], self._go_to_worst, WORST[1], keys="F8")
         self._remove = Button("Remove…", self._confirm_removal, "delete-outline", keys="Del")
-        super().__init__(Scope.RECORDING, work.open_study, [self._remove, self._worst])
+        super().__init__(Scope.RECORDING, work, [self._remove, self._worst])
         self.table.chosen.connect(self._show_in_editor)
         self.table.content.modelReset.connect(self._start_over)
 

@@ -12,10 +12,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_app.pages.cohort.cells import set_cells
+from desktop_app.pages.cohort.cell_edit import CellEdit
+from desktop_app.pages.cohort.cells import Values
 from desktop_app.pages.cohort.fields import Field, Record
 from desktop_app.pages.cohort.table_model import CohortModel
-from desktop_app.state.open_study import OpenStudy
+from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.widgets.controls import Choice
 from desktop_app.widgets.text_table import WIDEST_COLUMN, Index, TextTable
 
@@ -30,12 +31,12 @@ class CohortTable(TextTable):
     """This record, by Enter or a double click."""
     position_changed = Signal()
 
-    def __init__(self, name: str, open_study: OpenStudy) -> None:
+    def __init__(self, name: str, work: StudyWork) -> None:
         super().__init__(name)
         self.content = CohortModel(self)
         self.setModel(self.content)
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
-        self.setItemDelegate(_Editors(self, open_study))
+        self.setItemDelegate(_Editors(self, work))
         self.setEditTriggers(
             Trigger.EditKeyPressed | Trigger.AnyKeyPressed | Trigger.SelectedClicked
         )
@@ -99,12 +100,12 @@ class CohortTable(TextTable):
 
 
 class _Editors(QStyledItemDelegate):
-    def __init__(self, table: CohortTable, open_study: OpenStudy) -> None:
+    def __init__(self, table: CohortTable, work: StudyWork) -> None:
         super().__init__(table)
-        self._table, self._open_study = table, open_study
+        self._table, self._work = table, work
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        rows, study = self._table.content, self._open_study.study
+        rows, study = self._table.content, self._work.open_study.study
         field, row = rows.fields[index.column()], rows.shown[index.row()].id
         assert field.cell
         assert study
@@ -136,7 +137,8 @@ class _Editors(QStyledItemDelegate):
         # Merely opening a cell must not copy its value over the other selected rows.
         touched, self._touched = self._touched, False
         assert field.cell
-        if touched and set_cells(self._open_study, field.heading, field.cell, self._targets, text):
+        values = Values(field.cell, dict.fromkeys(self._targets, text))
+        if touched and CellEdit(self._work, field.heading, values).make():
             self._table.content.show_saved(self._targets, index.column(), text)
 
     def _touch(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from desktop_app.pages.cohort.questions import ask_column_to_remove, ask_new_column
 from desktop_app.pages.cohort.table import CohortTable
-from desktop_app.state.open_study import OpenStudy
+from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.widgets.controls import Button, ElidedLabel, Label, set_style
 from desktop_app.widgets.layout import Part, column, row
 from engine.phrases import counted
@@ -28,11 +28,11 @@ def tab_layout(*parts: Part, grow: Part) -> QBoxLayout:
 
 
 class TableTab(QWidget):
-    def __init__(self, scope: Scope, open_study: OpenStudy, buttons: Sequence[Button]) -> None:
+    def __init__(self, scope: Scope, work: StudyWork, buttons: Sequence[Button]) -> None:
         """`scope` is what a row shows."""
         super().__init__()
-        self._noun = str(scope)
-        self.table = CohortTable(f"{scope}s".capitalize(), open_study)
+        self._noun, open_study = str(scope), work.open_study
+        self.table = CohortTable(f"{scope}s".capitalize(), work)
         self.filter = QLineEdit(placeholderText="Filter by words, or by sex=female age>50")
         self.filter.setAccessibleName(f"Filter {scope}s")
         self.filter.setToolTip(FILTER_HELP)

@@ -58,6 +58,7 @@ class StudyWork(QObject):
             job.failed.connect(banner.show_error)
         self.reading.ready.connect(self._show_snapshot)
         self._surveying.ready.connect(self._show_survey)
+        self.job.running_changed.connect(open_study.set_busy)
         self.job.failed.connect(self._recover)
         self.job.cancelled.connect(self._stopped)
         self.checking.running_changed.connect(self._follow_check)
@@ -118,6 +119,19 @@ class StudyWork(QObject):
     def save(self, output: Output, path: Path) -> None:
         self._start("Saving", self._saying(f"Saved {path}."), study_tasks.save_kept, output, path)
 
+    def write(
+        self, stage: str, then: Callable[[Any], None], work: Callable[..., object], *given: object
+    ) -> None:
+        """Change the study in a worker. If that is cut short, the history is emptied."""
+
+        def done(outcome: object) -> None:
+            self._changing = False
+            then(outcome)
+
+        self._banner.hide()
+        self._changing = True
+        self._start(stage, done, work, *given)
+
     def _start(
         self, stage: str, then: Callable[[Any], None], work: Callable[..., object], *given: object
     ) -> None:
@@ -131,14 +145,11 @@ class StudyWork(QObject):
         """Work that cannot be undone, after which every page looks at the study afresh."""
 
         def done(outcome: object) -> None:
-            self._changing = False
-            self.open_study.replace(self._study)
+            self._replace()
             then(outcome)
 
-        self._banner.hide()
         self.open_study.history.clear()
-        self._changing = True
-        self._start(stage, done, work, *given)
+        self.write(stage, done, work, *given)
 
     def _saying(self, words: str) -> Callable[[object], None]:
         return lambda _: self._banner.tell("good", words)

@@ -16,12 +16,14 @@ from desktop_app.widgets.fields import Fields, section
 from desktop_app.widgets.layout import Card, column, order_tabbing
 from desktop_app.widgets.side_form import side_form
 from engine.errors import VoxlensError
+from engine.text import column_key
 
 if TYPE_CHECKING:
     from engine.workflows.describe import ColumnSummary, TableSummary
 
 WIDTH = 290
 AUTOMATIC = "Automatic"
+ABOUT_THE_AUDIO = ("start", "end", "baseline")
 
 
 class EvaluationForm(Card):
@@ -57,8 +59,10 @@ class EvaluationForm(Card):
             choice.currentIndexChanged.connect(self._withdraw_used_columns)
 
     def offer(self, summary: TableSummary, recipes: list[str]) -> None:
-        self._columns = {each.name: each for each in (*summary.columns, *summary.tiers)}
-        self.confounds.offer(summary.columns, summary.likely_confounds)
+        reserved = ABOUT_THE_AUDIO if summary.file_column else ()
+        columns = [c for c in summary.columns if c.filled and column_key(c.name) not in reserved]
+        self._columns = {each.name: each for each in (*columns, *summary.tiers)}
+        self.confounds.offer(columns, summary.likely_confounds)
         self.target.offer(list(self._columns), next(iter(summary.likely_targets), None))
         self.more.offer(summary)
         self.ways.offer(summary, recipes)

@@ -1,13 +1,11 @@
 """The table of groups, with the buttons that reshape it."""
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from desktop_app.pages.plan.grid import PlanGrid
 from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.layout import STRETCH, Card, column, row
 
-Keys = QKeySequence.StandardKey
 ADVICE = "Prevalence is the percentage of a group who are cases. You can paste from a spreadsheet."
 
 
@@ -24,8 +22,8 @@ class PlanEditor(Card):
         columns = Button("Columns", lambda: None, "table-column")
         columns.setMenu(self.columns)
         history = self._cells.history
-        undo = Button("Undo", self._undo, "undo", "quiet", Keys.Undo)
-        redo = Button("Redo", history.redo, "redo", "quiet", Keys.Redo)
+        undo = Button("Undo", self._undo, "undo", "quiet")
+        redo = Button("Redo", history.redo, "redo", "quiet")
         for button, possible in ((undo, history.canUndoChanged), (redo, history.canRedoChanged)):
             button.setEnabled(False)
             possible.connect(button.setEnabled)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QMessageBox, QStackedWidget
 
 from desktop_app.jobs.job import Job, ProcessJob
@@ -35,6 +36,7 @@ class PlanPage(Page):
     icon = "account-group-outline"
     purpose = "See what a cohort’s groups would give away, before the first recording"
     suffixes = EvaluatePage.suffixes
+    begun = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -112,6 +114,7 @@ class PlanPage(Page):
             self.desk.grid.go_to(0, 0)
             self.banner.hide()
             self._show_state()
+            self.begun.emit()
 
     def _build_desk(self) -> Desk:
         from desktop_app.pages.plan.desk import Desk

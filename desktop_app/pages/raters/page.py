@@ -100,6 +100,11 @@ class RatersPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         self.shut_down()
 
+    def take_keys(self) -> None:
+        """Until there is a list, the stack of views holds them for it."""
+        desk = self.results.desk if self.results else None
+        (desk.list if desk and desk.isVisible() else self.views).setFocus()
+
     def shut_down(self) -> None:
         self._soon.stop()
         if self.results:
@@ -203,10 +208,13 @@ class RatersPage(Page):
             autoplay.setChecked(bool(settings.get("autoplay")))
             autoplay.toggled.connect(lambda on: settings.set("autoplay", "on" * on))
             self.views.addWidget(self.results)
+        awaited = self.window().focusWidget() is self.views
         self.results.show_agreement(agreement)
         self._export.setEnabled(True)
         self.views.setCurrentWidget(self.results)
         order_tabbing(self)
+        if awaited:
+            self.take_keys()
 
     def _choose_tier(self) -> None:
         self.workspace.settings.set("rated_tier", self.tier.currentText())

@@ -28,7 +28,7 @@ from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
     from desktop_app.pages.recordings.editor import Editor
-    from desktop_app.pages.recordings.recording import Place
+    from desktop_app.state.open_study import Place, Sites
 
 
 class RecordingsPage(Page):
@@ -71,6 +71,7 @@ class RecordingsPage(Page):
             job.failed.connect(self.banner.show_error)
         self.listing.succeeded.connect(self._take_order)
         open_study.show_requested.connect(self.show_recording)
+        open_study.revisited.connect(self._show_change)
         open_study.replaced.connect(self._follow_study)
         open_study.cohort_changed.connect(self._follow_cohort)
         open_study.withdrawing.connect(self._close_study_recording)
@@ -124,6 +125,10 @@ class RecordingsPage(Page):
             self.editor.transport.player.stop()
             self._let_go()
 
+    def take_keys(self) -> None:
+        if self.recording:
+            self.editor.timeline.setFocus()
+
     def shut_down(self) -> None:
         if self.recording:
             self.editor.label_bar.finish_typing()
@@ -170,6 +175,19 @@ class RecordingsPage(Page):
             self.editor.sheet.go_to(*place)
         if play:
             self.editor.transport.play_place()
+
+    def _show_change(self, sites: Sites) -> None:
+        """An undo must not go unseen, in another recording or beyond the view."""
+        if not self.isVisible():
+            return
+        if self._number is None or self._number not in sites:
+            self.show_recording(*next(iter(sites.items())))
+        else:
+            self.loading.job.cancel()
+            if place := sites[self._number]:
+                self.editor.sheet.glance_at(place[1])
+        if self.recording:
+            self.editor.review.go_back(sites)
 
     def _reload(self) -> None:
         number = self._number

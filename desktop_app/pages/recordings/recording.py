@@ -11,12 +11,8 @@ from engine.audio.ranges import AudioRanges
 from engine.progress import Progress
 
 if TYPE_CHECKING:
-    from engine.annotations.tiers import Segment
     from engine.study.store.recordings import StudyRecording
     from engine.study.store.study import Study
-
-    Place = tuple[str, Segment]
-    """A tier's name, and a segment of it."""
 
 LONG_S = 600
 """Beyond this, nothing is analysed unasked, and the overview is worth keeping on disk."""

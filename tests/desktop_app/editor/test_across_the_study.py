@@ -39,6 +39,21 @@ def test_search_and_stepping_reach_other_recordings(user):
     assert user.view.selection == (5, 6)
 
 
+def test_undo_brings_what_it_changes_into_view(user):
+    user.view.select(8, 9)
+    user.keys("Down 1 2")
+    user.view.show(0, 2)
+    user.keys("Ctrl+Z")
+    assert user.stored("affect") == [(8, 9, "calm")]
+    assert user.view.start <= 8 < 9 <= user.view.end
+    user.keys("Ctrl+PgDown")
+    user.wait_for(2)
+    user.keys("Ctrl+Z")
+    user.wait_for(1)
+    assert user.stored("affect") == []
+    assert user.view.selection == (8, 9)
+
+
 def test_the_review_queue_plays_each_segment_and_takes_one_key_for_it(microphone, user):
     user.give("affect", at(1, 1.3), at(2, 3, "calm"), at(4, 4.3))
     user.give("affect", at(6, 6.3), recording=2)
@@ -52,6 +67,20 @@ def test_the_review_queue_plays_each_segment_and_takes_one_key_for_it(microphone
     assert user.stored("affect") == [(1, 1.3, "tense"), (2, 3, "calm"), (4, 4.3, "")]
     assert user.stored("affect", recording=2) == [(6, 6.3, "calm")]
     assert "last" in user.editor.review.advice.text()
+
+
+def test_undo_takes_the_review_queue_back_and_it_then_goes_on(microphone, user):
+    user.give("affect", at(1, 1.3), at(4, 4.3))
+    user.give("affect", at(6, 6.3), recording=2)
+    user.keys("Down")
+    start_review(user, "Unlabelled")
+    user.keys("1 Ctrl+Z 2 1")
+    user.wait_for(2)
+    user.keys("Ctrl+Z")
+    user.wait_for(1)
+    user.keys("2")
+    user.wait_for(2)
+    assert user.stored("affect") == [(1, 1.3, "tense"), (4, 4.3, "tense")]
 
 
 def test_the_least_confident_come_first_and_a_hasty_key_changes_nothing(user):

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPushButton, QTableView
 
-from engine.annotations.tiers import TierKind
+from engine.annotations.tiers import Tier, TierKind
 from engine.study.store.tiers import Label, TierSpec
 from tests.desktop_app.editor.annotator import LEFT, at
 from tests.desktop_app.user import press, wait_until
@@ -92,6 +92,21 @@ def test_a_suggestion_looks_different_in_grey_and_is_a_persons_once_touched(user
     assert breaks_in_top_edge(1) == 0 < breaks_in_top_edge(7)
     user.keys("Shift+A")
     assert user.stored("affect")[-1] == (7, 8, "calm")
+
+
+def test_suggestions_that_arrive_leave_someone_at_work_in_their_tier(user):
+    def arrive(name):
+        tier = Tier(name, TierKind.INTERVAL, (at(1, 2, name, 0.9),))
+        user.editor.suggestions.save(1, tier, "Suggest")
+
+    user.give("affect", at(1, 2))
+    user.click(user.lane("affect"), 1.5)
+    arrive("speech")
+    user.keys("1")
+    assert user.stored("affect") == [(1, 2, "calm")]
+    user.view.select(5, 5)
+    arrive("turns")
+    assert user.editor.sheet.track.spec.name == "turns"
 
 
 def test_an_edit_that_cannot_be_saved_is_not_shown(user, study):

@@ -125,7 +125,10 @@ class SegmentCommands(QObject):
             open_study.cohort_changed.emit()
 
         open_study.change(
-            "Mark the participant", lambda: set_voice(after), lambda: set_voice(before)
+            "Mark the participant",
+            lambda: set_voice(after),
+            lambda: set_voice(before),
+            {entry.id: None},
         )
 
     @property

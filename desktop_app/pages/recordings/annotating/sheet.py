@@ -88,6 +88,12 @@ class Sheet(QObject):
         self.view.select(place.end / SECOND, place.start / SECOND)
         self.view.reveal(*self.view.selection)
 
+    def glance_at(self, segment: Segment) -> None:
+        """Bring it into view unless some of it is, and leave the selection as it is."""
+        start, end = segment.start / SECOND, segment.end / SECOND
+        if end < self.view.start or start > self.view.end:
+            self.view.reveal(start, end)
+
     def choose(self, segment: Segment, reveal: bool = True) -> None:
         self.view.select(segment.end / SECOND, segment.start / SECOND)
         if reveal:

@@ -78,7 +78,9 @@ class Suggestions(QObject):
         edit = study.annotations.suggestion(layer, tier.segments)
         if (edit.added or edit.removed) and not self._open_study.edit(text, edit):
             return None
-        if (track := self._sheet.find(tier.name)) and track.layer.recording == recording:
+        track = self._sheet.find(tier.name)
+        # With a segment chosen, someone is at work, and their next key must not land in this tier.
+        if track and track.layer.recording == recording and not self._sheet.segment:
             self._sheet.go_to_track(track)
         return sum(each.machine for each in study.annotations.segments(layer))
 

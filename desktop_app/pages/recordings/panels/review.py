@@ -1,6 +1,7 @@
 """A queue of segments across the study. Each is played, and one key deals with it."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,6 +11,9 @@ from desktop_app.pages.recordings.panels.places import MOST, Place, PlaceTable, 
 from desktop_app.widgets.controls import Button, Choice, Label
 from desktop_app.widgets.layout import column, row
 from engine.annotations.tiers import SECOND, Segment
+
+if TYPE_CHECKING:
+    from desktop_app.state.open_study import Sites
 
 UNLABELLED, UNCERTAIN = "Unlabelled", "Least confident"
 ADVICE = "Steps through the current tier in every recording, and plays each segment."
@@ -50,9 +54,16 @@ class ReviewPanel(QWidget):
         track, place = self._sheet.track, self.table.currentIndex().row()
         if track and self.table.places and place >= 0:
             layer, segment, _ = self.table.places[place]
-            shared = min(segment.end, decided.end) - max(segment.start, decided.start)
-            if layer == track.layer and (shared > 0 or segment.start == decided.start):
+            if layer == track.layer and _coincide(segment, decided):
                 self.step(1)
+
+    def go_back(self, sites: "Sites") -> None:
+        """To a decision that was undone, so that the next key takes it again and moves on."""
+        for place, (layer, segment, _) in enumerate(self.table.places):
+            site = sites.get(layer.recording)
+            if site and site[0] == layer.tier and _coincide(segment, site[1]):
+                self.table.go_to(place)
+                return
 
     def _toggle(self) -> None:
         if self.table.places:
@@ -97,6 +108,10 @@ class ReviewPanel(QWidget):
 
     def _enable(self) -> None:
         self._button.setEnabled(bool(self._sheet.tracks or self.table.places))
+
+
+def _coincide(one: Segment, other: Segment) -> bool:
+    return min(one.end, other.end) > max(one.start, other.start) or one.start == other.start
 
 
 def _length(segment: Segment) -> str:

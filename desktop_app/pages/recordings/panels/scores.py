@@ -18,6 +18,7 @@ from desktop_app.widgets.layout import column
 from desktop_app.widgets.text_table import TextTable
 from desktop_app.wording import clock, score_text, score_words
 from engine.annotations import tiers
+from engine.live.baseline import NO_BASELINE
 
 MARK_ADVICE = "Drag across some calm speech, then press Use as calm baseline."
 
@@ -143,7 +144,8 @@ class ScoresPanel(QWidget):
 
 
 def _note(segment: Segment) -> str:
-    meaning = segment.reason if math.isnan(segment.score) else score_words(segment.score)
+    reason = "No baseline" if segment.reason == NO_BASELINE else segment.reason
+    meaning = reason if math.isnan(segment.score) else score_words(segment.score)
     return f"{meaning.rstrip('.')}. {segment.warning}" if segment.warning else meaning
 
 

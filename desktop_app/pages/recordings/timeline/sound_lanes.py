@@ -111,5 +111,5 @@ def _reading(prosody: Prosody, time: float) -> str:
     if not 0 <= frame < len(prosody.times):
         return ""
     pitch = prosody.pitch_hz[frame]
-    voice = f"{pitch:.0f} Hz" if np.isfinite(pitch) else "No pitch"
-    return f"{voice}, {prosody.intensity_db[frame]:.0f} dB".replace("-", "−")
+    voice = f"{pitch:.0f} Hz" if np.isfinite(pitch) else "no pitch"
+    return f"Cursor: {voice}, {prosody.intensity_db[frame]:.0f} dB".replace("-", "−")
