@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import sys
 from pathlib import Path
 
 
@@ -13,6 +14,9 @@ def main() -> int:
     )
     path = parser.parse_args().path
 
+    # Workers end by being killed, so their libraries' locks are always left for Python's tracker
+    # to remove. It takes its warning options from here.
+    sys.warnoptions.append("ignore:resource_tracker:UserWarning")
     # Worker processes import this module again, and must stay free of Qt.
     from desktop_app.application import run
 

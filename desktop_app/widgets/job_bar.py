@@ -22,6 +22,7 @@ class JobBar(Card):
 
     def _show_progress(self, stage: str, done: int, total: int) -> None:
         percent = 100 * done // total if total else 0
-        self._stage.setText(f"{stage}… {percent}%" if total else f"{stage}…")
-        self._bar.setRange(0, 100 if total else 0)
+        # Until there is some, the bar keeps moving: one that stands at 0% looks hung.
+        self._stage.setText(f"{stage}… {percent}%" if percent else f"{stage}…")
+        self._bar.setRange(0, 100 if percent else 0)
         self._bar.setValue(percent)
