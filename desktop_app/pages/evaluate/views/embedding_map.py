@@ -15,7 +15,7 @@ from desktop_app.widgets.layout import column, row
 from engine.confounds.embedding_map import EmbeddingMap, MapPanel
 from engine.reports.results import Results
 
-HINT = "Point at a recording to name it, and click to hear it. Or use the arrow keys and Space."
+HINT = "Hover over a point to name it, and click to hear it. Or use the arrow keys and Space."
 
 
 class MapView(QWidget):
@@ -99,9 +99,10 @@ def _offer(follow_ups: FollowUps) -> QWidget:
     follow_ups.guard(button.setEnabled)
     return EmptyState(
         "scatter-plot-outline",
-        "See what separates the recordings first",
-        "The map shows every recording as a point: everyone, then within one sex, then within one "
-        "age band. Whatever separates most cleanly is the easiest for a model to hear.\n\n"
+        "See what separates the voices first",
+        "The map shows everyone, then one sex, then one age band. A point is a person, or in a "
+        "small cohort a recording. Whatever separates most cleanly is the easiest for a model to "
+        "hear.\n\n"
         "The first map takes about half a minute to prepare. It goes into the reports you save.",
         button,
     )
