@@ -1,6 +1,7 @@
 """How well turns are found, with ECAPA if its weights are here and otherwise the bundled encoder.
 
 python -m benchmarks.turns spliced CORPUS [--part report|development|all] [--count N]
+    [--projections FILE]                        as packaging/make_turn_projections.py holds out
 python -m benchmarks.turns recorded FOLDER      .wav files, and .rttm files that cover them
 python -m benchmarks.turns long CORPUS [--hours H]
 """
@@ -26,6 +27,7 @@ from engine.exchange.files import read_annotations
 from engine.progress import ignore_progress
 from engine.segmentation.speech import CHUNK, Span, find_speech
 from engine.segmentation.turns import Turn, VoiceModel, find_turns
+from engine.segmentation.voice_cues import PROJECTIONS
 from engine.workflows.automatic_tiers import turns_tier
 
 app = typer.Typer(add_completion=False)
@@ -34,12 +36,15 @@ _SURE = 0.9
 
 
 @app.command()
-def spliced(corpus: Path, part: str = "report", count: int = 9) -> None:
+def spliced(
+    corpus: Path, part: str = "report", count: int = 18, projections: Path = PROJECTIONS
+) -> None:
     """The share of speech that goes to the right speaker, for `count` conversations a style."""
     clips, rows, turn_rows = clips_of(corpus, part), [], []
+    model = replace(best_voice_model(), projections=projections)
     for seed, (name, style) in enumerate(STYLES.items(), _SEED):
         for talk in conversations(clips, style, count, seed=seed):
-            voices, speech = _remembering(best_voice_model()), find_speech(talk.samples)
+            voices, speech = _remembering(model), find_speech(talk.samples)
             speakers = len(style.turns)
             given = find_turns(talk.samples, speech, voices, speakers, ignore_progress)
             estimated = find_turns(talk.samples, speech, voices, None, ignore_progress)

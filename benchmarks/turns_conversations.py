@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import cycle
 from pathlib import Path
 
@@ -89,7 +89,7 @@ def _splice(
         cut = random.random() < style.interjections
         longest = round(random.uniform(0.6, 1) * SPEECH_RATE) if cut else None
         for _ in range(min(len(files[name]), random.integers(fewest, most + 1))):
-            clip, speech = _trimmed(files[name].pop())
+            clip, speech = trimmed(files[name].pop())
             clip, start = clip[:longest], sum(map(len, parts))
             turns += [
                 (Span(start + span.start, start + min(span.end, len(clip))), name)
@@ -99,12 +99,15 @@ def _splice(
             # One join in five has no pause at all.
             pause = max(0, random.uniform(-0.25, 1)) * style.longest_pause
             parts += [clip, np.zeros(round(pause * SPEECH_RATE), dtype=np.float32)]
-    samples = np.concatenate(parts)
-    return samples + _NOISE_RMS * random.standard_normal(len(samples), dtype=np.float32), turns
+    return with_noise(np.concatenate(parts), random), turns
 
 
-@cache
-def _trimmed(file: Path) -> tuple[Samples, list[Span]]:
+def with_noise(samples: Samples, random: np.random.Generator) -> Samples:
+    return samples + _NOISE_RMS * random.standard_normal(len(samples), dtype=np.float32)
+
+
+@lru_cache(maxsize=1000)
+def trimmed(file: Path) -> tuple[Samples, list[Span]]:
     """From its first speech to its last, at one level so that loudness is no cue."""
     samples = read_audio(file, rate=SPEECH_RATE).samples
     speech = find_speech(samples)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from engine.audio.samples import SPEECH_RATE
@@ -23,6 +24,16 @@ class SpeechGrid:
     """They overlap each other but never a pause, where the speaker is likeliest to change."""
     cover: csr_array
     """(cells, clips): how much each clip says about each cell. A row sums to 1."""
+
+    def clip_means(self, of_cells: NDArray[np.float32]) -> NDArray[np.float32]:
+        """For each clip, the mean of the rows of the cells within it."""
+        ranges = np.searchsorted([(start + end) / 2 for start, end in self.cells], self.clips)
+        return np.stack([of_cells[first:last].mean(axis=0) for first, last in ranges])
+
+    def clip_seconds(self) -> NDArray[np.float64]:
+        """The speech that each clip stands for, less for a short one, which is less sure."""
+        fullness = np.array([clip.length / CLIP for clip in self.clips])
+        return CELL_S * self.cover.sum(axis=0) * fullness
 
 
 def grid_over(speech: Sequence[Span]) -> SpeechGrid:

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from engine.segmentation.speech_grid import SpeechGrid
+from engine.segmentation.voice_cues import VoiceCues
 from engine.segmentation.voice_groups import Rows, Shares, centres_of
 
-_VOICE_EVIDENCE, _TIMBRE_EVIDENCE = 2.5, 1.75
+_VOICE_EVIDENCE, _TIMBRE_EVIDENCE, _SPECTRUM_EVIDENCE = 2.0, 1.4, 14.0
 _CHANGE_AT_PAUSE, _CHANGE_IN_SPEECH = 0.5, 0.01
-_ROUNDS = 2
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -26,19 +26,21 @@ class Attribution:
     """Of the clips, as `chances` implies."""
 
 
-def attribute(grid: SpeechGrid, embeddings: Rows, timbre: Rows, shares: Shares) -> Attribution:
+def attribute(cues: VoiceCues, shares: Shares) -> Attribution:
     """From a rough grouping of the clips, learn each voice and reassign the cells, in turn."""
+    grid = cues.grid
     after_pause = np.array([True, *(a.end < b.start for a, b in pairwise(grid.cells))])
     changes = np.where(after_pause, _CHANGE_AT_PAUSE, _CHANGE_IN_SPEECH).tolist()
     seconds = shares.sum(axis=1, keepdims=True)
     chances = grid.cover @ (shares > 0)
     for _ in range(_ROUNDS):
-        distances = _squared_distances(embeddings, shares)
+        distances = _squared_distances(cues.embeddings, shares)
         # In units of one speaker's own spread, so that any encoder's scale will do.
         spread = max(distances.min(axis=1).mean(), 1e-6)
         evidence = -0.5 * (
             _VOICE_EVIDENCE * (grid.cover @ distances) / spread
-            + _TIMBRE_EVIDENCE * _squared_distances(timbre, chances)
+            + _TIMBRE_EVIDENCE * _squared_distances(cues.sounds.timbre, chances)
+            + _SPECTRUM_EVIDENCE * _squared_distances(cues.spectra, chances)
         )
         chances = _in_context(evidence, changes)
         # Squared, so that a clip with two voices in it counts little for either.

@@ -1,8 +1,9 @@
 """Who speaks when: group clips by voice, then place the changes to a tenth of a second."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +14,13 @@ from threadpoolctl import threadpool_limits
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.progress import Progress
 from engine.segmentation.speech import Span
-from engine.segmentation.speech_grid import CELL_S, CLIP, SpeechGrid, grid_over
-from engine.segmentation.timbre import timbres
-from engine.segmentation.turn_taking import Attribution, attribute
-from engine.segmentation.voice_groups import Rows, Shares, groupings, separations
+from engine.segmentation.speech_grid import grid_over
+from engine.segmentation.timbre import sounds_of
+from engine.segmentation.turn_choice import clearest_attribution
+from engine.segmentation.voice_cues import PROJECTIONS, cues_of
+from engine.segmentation.voice_groups import Rows
 
-MOST_SPEAKERS, _MOST_ESTIMATED = 30, 6
-_TIMBRE_IN_GROUPING, _TIMBRE_IN_COUNTING = 0.25, 0.2
-_DOUBT_IN_COUNTING = 0.15
-_FURTHER_MARGIN, _NEARLY_AS_DISTINCT = 1.3, 0.8
+MOST_SPEAKERS = 30
 _PAUSE_WITHIN_TURN = SPEECH_RATE // 2
 _CLIPS_BETWEEN_REPORTS = 32
 
@@ -31,7 +30,8 @@ class VoiceModel:
     embed: Callable[[Iterable[Samples]], Iterator[NDArray[np.float32]]]
     """A unit vector for each clip of up to CLIP samples."""
     apart: float
-    """The least separation, on this encoder's scale, at which two groups are two people."""
+    """The separation, on this encoder's scale, from which two groups tend to be two people."""
+    projections: Path = PROJECTIONS
 
 
 class Turn(NamedTuple):
@@ -57,12 +57,9 @@ def find_turns(
     progress("Finding the turns", 0, 0)
     # Sums that are split over threads differ in their last digits from run to run.
     with threadpool_limits(1):
-        timbre = timbres(samples, grid.cells)
-        options = _first_groupings(grid, embeddings, timbre, speakers or _MOST_ESTIMATED)
-        counts = [min(speakers, max(options))] if speakers else range(1, _MOST_ESTIMATED + 1)
-        tried = {n: attribute(grid, embeddings, timbre, options[n]) for n in counts if n in options}
-        count = max(tried) if speakers else _estimate(tried, embeddings, timbre, voices.apart)
-    return _turns(grid.cells, tried[count].chances.argmax(axis=1), tried[count].evidence)
+        cues = cues_of(grid, sounds_of(samples, grid.cells), embeddings, voices.projections)
+        found = clearest_attribution(cues, speakers, voices.apart)
+    return _turns(grid.cells, found.chances.argmax(axis=1), found.evidence)
 
 
 def _embed(samples: Samples, clips: Sequence[Span], voices: VoiceModel, progress: Progress) -> Rows:
@@ -73,41 +70,6 @@ def _embed(samples: Samples, clips: Sequence[Span], voices: VoiceModel, progress
         if len(rows) % _CLIPS_BETWEEN_REPORTS == 0 or len(rows) == len(clips):
             progress("Listening to the voices", len(rows), len(clips))
     return np.stack(rows)
-
-
-def _first_groupings(
-    grid: SpeechGrid, embeddings: Rows, timbre: Rows, most: int
-) -> dict[int, Shares]:
-    cell_ranges = np.searchsorted([(start + end) / 2 for start, end in grid.cells], grid.clips)
-    clip_timbre = np.stack([timbre[first:last].mean(axis=0) for first, last in cell_ranges])
-    # A short clip's embedding is less to be trusted.
-    fullness = np.array([clip.length / CLIP for clip in grid.clips])
-    seconds = CELL_S * grid.cover.sum(axis=0) * fullness
-    return groupings(np.hstack([embeddings, _TIMBRE_IN_GROUPING * clip_timbre]), seconds, most)
-
-
-def _estimate(
-    tried: Mapping[int, Attribution], embeddings: Rows, timbre: Rows, apart: float
-) -> int:
-    """The most speakers that are all `apart`, and nearly as distinct as the clearest split.
-
-    One person's moods can differ as much as two other people do, so a third voice needs a margin.
-    """
-    closest = {
-        count: np.min(
-            separations(embeddings, each.shares, _DOUBT_IN_COUNTING)
-            + separations(_TIMBRE_IN_COUNTING * timbre, CELL_S * each.chances, _DOUBT_IN_COUNTING)
-        )
-        for count, each in tried.items()
-        if count > 1
-    }
-    convincing = [
-        count
-        for count, gap in closest.items()
-        if gap >= apart * (_FURTHER_MARGIN if count > 2 else 1)
-        and gap >= _NEARLY_AS_DISTINCT * max(closest.values())
-    ]
-    return max(convincing, default=2 if max(closest.values(), default=0) >= apart else 1)
 
 
 def _turns(

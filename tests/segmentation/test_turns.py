@@ -6,15 +6,22 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 import soundfile
+from safetensors import safe_open
 
 from benchmarks.turns_conversations import STYLES, clips_of, conversations
 from benchmarks.turns_scoring import score_turns
 from engine.annotations.tiers import SECOND
+from engine.encoders import voice as encoder
+from engine.encoders.speakers import BUNDLED_VOICES
 from engine.errors import VoxlensError
 from engine.exchange.files import read_annotations
-from engine.segmentation.speech import Span
+from engine.progress import ignore_progress
+from engine.segmentation.speech import Span, find_speech
 from engine.segmentation.speech_grid import grid_over
+from engine.segmentation.turn_choice import _contrasts
 from engine.segmentation.turn_taking import _in_context
+from engine.segmentation.turns import VoiceModel, find_turns
+from engine.segmentation.voice_cues import PROJECTIONS
 from engine.segmentation.voice_groups import groupings
 from engine.workflows.automatic_tiers import segment, speech_tier, turns_tier
 
@@ -43,7 +50,8 @@ def timed(tier):
 
 
 @pytest.mark.parametrize(
-    ("style", "speakers"), [("long turns", None), ("no pauses", 2), ("interview", 2)]
+    ("style", "speakers"),
+    [("long turns", None), ("no pauses", 2), ("interview", 2), ("short turns", 2)],
 )
 def test_two_people_of_one_sex_are_told_apart(talk, style, speakers):
     path, reference = talk(style)
@@ -52,6 +60,25 @@ def test_two_people_of_one_sex_are_told_apart(talk, style, speakers):
     assert list(dict.fromkeys(each.label for each in tier.segments)) == ["speaker 1", "speaker 2"]
     assert all(a.end <= b.start for a, b in pairwise(tier.segments))
     assert all(each.machine and 0 < each.confidence <= 1 for each in tier.segments)
+
+
+def test_an_encoder_that_the_projection_was_not_learnt_for_still_finds_turns(talk):
+    path, reference = talk("long turns")
+    samples = soundfile.read(path, dtype="float32")[0]
+    narrower = VoiceModel(lambda clips: (row[:192] for row in BUNDLED_VOICES.embed(clips)), 0.1)
+    turns = find_turns(samples, find_speech(samples), narrower, None, ignore_progress)
+    found = [(span.start / 16000, span.end / 16000, who) for span, who, _ in turns]
+    assert score_turns(reference, found).right > 0.95
+
+
+def test_the_projections_were_learnt_from_the_bundled_encoder():
+    with safe_open(PROJECTIONS, "numpy") as file:
+        assert file.metadata()["encoder"] == encoder.identity()
+
+
+def test_contrast_is_the_squared_gap_over_the_variance_along_it():
+    rows = np.array([[-1, 50], [1, -50], [9, -50], [11, 50]], dtype=np.float32)
+    assert _contrasts(rows, np.eye(2)[[0, 0, 1, 1]]) == pytest.approx([100])
 
 
 def test_one_calm_person_is_estimated_to_be_one(voice, tmp_path):
