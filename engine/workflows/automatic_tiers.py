@@ -13,7 +13,6 @@ from engine.audio.decoding import probe_audio, read_audio
 from engine.audio.level import gain_for_detection
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.encoders.registry import DEFAULT_TRANSCRIBER, find_transcriber
-from engine.encoders.speakers import best_voice_model
 from engine.encoders.transcriber import language_code
 from engine.errors import VoxlensError
 from engine.exchange.files import check_writable_format, write_annotations
@@ -21,7 +20,6 @@ from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import CHUNK, Span, spans_of, speech_probabilities
 from engine.segmentation.transcripts import transcribe
-from engine.segmentation.turns import MOST_SPEAKERS, find_turns
 
 _LOG = logging.getLogger("voxlens")
 
@@ -126,6 +124,8 @@ def _check_output(out: Path, audio: Path, transcript: bool) -> None:
 
 
 def _check_speakers(speakers: int | None) -> None:
+    from engine.segmentation.turns import MOST_SPEAKERS
+
     if speakers is not None and not 1 <= speakers <= MOST_SPEAKERS:
         raise VoxlensError(
             f"Voxlens cannot look for {speakers} speakers. Give a number from 1 to "
@@ -150,6 +150,10 @@ def _speech(heard: _Heard) -> Tier:
 
 
 def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
+    # Here, since they load scikit-learn, which would slow every `import voxlens` by a second.
+    from engine.encoders.speakers import best_voice_model
+    from engine.segmentation.turns import find_turns
+
     turns = find_turns(heard.samples, heard.speech, best_voice_model(), speakers, progress)
     if all(turn.speaker == 0 for turn in turns):
         # With nobody to mistake the speaker for, the only doubt is whether it is speech.

@@ -3,7 +3,8 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
@@ -12,6 +13,7 @@ from engine.annotations.tiers import SECOND, Tier, ticks
 from engine.errors import VoxlensError
 from engine.exchange.files import WRITE_FORMATS, write_annotations
 from engine.files import PathLike
+from engine.phrases import listed
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
 from engine.study.store.recordings import StudyRecording
@@ -60,7 +62,7 @@ def export_study(
         # In plain sight, since a crash would leave people's voices in it.
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=DRAFT_PREFIX) as scratch:
             draft = Path(scratch, out.name)
-            notes = list(_write(study, draft, suffix, audio, progress))
+            notes = _grouped(_write(study, draft, suffix, audio, progress))
             if out.exists():
                 out.rmdir()
             draft.rename(out)
@@ -69,6 +71,14 @@ def export_study(
             f"Cannot write {out}: {error.strerror}. Choose another place."
         ) from error
     return notes
+
+
+def _grouped(notes: Iterable[tuple[str, str]]) -> list[str]:
+    """Each note once, after the files that it is about."""
+    files = defaultdict(list)
+    for file, note in notes:
+        files[note].append(file)
+    return [f"{listed(names, 3)}: {note}" for note, names in files.items()]
 
 
 def _suffix(name: str | None) -> str | None:
@@ -84,7 +94,7 @@ def _suffix(name: str | None) -> str | None:
 
 def _write(
     study: Study, folder: Path, suffix: str | None, audio: bool, progress: Progress
-) -> Iterator[str]:
+) -> Iterator[tuple[str, str]]:
     recordings, kinds = study.recordings.all(), {tier.name: tier.kind for tier in study.tiers.all()}
     rows, segments, taken = [], [], set[str]()
     for done, recording in enumerate(recordings):
@@ -96,7 +106,7 @@ def _write(
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             media = shutil.copyfile(media, folder / file)
         elif not media.is_file():
-            yield f"{recording.name}: Its audio is missing."
+            yield recording.name, "The audio is missing."
         whose = [file, recording.participant, recording.visit]
         rows.append(_row(recording, file))
         layers = study.annotations.layers(recording=recording.id)
@@ -125,7 +135,7 @@ def _write(
             notes = write_annotations(
                 tiers, folder / f"{place}{suffix}", duration=ticks(recording.duration), media=media
             )
-            yield from (f"{place}{suffix}: {note}" for note in notes)
+            yield from ((f"{place}{suffix}", note) for note in notes)
     people = [{"speaker": each.name, **each.fields} for each in study.people.all()]
     write_csv(pd.DataFrame(people), folder / "participants.csv")
     visits = [

@@ -48,10 +48,17 @@ def test_a_real_effect_is_found(kind):
 
 
 def test_our_own_cross_validation_is_ranked_among_refits():
-    verdict = verdict_of(Setting(scores="own", signal=2, age="20% missing"))
-    assert (verdict.outcome, verdict.p_value) == ("beyond_confounds", 1 / 200)
+    verdict = verdict_of(Setting(scores="own", signal=1.1, age="20% missing"))
+    assert verdict.outcome == "beyond_confounds"
+    assert verdict.p_value in [rank / 200 for rank in range(1, 11)]
     assert "199 repeats" in verdict.method
     assert "with a confound missing" in verdict.sentence
+
+
+def test_evidence_beyond_what_refits_can_show_takes_the_cautious_reading():
+    verdict = verdict_of(Setting(scores="own", signal=2))
+    assert verdict.p_value < 0.001
+    assert "√2" in verdict.method
 
 
 @pytest.mark.parametrize(("held_out", "z"), [(True, 8**0.5), (False, 2)])

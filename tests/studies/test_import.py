@@ -252,3 +252,8 @@ def test_a_chat_file_says_which_voice_is_the_participants(study, sound, bring_in
     bring_in()
     [recording] = recordings_in(read_table_or_study(study.folder, []), Columns())
     assert recording.within == ((0.4, 0.9),)
+
+
+def test_a_sheet_inside_the_folder_is_pointed_out(sound, bring_in):
+    sound("p1_a.wav").with_name("people.csv").write_text("speaker,age\np1,30")
+    assert "holds people.csv" in bring_in()[0].remarks[0]

@@ -21,7 +21,7 @@ def overview(results: Results) -> str:
     left_out = f"{counted(excluded, 'row') if excluded else 'no rows'} left out"
     if unlabelled := (results.exclusions["reason"] == BLANK_TARGET).sum():
         left_out += f" ({'all' if unlabelled == excluded else f'{unlabelled:,}'} with no label)"
-    return f"{_size(results)}; {left_out}. {_labels(results.target)}"
+    return f"{size_in_words(results)}; {left_out}. {_labels(results.target)}"
 
 
 def exclusions(results: Results) -> Iterator[Block]:
@@ -48,7 +48,7 @@ def methods(results: Results) -> Iterator[Block]:
     assessment = results.assessment
     software = f"Voxlens {results.provenance.versions.get('voxlens', '')}".strip()
     sentences = [
-        f"We analysed “{results.target.name}” in {_size(results)} with {software}.",
+        f"We analysed “{results.target.name}” in {size_in_words(results)} with {software}.",
         _labels(results.target),
         results.scoring,
     ]
@@ -97,11 +97,12 @@ def _labels(target: Target) -> str:
     return "The target is a number."
 
 
-def _size(results: Results) -> str:
+def size_in_words(results: Results) -> str:
     speakers = counted(results.counts.speakers, "speaker")
     if results.counts.recordings == results.counts.speakers:
         return speakers
-    return f"{counted(results.counts.recordings, 'recording')} of {speakers}"
+    rows = "segment" if "start" in results.predictions else "recording"
+    return f"{counted(results.counts.recordings, rows)} of {speakers}"
 
 
 def _benchmark_method(results: Results) -> str:

@@ -107,7 +107,13 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     }
     source = sheet.name if sheet else "file names"
     return ImportPreview(
-        request, source, pattern, meanings, examples, tuple(entries), _remarks(entries)
+        request,
+        source,
+        pattern,
+        meanings,
+        examples,
+        tuple(entries),
+        _remarks(entries) + _unread_sheets(request.sources, sheet),
     )
 
 
@@ -264,6 +270,19 @@ def _meanings(
 
 def _examples(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, dict.fromkeys(texts)))[:5]
+
+
+def _unread_sheets(sources: Iterable[Path], sheet: Path | None) -> tuple[str, ...]:
+    folders = [] if sheet else filter(Path.is_dir, sources)
+    names = [
+        f.name
+        for folder in folders
+        for f in sorted(folder.iterdir())
+        if f.suffix.lower() in TABLE_SUFFIXES - {".txt"}
+    ]
+    return (f"The folder holds {listed(names)}. To read one as the spreadsheet, add it.",) * bool(
+        names
+    )
 
 
 def _remarks(entries: Sequence[Entry]) -> tuple[str, ...]:

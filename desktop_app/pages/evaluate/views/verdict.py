@@ -8,9 +8,9 @@ from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.blocks import announce, conclusion
 from desktop_app.widgets.controls import Button, IconLabel, Label
 from desktop_app.widgets.layout import column, row
-from engine.phrases import counted
 from engine.reports.results import Results
 from engine.reports.sections import remedies
+from engine.reports.sections.study import size_in_words
 from engine.reports.sections.summary import verdict
 
 
@@ -18,11 +18,7 @@ class VerdictView(QWidget):
     def __init__(self, results: Results, follow_ups: FollowUps) -> None:
         super().__init__()
         self.banner = Banner(dismissible=False)
-        counts = results.counts
-        facts = (
-            f"Predicting {results.target.name} in {results.cohort}: "
-            f"{counted(counts.speakers, 'speaker')}, {counted(counts.recordings, 'recording')}."
-        )
+        facts = f"Predicting {results.target.name} in {results.cohort}: {size_in_words(results)}."
         self.notices = Label(" ".join((facts, *results.notices)), "muted", wrap=True)
         icon = IconLabel(18, "information-outline")
         self.setLayout(column(self.banner, row(icon, self.notices, grow=self.notices), gap=8))
