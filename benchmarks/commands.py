@@ -1,5 +1,6 @@
 """Whole-process times and peak memory of the main commands, from an empty cache and a full one.
 
+Linux counts this script's own memory, about 100 MB, as the least that a command can have.
 python benchmarks/commands.py DATA, where DATA holds crema-d/ and emodb/.
 """
 

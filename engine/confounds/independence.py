@@ -38,7 +38,7 @@ LEAST_LEFT = 0.01
 """With a smaller share of its variance left, a score or a label is the confounds over again."""
 REFITS = 199
 BEYOND_REFITS = 0.001
-"""Refits cannot show a p-value this small, and where the cautious reading does, they add nothing."""
+"""Refits cannot show so small a p-value. Where the cautious reading does, they add nothing."""
 
 
 class Obstacle(Enum):
