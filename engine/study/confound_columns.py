@@ -114,5 +114,5 @@ def _check_one_sex_each(table: Table, column: str, speakers: NDArray[np.str_]) -
             later,
             column,
             f"Speaker {str(speakers[later])!r} is {values[later]!r} here but {values[earlier]!r} "
-            f"in row {table.rows[earlier]}. Correct one, or give two people two ids.",
+            f"in {table.place_of(earlier)}. Correct one, or give two people two ids.",
         )

@@ -75,7 +75,7 @@ def _one_each(table: Table, column: str, speakers: NDArray[np.str_]) -> list[str
             later,
             column,
             f"Speaker {str(speakers[later])!r} is in {values[later]!r} here and in "
-            f"{values[earlier]!r} in row {table.rows[earlier]}, so the model would be tested on a "
-            "voice that it trained on. Keep each speaker on one side.",
+            f"{values[earlier]!r} in {table.place_of(earlier)}, so the model would be tested on "
+            "a voice that it trained on. Keep each speaker on one side.",
         )
     return [str(value) for value in values]

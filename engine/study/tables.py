@@ -90,7 +90,13 @@ class Table:
         )
 
     def fault(self, index: int, column: str, message: str) -> VoxlensError:
-        return VoxlensError(f"{self.path}, row {self.rows[index]}, column {column!r}: {message}")
+        return VoxlensError(f"{self.path}, {self.place_of(index)}, column {column!r}: {message}")
+
+    def place_of(self, index: int) -> str:
+        """A study's rows have no numbers that its user could look up."""
+        if self.listings:
+            return f"{self.texts('file')[index]} of {self.texts('speaker')[index]}"
+        return f"row {self.rows[index]}"
 
 
 def read_table(path: PathLike, expected: Sequence[str]) -> Table:

@@ -181,7 +181,7 @@ def _without_repeats(cohort: Cohort, recordings: list[Recording]) -> Cohort:
         raise cohort.table.fault(
             later,
             cohort.target.name,
-            f"{recordings[later].name} has another label in row {cohort.table.rows[earlier]}. "
+            f"{recordings[later].name} has another label in {cohort.table.place_of(earlier)}. "
             "Delete one of the two rows.",
         )
     # Baselines first: a recording that is the reference must not be scored against itself.

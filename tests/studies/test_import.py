@@ -257,3 +257,10 @@ def test_a_chat_file_says_which_voice_is_the_participants(study, sound, bring_in
 def test_a_sheet_inside_the_folder_is_pointed_out(sound, bring_in):
     sound("p1_a.wav").with_name("people.csv").write_text("speaker,age\np1,30")
     assert "holds people.csv" in bring_in()[0].remarks[0]
+
+
+def test_a_fault_in_a_study_names_the_recording(study, sound, bring_in):
+    sound("p1_a.wav"), sound("p2_a.wav")
+    bring_in("speaker,age,ill\np1,30,0\np2,999,1")
+    with pytest.raises(voxlens.VoxlensError, match=r"p2_a\.wav of p2, column 'age'"):
+        voxlens.audit(study.folder, target="ill", confounds="age")
