@@ -24,3 +24,11 @@ class Workspace(QObject):
         self.baselines: dict[Path, tuple[float, float]] = {}
         """The calm stretch of each recording, in seconds, where one was recorded or marked."""
         self.recording_changed.connect(self.models.hold)
+        self.open_study.rater_changed.connect(lambda: settings.set("rater", self.open_study.rater))
+        # Before any page hears of the study, so that a returning rater never sees the final labels.
+        self.open_study.replaced.connect(self._resume_as_last_rater)
+
+    def _resume_as_last_rater(self) -> None:
+        study, rater = self.open_study.study, self.settings.get("rater")
+        if study and rater in study.tiers.raters():
+            self.open_study.rater = rater

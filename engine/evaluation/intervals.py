@@ -22,11 +22,6 @@ def variance_factor(held_out: bool) -> float:
     return 1.0 if held_out else CROSS_VALIDATED_VARIANCE
 
 
-def headline_estimate(cohort: ScoredCohort) -> Estimate:
-    """The AUC, or the RMSE of a numeric target, of a cohort's pooled scores."""
-    return pooled_estimates(cohort).get(METRICS[cohort.target.kind][0], UNKNOWN)
-
-
 def pooled_estimates(cohort: ScoredCohort) -> dict[str, Estimate]:
     """Every metric of the tested rows, the headline first. Empty without scores."""
     if cohort.scores is None or not cohort.tested().any():

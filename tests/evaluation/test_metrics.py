@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics
 
 from engine.evaluation.auc import auc
-from engine.evaluation.intervals import headline_estimate, pooled_estimates
+from engine.evaluation.intervals import pooled_estimates
 from engine.evaluation.metrics import measure, measure_resampled
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.target import TargetKind
@@ -79,7 +79,10 @@ def test_a_person_with_one_label_counts_once():
 def test_copying_recordings_does_not_narrow_an_interval():
     random = np.random.default_rng(0)
     cohort = people(np.arange(40) % 2, random.random(40))
-    assert headline_estimate(cohort.take(np.arange(40).repeat(30))) == headline_estimate(cohort)
+    assert (
+        pooled_estimates(cohort.take(np.arange(40).repeat(30)))["auc"]
+        == pooled_estimates(cohort)["auc"]
+    )
 
 
 def test_the_auc_interval_is_close_to_delongs():
@@ -87,9 +90,9 @@ def test_the_auc_interval_is_close_to_delongs():
     scores = labels + np.random.default_rng(0).normal(size=600)
     wins = scores[labels][:, None] > scores[~labels]
     error = np.hypot(stats.sem(wins.mean(axis=0)), stats.sem(wins.mean(axis=1)))
-    ours = headline_estimate(people(labels, scores))
+    ours = pooled_estimates(people(labels, scores))["auc"]
     assert ours.high - ours.low == pytest.approx(2 * 1.96 * error, rel=0.02)
-    cautious = headline_estimate(people(labels, scores, held_out=False))
+    cautious = pooled_estimates(people(labels, scores, held_out=False))["auc"]
     assert cautious.high - cautious.low == pytest.approx(2 * 1.96 * error * 2**0.5, rel=0.02)
 
 

@@ -130,6 +130,18 @@ def test_a_rater_sees_and_exports_only_their_own_work(user, study, answer_dialog
     assert user.editor.sheet.find("affect").segments == [at(1, 2, "secret final")]
 
 
+def test_a_rater_who_comes_back_is_still_blind(user, study):
+    user.give("affect", at(1, 2, "secret final"))
+    user.label_as("New rater…")
+    user.type("Rater A")
+    user.keys("Return")
+    user.open_study.replace(None)
+    user.open(open_study(study.folder))
+    assert user.page.rater_choice.choice.currentText() == "Rater A"
+    assert user.editor.sheet.find("affect").segments == []
+    user.open_study.replace(None)
+
+
 def test_annotations_go_out_and_come_in_with_their_notes(user, answer_dialog, tmp_path):
     user.give("words", at(1, 3, 'say "é"'), at(2, 4, "guess", 0.5))
     answer_dialog(tmp_path / "talk.TextGrid")
