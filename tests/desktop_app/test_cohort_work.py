@@ -218,6 +218,6 @@ def test_a_study_is_evaluated_and_a_withdrawal_leaves_nothing(
     wait_until(lambda: "Zed" not in all_text(window))
     assert evaluate.results is None
     assert not window.workspace.open_study.history.count()
-    assert len(shown(people, "Participant")) == 7
+    wait_until(lambda: len(shown(people, "Participant")) == 7)
     assert "Outdated" in page.views.outputs.table.rows[0][3]
     assert b"Zed" not in (labelled / "study.sqlite").read_bytes()
