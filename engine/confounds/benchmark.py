@@ -102,9 +102,7 @@ def with_benchmark_folds(recordings: Units, seed: int) -> Units:
 
 def fit_benchmark(recordings: Units, cells: Indices) -> Benchmark:
     """A person who counts once, but was recorded in several cells, is shared among them."""
-    weights = recordings.weights
-    if recordings.by_speaker:
-        weights = weights / np.bincount(recordings.speakers)[recordings.speakers]
+    weights = recordings.shared_weights()
     count = int(cells.max()) + 1
     fold = renumber(recordings.folds)
     columns = np.column_stack([np.ones(len(cells)), recordings.outcomes()]) * weights[:, None]

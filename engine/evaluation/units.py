@@ -93,6 +93,12 @@ class Units:
             folds=self.folds[rows],
         )
 
+    def shared_weights(self) -> Floats:
+        """Where people are the unit, their recordings share one person's weight."""
+        if not self.by_speaker:
+            return self.weights
+        return self.weights / np.bincount(self.speakers)[self.speakers]
+
     def pooled(self) -> "Units":
         """One unit a person, with their mean score and weight, where each has one label."""
         if not self.by_speaker or len(self.present) == len(self.speakers):

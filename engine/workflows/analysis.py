@@ -1,6 +1,5 @@
 """From files to embedded speech: the slow step that every workflow shares, and its cache."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.audio import traits
-from engine.audio.decoding import UnreadableAudioError, open_recording, read_audio
+from engine.audio.decoding import UnreadableAudioError, read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.audio.traits import Traits, measure_traits
 from engine.classifiers.recipe import Recipe
@@ -26,6 +25,7 @@ from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import Window, cut_windows
 from engine.study.cache import Arrays, cache_key, open_cache
 from engine.study.recordings import Recording
+from engine.study.store.audio_files import checksum_of
 
 # Raise it when a change to decoding, level or segmentation moves windows. A test pins them to it.
 FRONT_END = 2
@@ -145,8 +145,7 @@ def file_checksums(recordings: Sequence[Recording], progress: Progress) -> dict[
         if done % 100 == 0:
             progress("Reading files", done, len(paths))
         try:
-            with open_recording(path) as raw:
-                files[path] = Analysis(checksum=hashlib.file_digest(raw, "sha256").digest())
+            files[path] = Analysis(checksum=bytes.fromhex(checksum_of(path)))
         except UnreadableAudioError as error:
             files[path] = Analysis(unreadable=error.cause)
     progress("Reading files", len(paths), len(paths))

@@ -67,11 +67,12 @@ def try_remedies(
         return None
     figures = _figures(NO_REMEDY, scored, confounds)
     weights = pd.DataFrame({"row": rows, "speaker": scored.speakers})
+    tested, in_metrics = scored.tested(), Units.of_recordings(scored).shared_weights()
     for done, remedy in enumerate(remedies):
         progress("Trying the remedies", done, len(remedies))
         balance = partial(_balance, remedy, scored, confounds, seed)
-        tested, factors = scored.tested(), np.zeros(len(rows))
-        factors[tested] = balance(tested, _weight_in_metrics(scored)[tested])
+        factors = np.zeros(len(rows))
+        factors[tested] = balance(tested, in_metrics[tested])
         if remedy is not Remedy.REMOVE:
             weights[remedy.value] = factors
         after = scored
@@ -115,12 +116,6 @@ def _remove(
     )
 
 
-def _weight_in_metrics(scored: ScoredCohort) -> Floats:
-    """Where people are the unit, their recordings share one person's weight."""
-    units = Units.of_recordings(scored)
-    return units.weights / (np.bincount(units.speakers)[units.speakers] if units.by_speaker else 1)
-
-
 def _figures(name: str, scored: ScoredCohort, confounds: Sequence[Confound]) -> list[dict]:
     counted = scored.tested()
     shown = METRICS[scored.target.kind][:2]
@@ -142,7 +137,8 @@ def _figures(name: str, scored: ScoredCohort, confounds: Sequence[Confound]) -> 
 
 def _benchmark(scored: ScoredCohort, confounds: Sequence[Confound]) -> float:
     """With no folds: in a balanced cohort a fold's rates mirror the rest's, far below chance."""
-    units, weights = Units.of_recordings(scored), _weight_in_metrics(scored)
+    units = Units.of_recordings(scored)
+    weights = units.shared_weights()
     cells = cross(confounds, len(weights))
     totals = sum_by(cells, units.outcomes() * weights[:, None])
     rates = divide(totals, sum_by(cells, weights)[:, None])[cells].round(9)
