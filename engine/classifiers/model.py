@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from engine.classifiers.protocol import Features, Parameters, Settings
 from engine.classifiers.recipe import Recipe, check_format, first_fault
+from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.evaluation.target import Target
 from engine.files import PathLike, replacing
@@ -42,6 +43,7 @@ class Card(Settings):
     excluded: dict[str, int]
     """How many rows were left out, by reason."""
     voxlens_version: str
+    trial: Trial | None = None
 
 
 @dataclass(frozen=True)
