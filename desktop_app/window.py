@@ -20,8 +20,10 @@ from desktop_app.jobs.job import Job
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
+from desktop_app.pages.models.page import ModelsPage
 from desktop_app.pages.page import Page
 from desktop_app.pages.plan.page import PlanPage
+from desktop_app.pages.protocol.page import ProtocolPage
 from desktop_app.pages.raters.page import RatersPage
 from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.state.settings import Settings
@@ -36,10 +38,12 @@ from desktop_app.widgets.sidebar import Sidebar
 
 PAGES: tuple[type[Page], ...] = (
     LivePage,
+    ProtocolPage,
     RecordingsPage,
     CohortPage,
     RatersPage,
     EvaluatePage,
+    ModelsPage,
     PlanPage,
 )
 APART_FROM_STUDIES = (LivePage, PlanPage)

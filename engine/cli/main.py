@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from engine.cli import agreement, cohorts, convert, models, recordings, segment, study, training
+from engine.cli import (
+    agreement,
+    cohorts,
+    convert,
+    corpora,
+    encoder_training,
+    models,
+    protocol_training,
+    protocols,
+    recordings,
+    segment,
+    study,
+    training,
+)
 from engine.errors import VoxlensError
 
 app = typer.Typer(
@@ -26,6 +39,10 @@ app.command()(recordings.embed)
 app.command()(segment.segment)
 app.command()(convert.convert)
 study.app.command()(agreement.agreement)
+study.app.add_typer(corpora.app)
+study.app.add_typer(protocol_training.app)
+models.app.add_typer(encoder_training.app)
+app.add_typer(protocols.app, name="protocols")
 app.add_typer(study.app, name="study")
 app.add_typer(models.app, name="models")
 

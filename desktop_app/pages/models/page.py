@@ -1,0 +1,8 @@
+"""The Models page."""
+
+from desktop_app.pages.page import Page
+
+
+class ModelsPage(Page):
+    title = "Models"
+    icon = "mdi6.cube-outline"

@@ -1,0 +1,5 @@
+"""Published corpora as studies."""
+
+import typer
+
+app = typer.Typer()

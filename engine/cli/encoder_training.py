@@ -1,0 +1,5 @@
+"""Training an encoder."""
+
+import typer
+
+app = typer.Typer()

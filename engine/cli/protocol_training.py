@@ -1,0 +1,5 @@
+"""A model from a study that was recorded with a protocol."""
+
+import typer
+
+app = typer.Typer()

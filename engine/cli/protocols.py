@@ -1,0 +1,5 @@
+"""Protocols."""
+
+import typer
+
+app = typer.Typer()
