@@ -5,4 +5,5 @@ from desktop_app.pages.page import Page
 
 class ModelsPage(Page):
     title = "Models"
-    icon = "mdi6.cube-outline"
+    icon = "cube-outline"
+    purpose = ""

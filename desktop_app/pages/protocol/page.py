@@ -5,4 +5,5 @@ from desktop_app.pages.page import Page
 
 class ProtocolPage(Page):
     title = "Protocol"
-    icon = "mdi6.clipboard-list-outline"
+    icon = "clipboard-list-outline"
+    purpose = ""
