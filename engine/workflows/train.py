@@ -9,6 +9,7 @@ import numpy as np
 from engine.classifiers.examples import Examples, training_weights
 from engine.classifiers.model import Card, Model, file_marks, model_bytes, save_model
 from engine.classifiers.recipe import load_recipe
+from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
@@ -26,6 +27,8 @@ def train(
     recipe: PathLike = "default",
     positive: str | None = None,
     notice: str = RESEARCH_ONLY,
+    name: str | None = None,
+    trial: Trial | None = None,
     file_column: str = "file",
     speaker_column: str = "speaker",
     seed: int = 0,
@@ -35,6 +38,7 @@ def train(
     """Fit a model on every labelled row of the tables. `notice` is shown beside its scores.
 
     If the tables have baseline rows, or the recipe draws them, the model will need a baseline.
+    `name` and `trial`, the figures of an earlier evaluation, go on its card.
     """
     method = load_recipe(recipe)
     paths = as_paths(tables)
@@ -66,7 +70,7 @@ def train(
     weights = training_weights(speakers, labels, learnt)[examples.recording] * examples.share
     parameters = method.head.fit(examples.features, labels[examples.recording], weights, learnt)
     card = Card(
-        name=method.name if out is None else Path(out).stem,
+        name=name or (method.name if out is None else Path(out).stem),
         notice=notice,
         target=learnt,
         needs_baseline=relative,
@@ -77,6 +81,7 @@ def train(
         recordings=len(labels),
         excluded=Counter(reason for each in heard for reason in each.cohort.reasons if reason),
         voxlens_version=version("voxlens"),
+        trial=trial,
     )
     checksums = [analysis.checksum for each in heard for analysis in each.analyses]
     model = Model(card, parameters, np.unique(file_marks(filter(None, checksums))))
