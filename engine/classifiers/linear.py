@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 from pydantic import PositiveFloat
 from threadpoolctl import ThreadpoolController
 
+from engine.classifiers.layout import Layout
 from engine.classifiers.protocol import Features, Head, Parameters
+from engine.classifiers.training import Training
 from engine.evaluation.target import Target, TargetKind
 
 _NEVER = -50.0
@@ -28,13 +30,9 @@ class LinearHead(Head):
             f"Logistic regression (L2 penalty {self.l2:g}, standardised features, balanced classes)"
         )
 
-    def fit(
-        self,
-        features: Features,
-        labels: NDArray[np.float64],
-        weights: NDArray[np.float64],
-        target: Target,
-    ) -> Parameters:
+    def learn(self, training: Training) -> Parameters:
+        features, labels, weights = training.pooled, training.labels, training.weights
+        target = training.target
         if target.kind is TargetKind.NUMBER:
             return least_squares(features, labels[:, np.newaxis], weights, self.ridge)
         from sklearn.linear_model import LogisticRegression
@@ -52,15 +50,14 @@ class LinearHead(Head):
         slopes[learnt], intercepts[learnt] = fitted.coef_, fitted.intercept_
         return _on_raw_features(slopes, intercepts, mean, scale)
 
-    def predict(
-        self, parameters: Parameters, features: Features, target: Target
+    def outputs(
+        self, parameters: Parameters, features: Features, target: Target, layout: Layout
     ) -> NDArray[np.float64]:
         outputs = linear_outputs(parameters, features)
         if target.kind is TargetKind.NUMBER:
-            return outputs[:, 0]
+            return outputs
         odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-        probabilities = odds / odds.sum(axis=1, keepdims=True)
-        return probabilities[:, 1] if target.kind is TargetKind.BINARY else probabilities
+        return odds / odds.sum(axis=1, keepdims=True)
 
     def penalty_as_least_squares(self, target: Target) -> float:
         """With which `least_squares` tracks `fit`: log loss curves a quarter as much."""

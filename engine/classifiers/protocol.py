@@ -1,15 +1,19 @@
 """What every head offers."""
 
 from abc import abstractmethod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from engine.evaluation.target import Target
+from engine.classifiers.frames import Frames
+from engine.classifiers.layout import Layout
+from engine.classifiers.training import Training
+from engine.evaluation.target import Target, TargetKind
 
 Features = NDArray[np.float32]
-Parameters = dict[str, NDArray[np.float32]]
+Parameters = dict[str, NDArray[Any]]
 """All that a head learns, as plain arrays, so that a model file holds no code."""
 
 
@@ -24,22 +28,59 @@ class Head(Settings):
 
     name: str
 
+    @property
+    def framewise(self) -> bool:
+        """Whether it takes `Frames` rather than one vector a window."""
+        return False
+
+    def check_encoders(self, count: int) -> None:
+        """Raises ValueError if its settings do not suit a recipe with so many encoders."""
+
     @abstractmethod
     def describe(self, target: Target) -> str:
         """The subject of a sentence in a paper's methods."""
 
-    @abstractmethod
     def fit(
         self,
-        features: Features,
+        features: Features | Frames,
         labels: NDArray[np.float64],
         weights: NDArray[np.float64],
         target: Target,
+        layout: Layout | None = None,
+        speakers: NDArray[Any] | None = None,
+        seed: int = 0,
+        development: NDArray[np.bool_] | None = None,
     ) -> Parameters:
+        """`development` marks the rows of an official split, which replaces a drawn inner one."""
+        layout = layout or Layout((features.shape[1],))
+        speakers = np.arange(len(labels)) if speakers is None else speakers
+        return self.learn(
+            Training(features, labels, weights, target, layout, speakers, seed, development)
+        )
+
+    def predict(
+        self,
+        parameters: Parameters,
+        features: Features | Frames,
+        target: Target,
+        layout: Layout | None = None,
+    ) -> NDArray[np.float64]:
+        """The positive class's probability, a column a class beyond two, or the number.
+
+        Parameters that `fit` could not have given raise ValueError or LookupError.
+        """
+        layout = layout or Layout((features.shape[1],))
+        outputs = self.outputs(parameters, features, target, layout)
+        if outputs.shape != (len(features), max(1, len(target.classes))):
+            raise ValueError("the weights do not suit the target")
+        return outputs if target.kind is TargetKind.CLASSES else outputs[:, -1]
+
+    @abstractmethod
+    def learn(self, training: Training) -> Parameters:
         """Any scaling is fitted here too, so that it sees the training rows alone."""
 
     @abstractmethod
-    def predict(
-        self, parameters: Parameters, features: Features, target: Target
+    def outputs(
+        self, parameters: Parameters, features: Any, target: Target, layout: Layout
     ) -> NDArray[np.float64]:
-        """The positive class's probability, a column a class beyond two, or the number."""
+        """Each class's probability, or one column of amounts. `Frames` come if `framewise`."""
