@@ -12,6 +12,7 @@ from desktop_app.devices.portaudio import InputDevice, running_stream
 from desktop_app.jobs.threads import start_thread
 from engine.audio.samples import Samples
 from engine.audio.take import Take
+from engine.audio.take_log import STOPPED
 from engine.errors import VoxlensError
 
 LATENCY_S = 0.2
@@ -50,8 +51,13 @@ class Microphone(QObject):
         self._writer = start_thread("take writer", self._follow_steps)
         start_thread("microphone", self._hold_stream)
 
-    def start_take(self, take: Take) -> None:
-        self._steps.put(partial(setattr, self, "_take", take))
+    def start_take(self, take: Take, frames: int | None = None) -> None:
+        """With `frames`, the take ends by itself at exactly that length."""
+        self._steps.put(partial(self._begin_take, take, frames))
+
+    def _begin_take(self, take: Take, frames: int | None) -> None:
+        self._take, self._longest = take, frames
+        take.describe({"name": self.device.name, "rate": str(self.device.rate)})
 
     def end_take(self) -> None:
         self._steps.put(self._end_take)
@@ -101,21 +107,24 @@ class Microphone(QObject):
     def _hear(self, block: Samples, overflowed: bool) -> None:
         self._patience = FROZEN_POLLS
         if self._take:
+            kept = block[: None if self._longest is None else self._longest - self._take.frames]
             try:
-                self._take.write(block)
+                self._take.write(kept)
             except VoxlensError as error:
                 self._end_take(error)
             else:
-                self.recorded.emit(block)
+                self.recorded.emit(kept)
                 if overflowed:
                     self.overflowed.emit()
+                if self._take.frames == self._longest:
+                    self._end_take()
         self.heard.emit(block)
 
     def _end_take(self, problem: Exception | None = None) -> None:
         take, self._take = self._take, None
         if take:
             try:
-                take.close()
+                take.close(str(problem) if problem else STOPPED)
             except VoxlensError as error:
                 problem = problem or error
             self.take_ended.emit(take, problem)

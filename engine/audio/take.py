@@ -1,34 +1,51 @@
-"""Writing a recording to disk while it is being made."""
+"""Writing a recording to disk while it is being made, and recovering one after a crash."""
 
 import itertools
 import os
-import wave
-from contextlib import suppress
-from datetime import datetime
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
+from engine.audio.growing_wav import SAMPLE_BYTES, GrowingWav, claim
 from engine.audio.samples import Samples
+from engine.audio.take_log import (
+    LOG_SUFFIX,
+    RECOVERED,
+    STOPPED,
+    Gap,
+    Marker,
+    TakeLog,
+    log_path,
+    read_log,
+    write_log,
+)
 from engine.errors import VoxlensError
 
-SAMPLE_BYTES = 3
-FULL_SCALE = 2 ** (8 * SAMPLE_BYTES - 1)
 MOST_FRAMES = (2**32 - 64) // SAMPLE_BYTES
 """A WAV header counts bytes in 32 bits."""
+SYNC_S = 0.8
 
 
 class Take:
-    """A new mono 24-bit WAV file in `folder` that is complete after every `write`.
+    """A new mono 24-bit WAV file in `folder` that is complete after every `write`, and its log.
 
-    The standard library's writer corrects the header each time, which libsndfile's does only on
-    closing, so any program can read a take whose recorder was killed.
+    One thread writes the sound, and any may add to the log. A thread of the take's own saves the
+    log and makes the disk keep both, since that can take long.
     """
 
-    def __init__(self, folder: Path, rate: int, name: str | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        rate: int,
+        name: str | None = None,
+        notes: Mapping[str, str] | None = None,
+    ) -> None:
         self.rate = rate
-        self.frames = 0
+        self.log = TakeLog(datetime.now(UTC), rate, notes=dict(notes or {}))
         try:
             self.path, self._file = _create(
                 folder, name or f"take {datetime.now():%Y-%m-%d %H.%M.%S}"
@@ -37,51 +54,148 @@ class Take:
             raise VoxlensError(
                 f"Cannot save takes in {folder}: {error.strerror}. Choose another folder."
             ) from error
-        self._wave = wave.Wave_write(self._file)
-        self._wave.setnchannels(1)
-        self._wave.setsampwidth(SAMPLE_BYTES)
-        self._wave.setframerate(rate)
+        claim(self._file)
+        self._wav = GrowingWav(self._file, rate)
+        try:
+            with self._writing():
+                self._wav.cut(0)
+            write_log(self.path, self.log, sync=False)
+        except VoxlensError:
+            self._file.close()
+            self.path.unlink()
+            raise
+        self._saved: TakeLog | None = None
+        self._sync_problem: VoxlensError | None = None
+        self._changing, self._saving = threading.Lock(), threading.Lock()
+        self._due = threading.Event()
+        threading.Thread(target=self._keep_safe, name="take keeper", daemon=True).start()
+
+    @property
+    def frames(self) -> int:
+        return self._wav.frames
 
     @property
     def seconds(self) -> float:
         return self.frames / self.rate
 
+    def describe(self, device: Mapping[str, str], started_ago_s: float = 0) -> None:
+        """Note what is recording, and how long ago the first sample was heard."""
+        started = datetime.now(UTC) - timedelta(seconds=started_ago_s)
+        self._change(lambda log: replace(log, started=started, device=dict(device)))
+
+    def mark(self, text: str) -> None:
+        self._change(lambda log: replace(log, markers=(*log.markers, Marker(self.frames, text))))
+
+    def add_baseline(self, start_s: float, end_s: float) -> None:
+        self._change(lambda log: replace(log, baselines=(*log.baselines, (start_s, end_s))))
+
     def write(self, samples: Samples) -> None:
-        if self.frames + len(samples) > MOST_FRAMES:
+        self._check_room(len(samples))
+        with self._writing():
+            self._wav.append(samples)
+
+    def fill_gap(self, gap: Gap, longest: int | None = None) -> None:
+        """Put silence where samples were lost. What that moves beyond frame `longest` goes."""
+        if longest is not None:
+            gap = Gap(gap.frame, min(gap.frames, longest - gap.frame))
+        self._check_room(gap.frames)
+        with self._writing():
+            self._wav.insert_silence(gap.frame, gap.frames)
+            if longest is not None and self.frames > longest:
+                self._wav.cut(longest)
+        self._change(lambda log: log.with_gap(gap))
+
+    def close(self, ended: str = STOPPED) -> None:
+        if self._file.closed:
+            return
+        self._change(lambda log: replace(log, ended=ended))
+        with self._saving, self._file:
+            self._save()
+
+    def _change(self, changed: Callable[[TakeLog], TakeLog]) -> None:
+        with self._changing:
+            self.log = changed(self.log)
+        self._due.set()
+        if self.log.ended:
+            # A reading that was on its way can still bring a baseline.
+            with self._saving, suppress(VoxlensError):
+                if self._file.closed:
+                    write_log(self.path, self.log)
+
+    def _keep_safe(self) -> None:
+        while not self._file.closed:
+            self._due.wait(SYNC_S)
+            self._due.clear()
+            with self._saving:
+                try:
+                    if not self._file.closed:
+                        self._save()
+                except VoxlensError as error:
+                    self._sync_problem = error
+
+    def _save(self) -> None:
+        with self._writing():
+            os.fsync(self._file.fileno())
+        if (log := self.log) is not self._saved:
+            # The sound matters more than its log, which is tried again at the next turn.
+            with suppress(VoxlensError):
+                write_log(self.path, log)
+                self._saved = log
+
+    def _check_room(self, frames: int) -> None:
+        if self._sync_problem:
+            raise self._sync_problem
+        if self.frames + frames > MOST_FRAMES:
             raise VoxlensError(
                 f"{self.path.name} is as long as a WAV file can be. Start a new take."
             )
-        steps = np.clip(np.rint(samples * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype("<i4")
-        try:
-            self._wave.writeframes(steps.view(np.uint8).reshape(-1, 4)[:, :SAMPLE_BYTES].tobytes())
-            self._file.flush()
-        except OSError as error:
-            raise self._failed(error) from error
-        self.frames += len(samples)
 
-    def close(self) -> None:
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            self._wave.close()
-            os.fsync(self._file.fileno())
+            yield
         except OSError as error:
-            raise self._failed(error) from error
-        finally:
-            # After a failed write, closing tries the same write again.
-            with suppress(OSError):
-                self._file.close()
+            raise VoxlensError(
+                f"Cannot write to {self.path}: {error.strerror}. "
+                "Free some space or choose another folder, then start a new take."
+            ) from error
 
-    def _failed(self, error: OSError) -> VoxlensError:
-        return VoxlensError(
-            f"Cannot write to {self.path}: {error.strerror}. "
-            "Free some space or choose another folder, then start a new take."
-        )
+
+def unfinished_takes(folder: Path) -> list[Path]:
+    """Those in `folder` or below it that were never closed, and that nobody is recording."""
+    found = []
+    for path in sorted(folder.rglob(f"*{LOG_SUFFIX}")):
+        wav = path.with_name(path.name.removesuffix(LOG_SUFFIX) + ".wav")
+        with suppress(OSError, VoxlensError):
+            if (log := read_log(wav)) and not log.ended:
+                with wav.open("r+b") as file:
+                    found += [wav] if claim(file) else []
+    return found
+
+
+def recover(wav: Path) -> TakeLog:
+    """Close a take that its program could not, keeping all that reached the disk."""
+    try:
+        with wav.open("r+b", buffering=0) as file:
+            if not claim(file):
+                raise VoxlensError(f"{wav} is still being recorded. Stop that take first.")
+            if (log := read_log(wav)) is None:
+                raise VoxlensError(f"{wav} has no log, so it is no take. Open it as it is.")
+            if not log.ended:
+                GrowingWav(file, log.rate).repair()
+                write_log(wav, log := replace(log, ended=RECOVERED))
+    except OSError as error:
+        raise VoxlensError(
+            f"Cannot recover {wav}: {error.strerror}. Copy it and its log to another folder."
+        ) from error
+    return log
 
 
 def _create(folder: Path, name: str) -> tuple[Path, BinaryIO]:
     folder.mkdir(parents=True, exist_ok=True)
     path, numbers = folder / f"{name}.wav", itertools.count(2)
     while True:
-        try:
-            return path, path.open("xb")
-        except FileExistsError:
-            path = folder / f"{name} ({next(numbers)}).wav"
+        if not log_path(path).exists():
+            with suppress(FileExistsError):
+                return path, path.open("x+b", buffering=0)
+        path = folder / f"{name} ({next(numbers)}).wav"

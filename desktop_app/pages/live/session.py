@@ -15,6 +15,7 @@ from engine.audio.samples import Samples
 from engine.audio.take import Take
 
 if TYPE_CHECKING:
+    from engine.live.baseline import Baseline as CalmVoice
     from engine.live.scorer import Reading
 
 SHOWN_S = 30
@@ -36,10 +37,18 @@ class LiveSession(QObject):
     troubled = Signal(object)
     """An error of the scoring, which the take outlives."""
 
-    def __init__(self, workspace: Workspace, microphone: Microphone) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        microphone: Microphone,
+        take: Take | None = None,
+        baseline: CalmVoice | None = None,
+        frames: int | None = None,
+    ) -> None:
         super().__init__()
         self._workspace, self._microphone = workspace, microphone
-        self.take = Take(workspace.settings.takes_folder, microphone.device.rate)
+        self._given_baseline = baseline
+        self.take = take or Take(workspace.settings.takes_folder, microphone.device.rate)
         self.waveform = RecentWaveform(self.take.rate, SHOWN_S)
         self.readings: list[Reading] = []
         """Of the last SHOWN_S seconds."""
@@ -53,7 +62,7 @@ class LiveSession(QObject):
         microphone.recorded.connect(self._add_block)
         microphone.overflowed.connect(self._count_overflow)
         microphone.take_ended.connect(self._end)
-        microphone.start_take(self.take)
+        microphone.start_take(self.take, frames)
 
     @property
     def current(self) -> Reading | None:
