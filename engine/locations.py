@@ -20,3 +20,11 @@ def weights_folder() -> Path:
         os.environ.get("VOXLENS_WEIGHTS")
         or platformdirs.user_data_path("voxlens", appauthor=False) / "weights"
     )
+
+
+def library_folder() -> Path:
+    """Of the models that this user has imported."""
+    return Path(
+        os.environ.get("VOXLENS_MODELS")
+        or platformdirs.user_data_path("voxlens", appauthor=False) / "models"
+    )
