@@ -5,11 +5,12 @@ from the same person, at the same microphone, does.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.audio.delivery import Delivery
 from engine.encoders.embedded import EmbeddedSpeech
 
 WANTED_SPEECH_S = 10.0
@@ -25,6 +26,8 @@ class Baseline:
     mean: NDArray[np.float32] | None = None
     obstacle: str = NO_BASELINE
     """Why there is no mean, or nothing."""
+    speech_s: float = 0
+    delivery: Delivery = field(default_factory=Delivery)
 
     def subtracted_from(self, speech: EmbeddedSpeech) -> NDArray[np.float32]:
         assert self.mean is not None, self.obstacle
@@ -38,7 +41,7 @@ def baseline_of(calm: Sequence[EmbeddedSpeech]) -> Baseline:
     seconds = sum(speech.speech_s.sum() for speech in usable)
     if seconds >= LEAST_SPEECH_S:
         total = sum(speech.speech_s @ speech.embeddings for speech in usable)
-        return Baseline(np.asarray(total / seconds, dtype=np.float32), "")
+        return Baseline(np.asarray(total / seconds, dtype=np.float32), "", float(seconds))
     if sum(speech.speech_s.sum() for speech in calm) >= LEAST_SPEECH_S:
         return Baseline(
             None, "The baseline is heavily clipped. Lower the gain and record it again."
@@ -47,4 +50,5 @@ def baseline_of(calm: Sequence[EmbeddedSpeech]) -> Baseline:
         None,
         f"The baseline has only {np.floor(seconds * 10) / 10:.1f} s of speech. It needs "
         f"{LEAST_SPEECH_S:g} s, and {WANTED_SPEECH_S:g} s is better.",
+        float(seconds),
     )

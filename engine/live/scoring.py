@@ -9,6 +9,9 @@ from engine.classifiers.model import Model
 from engine.encoders.embedded import EmbeddedSpeech
 from engine.live.baseline import Baseline
 
+ROOM_CHANGED = "The room or the microphone has changed since the baseline. Record a new baseline."
+OTHER_VOICE = "This does not sound like the person who spoke the baseline."
+
 
 @dataclass(frozen=True)
 class Score:

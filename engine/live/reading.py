@@ -1,0 +1,140 @@
+"""One point of a trace. It comes from its own window and the baseline, and from nothing else."""
+
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from engine.audio.delivery import Delivery, measure_delivery
+from engine.audio.samples import SPEECH_RATE, Samples
+from engine.classifiers.model import Model
+from engine.encoders.embedded import embed_windows
+from engine.errors import VoxlensError
+from engine.evaluation.target import TargetKind
+from engine.live.baseline import Baseline, baseline_of
+from engine.live.scoring import Score, score_speech
+from engine.segmentation.speech import Span, find_speech
+from engine.segmentation.windows import cut_windows, window_over
+
+HOP = SPEECH_RATE // 2
+# Speech is reported this late, since a word's first sound is recognised only once it has begun.
+SETTLING = SPEECH_RATE * 3 // 10
+RECORDING_BASELINE = "The baseline is being recorded. Keep speaking calmly."
+
+
+class BaselineState(Enum):
+    NONE = auto()
+    RECORDING = auto()
+    READY = auto()
+
+
+@dataclass(frozen=True)
+class Reading:
+    time: float
+    """Seconds since the take's first sample."""
+    speech: tuple[tuple[float, float], ...]
+    """The speech found since the last reading, in seconds."""
+    score: float | None
+    reason: str
+    warning: str
+    baseline_speech: float
+    state: BaselineState
+    low: float | None = None
+    """With `high`, where four in five scores of the same person in the same state would fall."""
+    high: float | None = None
+    delivery: Delivery = field(default_factory=Delivery)
+    usual: Delivery = field(default_factory=Delivery)
+    """The baseline's."""
+    baseline_span: tuple[float, float] | None = None
+    """In seconds, where the baseline was recorded in this take."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What a window is compared with."""
+
+    baseline: Baseline
+    span: Span | None = None
+    """Where it lies in this take."""
+    withheld: str = ""
+    """A reason to give no score for now."""
+
+    @property
+    def seconds(self) -> tuple[float, float] | None:
+        return _seconds(self.span) if self.span else None
+
+    @property
+    def state(self) -> BaselineState:
+        if self.withheld == RECORDING_BASELINE:
+            return BaselineState.RECORDING
+        return BaselineState.NONE if self.baseline.obstacle else BaselineState.READY
+
+
+def check_gives_one_score(model: Model) -> None:
+    if model.card.target.kind is not TargetKind.BINARY:
+        raise VoxlensError(
+            f"The model {model.name!r} does not give one score from 0 to 1, so it has no trace. "
+            "Choose a model of two classes, or use `voxlens predict`."
+        )
+
+
+def window_length(model: Model) -> int:
+    return round(model.card.recipe.windows.seconds * SPEECH_RATE) + HOP
+
+
+def read_window(
+    model: Model, samples: Samples, end: int, reference: Reference, reported_until: int
+) -> Reading:
+    """Of the `samples` that stop at `end` in the take."""
+    start = end - len(samples)
+    spans = find_speech(samples)
+    fresh = within(spans, reported_until - start, len(samples) - SETTLING)
+    baseline, span = reference.baseline, reference.span
+    # The baseline's own speech is never scored against itself.
+    spans = within(spans, span.end - start if span else 0, len(samples))
+    if sum(each.length for each in spans) < SETTLING:
+        spans = []
+    if reason := reference.withheld or (baseline.obstacle if model.card.needs_baseline else ""):
+        score = Score(None, reason)
+    else:
+        windows = [window_over(samples, spans)] if spans else []
+        speech = embed_windows(windows, model.card.recipe.find_encoders())
+        score = score_speech(model, speech, baseline)
+    value = None if score.value is None else float(score.value)
+    return Reading(
+        end / SPEECH_RATE,
+        tuple(_seconds(Span(start + each.start, start + each.end)) for each in fresh),
+        value,
+        score.reason,
+        score.warning,
+        baseline.speech_s,
+        reference.state,
+        delivery=measure_delivery(samples, spans),
+        usual=baseline.delivery,
+        baseline_span=reference.seconds,
+    )
+
+
+def baseline_in(model: Model, stretches: list[Samples]) -> Baseline:
+    """From calm stretches at SPEECH_RATE."""
+    recipe = model.card.recipe
+    found = [(samples, find_speech(samples)) for samples in stretches]
+    baseline = baseline_of(
+        [
+            embed_windows(cut_windows(*each, recipe.windows.seconds), recipe.find_encoders())
+            for each in found
+        ]
+    )
+    if baseline.obstacle:
+        return baseline
+    spoken = np.concatenate([samples[slice(*span)] for samples, spans in found for span in spans])
+    return replace(baseline, delivery=measure_delivery(spoken, [(0, len(spoken))]))
+
+
+def within(spans: list[Span], start: int, end: int) -> list[Span]:
+    cut = [Span(max(span.start, start), min(span.end, end)) for span in spans]
+    return [span for span in cut if span.length > 0]
+
+
+def _seconds(span: Span) -> tuple[float, float]:
+    return span.start / SPEECH_RATE, span.end / SPEECH_RATE

@@ -1,0 +1,64 @@
+"""A saved take's trace, as live scoring gave it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.audio.decoding import read_audio
+from engine.audio.samples import SPEECH_RATE
+from engine.classifiers.model import Model
+from engine.live.baseline import Baseline
+from engine.live.reading import (
+    HOP,
+    RECORDING_BASELINE,
+    SETTLING,
+    Reading,
+    Reference,
+    baseline_in,
+    check_gives_one_score,
+    read_window,
+    window_length,
+)
+from engine.parallel import map_on_cores
+from engine.progress import Progress, ignore_progress
+from engine.segmentation.speech import Span
+
+
+def hear_baseline(
+    model: Model, stretches: Sequence[tuple[Path, float | None, float | None]]
+) -> Baseline:
+    """From files, or their seconds from a start to an end."""
+    return baseline_in(model, [read_audio(*each, SPEECH_RATE).samples for each in stretches])
+
+
+def replay(
+    model: Model,
+    path: Path,
+    baseline: Baseline | None = None,
+    baseline_spans: Sequence[tuple[float, float]] = (),
+    progress: Progress = ignore_progress,
+) -> list[Reading]:
+    """`baseline` holds until the first of the baselines that were recorded in the take itself."""
+    check_gives_one_score(model)
+    for encoder in model.card.recipe.find_encoders():
+        encoder.prepare(progress)
+    samples = read_audio(path, rate=SPEECH_RATE).samples
+    references = [(0, Reference(baseline or Baseline()))]
+    for times in sorted(baseline_spans):
+        span = Span(*(round(time * SPEECH_RATE) for time in times))
+        references += [
+            (span.start, Reference(Baseline(), withheld=RECORDING_BASELINE)),
+            (span.end, Reference(baseline_in(model, [samples[slice(*span)]]), span)),
+        ]
+    length = window_length(model)
+
+    def read(end: int) -> Reading:
+        reference = next(each for since, each in reversed(references) if since < end)
+        window = samples[max(0, end - length) : end]
+        return read_window(model, window, end, reference, end - HOP - SETTLING)
+
+    ends = range(HOP, len(samples) + 1, HOP)
+    readings = []
+    for reading in map_on_cores(read, ends):
+        readings.append(reading)
+        progress("Replaying", len(readings), len(ends))
+    return readings
