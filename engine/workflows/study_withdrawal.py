@@ -51,6 +51,7 @@ def withdraw(study: Study, participant: str) -> Withdrawal:
             if content := study.outputs.content(output):
                 study.outputs.replace_content(output, without_marks(content, checksums))
         study.recordings.discard(each.id for each in own)
+        study.unfiled.discard(person)
         study.people.remove(person)
     study.finish_interrupted_work()
     return withdrawal

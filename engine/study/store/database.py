@@ -13,7 +13,8 @@ from engine.files import replacing
 from engine.locations import STUDY_FILE
 from engine.text import folded
 
-STUDY_FORMAT = 1
+_SCHEMAS = ("schema.sql", "schema_2.sql")
+STUDY_FORMAT = len(_SCHEMAS)
 _APPLICATION_ID = int.from_bytes(b"VXLN")
 _WAIT_FOR_OTHERS_S = 20
 _CAUSES = {
@@ -75,6 +76,16 @@ class Database:
             finally:
                 self._connection.rollback()
 
+    def upgrade(self) -> None:
+        """To the present format, wholly or not at all."""
+        if (found := self.value("PRAGMA user_version")) == STUDY_FORMAT:
+            return
+        with self._lock, self._explaining():
+            try:
+                self._connection.executescript(f"BEGIN IMMEDIATE; {_schema_since(found)} COMMIT;")
+            finally:
+                self._connection.rollback()
+
     def request_scrub(self) -> None:
         with self.writing() as connection:
             connection.execute("REPLACE INTO settings VALUES ('scrub', 'due')")
@@ -116,6 +127,11 @@ class Database:
         ):
             self.rows(f"PRAGMA {pragma}")
         self._connection.create_function("folded", 1, folded, deterministic=True)
+        if found < STUDY_FORMAT and not self.ticket:
+            # A reader may not upgrade the file, so the newer tables stand empty in memory.
+            tables = _scripts_since(found).replace("CREATE TABLE", "CREATE TEMP TABLE")
+            with self._explaining():
+                self._connection.executescript(f"PRAGMA temp_store = MEMORY; {tables}")
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -135,14 +151,18 @@ def _uri(file: Path) -> str:
     return re.sub("^file://(?!/)", "file:////", file.as_uri())
 
 
+def _scripts_since(found: int) -> str:
+    return "".join(Path(__file__).with_name(name).read_text() for name in _SCHEMAS[found:])
+
+
+def _schema_since(found: int) -> str:
+    return f"{_scripts_since(found)} PRAGMA user_version = {STUDY_FORMAT};"
+
+
 def create_database(folder: Path) -> None:
-    schema = Path(__file__).with_name("schema.sql").read_text()
     with (
         closing(sqlite3.connect(":memory:")) as connection,
         replacing(folder / STUDY_FILE) as draft,
     ):
-        connection.executescript(
-            f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {STUDY_FORMAT};"
-            + schema
-        )
+        connection.executescript(f"PRAGMA application_id = {_APPLICATION_ID}; {_schema_since(0)}")
         draft.write_bytes(connection.serialize())

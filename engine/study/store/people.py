@@ -135,12 +135,12 @@ class People:
             self._database.request_scrub()
 
     def has_data(self, participant: int) -> bool:
-        """Whether they have a recording or any value."""
+        """Whether they have a recording, a consent or any value."""
         return bool(
             self._database.value(
                 "SELECT 1 FROM participants p LEFT JOIN visits v ON v.participant = p.id "
-                "LEFT JOIN recordings r ON r.visit = v.id "
-                "WHERE p.id = ? AND (r.id OR p.fields != '{}' OR v.fields != '{}')",
+                "LEFT JOIN recordings r ON r.visit = v.id LEFT JOIN runs n ON n.visit = v.id "
+                "WHERE p.id = ? AND (r.id OR n.id OR p.fields != '{}' OR v.fields != '{}')",
                 [participant],
             )
         )

@@ -82,12 +82,17 @@ class Recordings:
         finally:
             self._audio.settle(file.checksum)
 
-    def insert(self, file: AudioFile, name: str, participant: str, visit: str) -> tuple[int, bool]:
-        """The id of a received file's recording, and whether it is new."""
+    def insert(
+        self, file: AudioFile, name: str, participant: str, visit: str, *, take: bool = False
+    ) -> tuple[int, bool]:
+        """The id of a received file's recording, and whether it is new.
+
+        A `take` always is, since two takes from a muted microphone have the same bytes.
+        """
         with self._database.writing() as connection:
             person, twins = self._people.add(participant), self.with_checksum(file.checksum)
             for twin in twins:
-                if twin.participant_id == person:
+                if twin.participant_id == person and not take:
                     self.add_originals(twin.id, [file.original])
                     return twin.id, False
             shared = (twin.location for twin in twins if not (twin.linked or file.linked))
@@ -106,7 +111,8 @@ class Recordings:
             "SELECT path FROM other_originals WHERE recording = ?", [recording.id]
         )
         linked = [recording.location] if recording.linked else []
-        return list(dict.fromkeys([recording.original, *linked, *(path for (path,) in rows)]))
+        places = [recording.original, *linked, *(path for (path,) in rows)]
+        return list(dict.fromkeys(filter(None, places)))
 
     def add_originals(self, recording: int, paths: Iterable[str]) -> None:
         with self._database.writing() as connection:
@@ -117,10 +123,19 @@ class Recordings:
             )
 
     def move(self, recording: int, participant: str, visit: str = "") -> None:
-        """Give it to another participant or visit, which is added if it is new."""
-        with self._database.writing():
-            person = self._people.add(participant)
-            self._set(recording, "visit", self._people.add_visit(person, visit))
+        """Give it to another participant or visit, which is added if it is new.
+
+        A protocol's take brings its whole sitting along: the other takes, ratings and consent.
+        """
+        with self._database.writing() as connection:
+            number = self._people.add_visit(self._people.add(participant), visit)
+            run = self._database.value("SELECT run FROM attempts WHERE recording = ?", [recording])
+            connection.execute("UPDATE runs SET visit = ? WHERE id = ?", [number, run])
+            connection.execute(
+                "UPDATE recordings SET visit = ? "
+                "WHERE id = ? OR id IN (SELECT recording FROM attempts WHERE run = ?)",
+                [number, recording, run],
+            )
 
     def remove(self, recordings: Iterable[int]) -> None:
         """With their annotations, and the study's copies of their audio. There is no undoing it."""

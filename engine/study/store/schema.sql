@@ -1,4 +1,4 @@
--- Format 1. Once released, a change here needs a new format number and a tested migration.
+-- Format 1, which never changes. Each later format is a script that builds on the one before.
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 

@@ -12,13 +12,16 @@ from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.locations import STUDY_FILE
 from engine.study.store.annotations import Annotations
+from engine.study.store.attempts import Attempts
 from engine.study.store.audio_files import AudioFiles
 from engine.study.store.conflicts import Conflicts
 from engine.study.store.database import Database, create_database
 from engine.study.store.outputs import Outputs
 from engine.study.store.people import People
 from engine.study.store.recordings import Recordings
+from engine.study.store.runs import Runs
 from engine.study.store.tiers import Tiers
+from engine.study.store.unfiled_takes import UnfiledTakes
 
 _LOCK_NAME = "study.lock"
 
@@ -48,6 +51,11 @@ class Study:
         self.annotations = Annotations(self.database, self.tiers)
         self.conflicts = Conflicts(self.database, self.people, self.recordings, self.annotations)
         self.outputs = Outputs(self.database)
+        self.runs = Runs(self.database)
+        self.attempts = Attempts(
+            self.database, self.runs, self.recordings, self.tiers, self.annotations
+        )
+        self.unfiled = UnfiledTakes(folder, self.database)
 
     @property
     def name(self) -> str:
@@ -65,6 +73,7 @@ class Study:
     def finish_interrupted_work(self) -> None:
         """Whatever was saved as due but is not yet done on disk."""
         self.audio.finish_interrupted_work()
+        self.unfiled.delete_discarded()
         self.database.scrub_if_requested()
 
     def close(self) -> None:
@@ -123,6 +132,7 @@ def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -
     try:
         with study.database.writing(claim=True):
             pass
+        study.database.upgrade()
         study.finish_interrupted_work()
     except VoxlensError as error:
         study.close()
