@@ -1,0 +1,1 @@
+"""Published corpora, read from the folders that their holders receive."""
