@@ -4,81 +4,106 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import PositiveFloat
 from threadpoolctl import ThreadpoolController
 
 from engine.classifiers.layout import Layout
-from engine.classifiers.protocol import Features, Head, Parameters
+from engine.classifiers.probabilities import Floats, softmax
+from engine.classifiers.protocol import Features, Head, Parameters, stored
+from engine.classifiers.scaling import Scaling, standardised
+from engine.classifiers.search import Choices, choose, in_words, middle
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target, TargetKind
 
 _NEVER = -50.0
 """The logit of a class that training did not see."""
+_INNER_FOLDS = 5
 
 
 class LinearHead(Head):
     name: str = "linear"
-    l2: PositiveFloat = 0.03
+    l2: Choices = 0.03
     """The mean log loss gains this times half the squared norm, on standardised features."""
-    ridge: PositiveFloat = 1.0
+    ridge: Choices = 1.0
     """The mean squared error gains this times the squared norm."""
 
     def describe(self, target: Target) -> str:
         if target.kind is TargetKind.NUMBER:
-            return f"Ridge regression (penalty {self.ridge:g}, standardised features)"
+            return f"Ridge regression (penalty {in_words(self.ridge)}, standardised features)"
         return (
-            f"Logistic regression (L2 penalty {self.l2:g}, standardised features, balanced classes)"
+            f"Logistic regression (L2 penalty {in_words(self.l2)}, standardised features, "
+            "balanced classes)"
         )
 
     def learn(self, training: Training) -> Parameters:
-        features, labels, weights = training.pooled, training.labels, training.weights
-        target = training.target
-        if target.kind is TargetKind.NUMBER:
-            return least_squares(features, labels[:, np.newaxis], weights, self.ridge)
-        from sklearn.linear_model import LogisticRegression
-
-        standard, mean, scale = _standardised(features)
-        fitted = LogisticRegression(C=1 / (self.l2 * len(labels)), max_iter=1000)
-        # Each step alternates between three libraries' thread pools, which spin against each other.
-        with _thread_pools().limit(limits=1):
-            fitted.fit(standard, labels.astype(int), sample_weight=weights / weights.mean())
-        slopes = np.zeros((len(target.classes), features.shape[1]))
-        intercepts = np.full(len(target.classes), _NEVER)
-        intercepts[fitted.classes_] = 0
-        # For two classes scikit-learn gives only the second one's row.
-        learnt = fitted.classes_[-len(fitted.coef_) :]
-        slopes[learnt], intercepts[learnt] = fitted.coef_, fitted.intercept_
-        return _on_raw_features(slopes, intercepts, mean, scale)
+        penalties = self.l2 if training.target.classes else self.ridge
+        choice = choose(training, penalties, _INNER_FOLDS, _trial, "loss")
+        return _fits(training, [choice.value])[0]
 
     def outputs(
         self, parameters: Parameters, features: Features, target: Target, layout: Layout
-    ) -> NDArray[np.float64]:
+    ) -> Floats:
         outputs = linear_outputs(parameters, features)
-        if target.kind is TargetKind.NUMBER:
-            return outputs
-        odds = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(outputs) if target.classes else outputs
 
     def penalty_as_least_squares(self, target: Target) -> float:
         """With which `least_squares` tracks `fit`: log loss curves a quarter as much."""
-        return self.ridge if target.kind is TargetKind.NUMBER else 4 * self.l2
+        return middle(self.ridge) if target.kind is TargetKind.NUMBER else 4 * middle(self.l2)
 
 
 def least_squares(
-    features: Features, outputs: NDArray[np.float64], weights: NDArray[np.float64], penalty: float
+    features: Features, outputs: Floats, weights: Floats, penalty: float
 ) -> Parameters:
     """Ridge regression on each column of `outputs`, at about the cost of one."""
     from sklearn.linear_model import Ridge
 
-    standard, mean, scale = _standardised(features)
+    standard, scaling = standardised(features)
     fitted = Ridge(alpha=penalty * len(weights), copy_X=False)
     fitted.fit(standard, outputs, sample_weight=weights / weights.mean())
-    return _on_raw_features(np.atleast_2d(fitted.coef_), fitted.intercept_, mean, scale)
+    return _on_raw_features(np.atleast_2d(fitted.coef_), fitted.intercept_, scaling)
 
 
-def linear_outputs(parameters: Parameters, features: Features) -> NDArray[np.float64]:
-    centred = (features - parameters["mean"]).astype(np.float64)
-    return centred @ parameters["slopes"].T + parameters["intercepts"]
+def linear_outputs(parameters: Parameters, features: Features) -> Floats:
+    width = features.shape[1]
+    slopes = stored(parameters, "slopes", None, width)
+    centred = (features - stored(parameters, "mean", width)).astype(np.float64)
+    return centred @ slopes.T + stored(parameters, "intercepts", len(slopes))
+
+
+def class_parameters(
+    training: Training, slopes: NDArray[np.floating], intercepts: Floats, scaling: Scaling
+) -> Parameters:
+    """From a row for each class that training saw."""
+    count = len(training.target.classes)
+    all_slopes, all_intercepts = np.zeros((count, slopes.shape[1])), np.full(count, _NEVER)
+    all_slopes[training.classes], all_intercepts[training.classes] = slopes, intercepts
+    return _on_raw_features(all_slopes, all_intercepts, scaling)
+
+
+def _trial(training: Training, features: Features, penalties: list[float]) -> list[Floats]:
+    columns = training.classes if training.target.classes else [0]
+    return [linear_outputs(fit, features)[:, columns] for fit in _fits(training, penalties)]
+
+
+def _fits(training: Training, penalties: list[float]) -> list[Parameters]:
+    if not training.target.classes:
+        amounts = training.labels[:, np.newaxis]
+        return [least_squares(training.pooled, amounts, training.weights, p) for p in penalties]
+    from sklearn.linear_model import LogisticRegression
+
+    standard, scaling = standardised(training.pooled)
+    fitted = LogisticRegression(max_iter=1000, warm_start=True)
+    fits = []
+    # The strongest penalty converges soonest, and starts the next one near its answer.
+    for penalty in reversed(penalties):
+        fitted.set_params(C=1 / (penalty * len(standard)))
+        # Each step alternates between three libraries' thread pools, which spin against each other.
+        with _thread_pools().limit(limits=1):
+            fitted.fit(standard, training.codes, sample_weight=training.unit_weights)
+        # For two classes scikit-learn gives only the second one's row.
+        missing = (len(fitted.classes_) - len(fitted.coef_), 0)
+        slopes = np.pad(fitted.coef_, (missing, (0, 0)))
+        fits.append(class_parameters(training, slopes, np.pad(fitted.intercept_, missing), scaling))
+    return fits[::-1]
 
 
 @cache
@@ -87,17 +112,6 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _standardised(features: Features) -> tuple[Features, Features, Features]:
-    mean = features.mean(axis=0, dtype=np.float64).astype(np.float32)
-    centred = features - mean
-    scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(features))
-    scale[scale < 1e-8] = 1
-    centred /= scale
-    return centred, mean, scale
-
-
-def _on_raw_features(
-    slopes: NDArray[np.float64], intercepts: NDArray[np.float64], mean: Features, scale: Features
-) -> Parameters:
-    arrays = {"mean": mean, "slopes": slopes / scale, "intercepts": intercepts}
+def _on_raw_features(slopes: Floats, intercepts: Floats, scaling: Scaling) -> Parameters:
+    arrays = {"mean": scaling.mean, "slopes": slopes / scaling.scale, "intercepts": intercepts}
     return {name: np.ascontiguousarray(array, dtype=np.float32) for name, array in arrays.items()}

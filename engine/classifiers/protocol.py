@@ -1,6 +1,7 @@
 """What every head offers."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -54,9 +55,10 @@ class Head(Settings):
         """`development` marks the rows of an official split, which replaces a drawn inner one."""
         layout = layout or Layout((features.shape[1],))
         speakers = np.arange(len(labels)) if speakers is None else speakers
-        return self.learn(
-            Training(features, labels, weights, target, layout, speakers, seed, development)
-        )
+        training = Training(features, labels, weights, target, layout, speakers, seed, development)
+        learnt = self.learn(training if weights.all() else training.within(weights > 0))
+        # safetensors writes an array's memory as it lies.
+        return {name: np.require(array, requirements="C") for name, array in learnt.items()}
 
     def predict(
         self,
@@ -84,3 +86,22 @@ class Head(Settings):
         self, parameters: Parameters, features: Any, target: Target, layout: Layout
     ) -> NDArray[np.float64]:
         """Each class's probability, or one column of amounts. `Frames` come if `framewise`."""
+
+
+def named_head(settings: Any, heads: Mapping[str, type[Head]]) -> Head:
+    """The head that a recipe's table names. Raises ValueError, as a validator should."""
+    if isinstance(settings, Head):
+        return settings
+    name = str(settings.get("name", "")).strip().lower() if isinstance(settings, dict) else ""
+    if name not in heads:
+        raise ValueError(f"give a [head] table whose name is one of {', '.join(heads)}")
+    return heads[name].model_validate(settings | {"name": name})
+
+
+def stored(parameters: Parameters, name: str, *shape: int | None, kind: str = "f") -> NDArray[Any]:
+    """An array from anyone's file, if it has this shape (None is any size) and kind of dtype."""
+    array = parameters[name]
+    sizes = zip(array.shape, shape, strict=True)
+    if array.dtype.kind != kind or any(wanted not in (None, found) for found, wanted in sizes):
+        raise ValueError(f"the array {name!r} has the wrong shape or type")
+    return array

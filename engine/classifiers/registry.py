@@ -1,8 +1,7 @@
 """The heads, by the names that recipes use."""
 
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.ensemble import EnsembleHead
+from engine.classifiers.heads.members import SINGLE_HEADS
 from engine.classifiers.protocol import Head
 
-HEADS: dict[str, type[Head]] = {
-    "linear": LinearHead,
-}
+HEADS: dict[str, type[Head]] = SINGLE_HEADS | {"ensemble": EnsembleHead}

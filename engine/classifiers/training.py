@@ -1,4 +1,4 @@
-"""What a head learns from, and the splits within it by which a head makes its choices."""
+"""What a head learns from."""
 
 from dataclasses import dataclass, replace
 
@@ -29,6 +29,21 @@ class Training:
     def pooled(self) -> NDArray[np.float32]:
         return self.features.means() if isinstance(self.features, Frames) else self.features
 
+    @property
+    def classes(self) -> NDArray[np.int64]:
+        """Those of the target's that occur. An amount has none."""
+        return np.unique(self.labels if self.target.classes else []).astype(np.int64)
+
+    @property
+    def codes(self) -> NDArray[np.intp]:
+        """Each row's place in `classes`."""
+        return np.searchsorted(self.classes, self.labels)
+
+    @property
+    def unit_weights(self) -> NDArray[np.float64]:
+        """With a mean of 1, at which a library's default penalties mean what they usually do."""
+        return self.weights / self.weights.mean()
+
     def within(self, rows: Rows) -> "Training":
         return replace(
             self,
@@ -36,5 +51,5 @@ class Training:
             labels=self.labels[rows],
             weights=self.weights[rows],
             speakers=self.speakers[rows],
-            development=None,
+            development=None if self.development is None else self.development[rows],
         )

@@ -1,0 +1,1 @@
+"""The heads beyond the linear one, and what they share."""

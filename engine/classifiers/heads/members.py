@@ -1,0 +1,26 @@
+"""The heads that learn by themselves, and so can be members of an ensemble."""
+
+from engine.classifiers.heads.boosting import XgboostHead
+from engine.classifiers.heads.cnn import CnnHead
+from engine.classifiers.heads.fcn import FcnHead
+from engine.classifiers.heads.forest import ForestHead
+from engine.classifiers.heads.kernel_ridge import KernelRidgeHead
+from engine.classifiers.heads.lda import LdaHead
+from engine.classifiers.heads.mlp import MlpHead
+from engine.classifiers.heads.svm import SvmHead
+from engine.classifiers.heads.transformer import TransformerHead
+from engine.classifiers.linear import LinearHead
+from engine.classifiers.protocol import Head
+
+SINGLE_HEADS: dict[str, type[Head]] = {
+    "linear": LinearHead,
+    "lda": LdaHead,
+    "svm": SvmHead,
+    "kernel-ridge": KernelRidgeHead,
+    "forest": ForestHead,
+    "xgboost": XgboostHead,
+    "mlp": MlpHead,
+    "transformer": TransformerHead,
+    "fcn": FcnHead,
+    "cnn": CnnHead,
+}
