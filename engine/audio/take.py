@@ -119,7 +119,7 @@ class Take:
         if self.log.ended:
             # A reading that was on its way can still bring a baseline.
             with self._saving, suppress(VoxlensError):
-                if self._file.closed:
+                if self._file.closed and self.path.exists():
                     write_log(self.path, self.log)
 
     def _keep_safe(self) -> None:
