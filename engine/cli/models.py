@@ -8,17 +8,28 @@ import typer
 from engine.cli.console import remark, showing_progress
 
 app = typer.Typer(help="List, download or add encoders and transcribers.", no_args_is_help=True)
-Name = Annotated[str, typer.Argument(metavar="NAME", help="As `voxlens models list` shows it.")]
+Name = Annotated[
+    str, typer.Argument(metavar="NAME", help="As `voxlens models list` shows it, or hub:ORG/NAME.")
+]
 
 
 @app.command("list")
 def list_models() -> None:
-    """Show each model's size, licence and state."""
-    from engine.encoders.registry import PUBLISHED_MODELS
+    """Show each model's size, licence and state, and what any that cannot be downloaded needs."""
+    from engine.workflows.weights import list_weights
 
-    for name, model in PUBLISHED_MODELS.items():
-        state = "ready" if model.is_prepared() else "not on this machine"
-        print(f"{name:<18}{model.weights.size / 1e6:5.0f} MB  {model.weights.licence:<12}{state}")
+    entries = list_weights()
+    names = max(len(each.name) for each in entries)
+    licences = max(len(each.licence) for each in entries)
+    for each in entries:
+        print(
+            f"{each.name:<{names}}  {each.size_text:>8}  {each.licence:<{licences}}  {each.state}"
+        )
+    print()
+    for each in entries:
+        if each.needs and not each.can_get:
+            print(f"{each.name}: {each.needs}")
+    print("To download one: voxlens models get NAME. With no network: voxlens models add NAME PATH")
 
 
 @app.command()
@@ -33,7 +44,7 @@ def get(name: Name) -> None:
 
 @app.command()
 def add(name: Name, path: Annotated[Path, typer.Argument(metavar="PATH", readable=False)]) -> None:
-    """Take a model's published file or folder from this machine, with no network."""
+    """Take a model's published file, folder or archive from this machine, with no network."""
     from engine.workflows.weights import add_weights
 
     with showing_progress() as progress:

@@ -24,3 +24,9 @@ def batches_by_length(lengths: Sequence[int], step: int, budget: int) -> list[Ba
         size = max(1, budget // length)
         batches += [Batch(members[at : at + size], length) for at in range(0, len(members), size)]
     return batches
+
+
+def even_pieces(length: int, longest: int) -> list[slice]:
+    """As few as will do, so that a long clip leaves no scrap at its end."""
+    count = max(1, -(-length // longest))
+    return [slice(length * at // count, length * (at + 1) // count) for at in range(count)]

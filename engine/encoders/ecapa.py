@@ -1,41 +1,22 @@
 """Who is speaking, by SpeechBrain's ECAPA-TDNN."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from engine.audio.samples import Samples
-from engine.encoders.device import best_device
-from engine.encoders.runtimes import TorchRuntime
+from engine.encoders.speaker_vectors import SpeakerEncoder
 from engine.encoders.weights import PublishedWeights
-from engine.progress import Progress, ignore_progress
+
+if TYPE_CHECKING:
+    import torch
 
 
-@dataclass(frozen=True)
-class Ecapa:
-    weights: PublishedWeights
+def _load(checkpoint: Path) -> "torch.nn.Module":
+    from engine.encoders.speaker_networks import ecapa
 
-    def is_prepared(self) -> bool:
-        return not self.weights.missing()
-
-    def prepare(self, progress: Progress) -> None:
-        self.weights.fetch(progress)
-
-    def embed(self, batches: Iterable[Samples]) -> Iterator[NDArray[np.float32]]:
-        """Unit vectors for each batch of (clips, time) samples. Padding would shift them."""
-        return self._runtime.run({"samples": batch} for batch in batches)
-
-    @cached_property
-    def _runtime(self) -> TorchRuntime:
-        from engine.encoders.ecapa_network import EcapaNetwork
-
-        return TorchRuntime(EcapaNetwork(self.weights.fetch(ignore_progress)), best_device())
+    return ecapa(checkpoint)
 
 
-ECAPA = Ecapa(
+ECAPA = SpeakerEncoder(
     PublishedWeights(
         name="ecapa",
         repository="speechbrain/spkrec-ecapa-voxceleb",
@@ -44,5 +25,8 @@ ECAPA = Ecapa(
         size=83_316_686,
         licence="Apache-2.0",
         filename="embedding_model.ckpt",
-    )
+    ),
+    kind="ECAPA-TDNN",
+    width=192,
+    load=_load,
 )

@@ -1,21 +1,22 @@
 """What every encoder offers."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.encoders.weights import PublishedWeights
-from engine.progress import Progress
+from engine.encoders.weights import PublishedModel
+from engine.errors import VoxlensError
 from engine.segmentation.windows import Window
 
 
-class Encoder(Protocol):
-    """Cheap to construct: weights load on the first call to `embed`."""
+class Encoder(PublishedModel, Protocol):
+    """Cheap to construct: weights load on the first call to `embed` or `frames`.
 
-    @property
-    def weights(self) -> PublishedWeights: ...
+    Only `prepare`, `embed` and `frames` may use the network. Where the widths or the identity come
+    from files that are not here, they raise a MissingWeightsError that says what to get.
+    """
 
     @property
     def description(self) -> str:
@@ -26,13 +27,32 @@ class Encoder(Protocol):
         """The length of an embedding."""
 
     @property
+    def frame_width(self) -> int | None:
+        """The length of a frame, or None if it has no frames."""
+
+    @property
     def identity(self) -> str:
         """Changes whenever the embeddings would: with the weights, a setting or the definition."""
 
-    def is_prepared(self) -> bool:
-        """Whether `embed` can start at once, with no download and no conversion."""
-
-    def prepare(self, progress: Progress) -> None: ...
-
     def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
-        """A row a window. No row depends on the other windows."""
+        """A finite row a window, of any length. No row depends on the other windows."""
+
+    def frames(self, windows: Sequence[Window]) -> list[NDArray[np.float32]]:
+        """For each window, the (time, frame_width) frames that `embed` pools: at least one."""
+
+
+@runtime_checkable
+class NamedColumns(Protocol):
+    """An encoder whose values each mean something."""
+
+    def named(self, embeddings: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+        """Each column by its name, with NaN for what could not be measured."""
+
+
+class PooledOnly:
+    """For an encoder that has no frames."""
+
+    frame_width = None
+
+    def frames(self, windows: Sequence[Window]) -> list[NDArray[np.float32]]:
+        raise VoxlensError("This encoder gives one vector a window, and no frames. Choose another.")

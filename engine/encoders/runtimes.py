@@ -42,7 +42,7 @@ class OnnxRuntime:
 
 class TorchRuntime:
     padding_s = 0.5
-    batch_s = 600.0
+    batch_s = 120.0
 
     def __init__(self, network: "torch.nn.Module", device: str) -> None:
         self._network = network.to(device)

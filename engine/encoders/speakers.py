@@ -18,7 +18,11 @@ BUNDLED_VOICES = VoiceModel(
     apart=0.14,
 )
 ECAPA_VOICES = VoiceModel(
-    lambda clips: chain.from_iterable(ECAPA.embed(_batches(clips))),
+    lambda clips: (
+        vector / np.linalg.norm(vector)
+        for batch in ECAPA.embed_batches(_batches(clips))
+        for vector in batch
+    ),
     # An estimate from its wider spread, not a measurement: benchmarks/turns.py can settle it.
     apart=0.25,
 )

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 class Transcriber:
     weights: PublishedWeights
 
+    @property
+    def description(self) -> str:
+        return f"{self.weights.repository}, whole, for transcripts"
+
     def is_prepared(self) -> bool:
         return not self.weights.missing()
 
@@ -72,14 +76,7 @@ BASE = _transcriber(
     generation="444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
 )
 SMALL = _transcriber(
-    PublishedWeights(
-        name="whisper-small",
-        repository="openai/whisper-small",
-        revision="973afd24965f72e36ca33b3055d56a652f456b4d",
-        sha256="1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
-        size=966_995_080,
-        licence="MIT",
-    ),
+    whisper.SMALL.weights,
     config="e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4",
     generation="71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
 )

@@ -1,6 +1,7 @@
 """Who is speaking, by Resemblyzer's network. It ships with Voxlens and needs no torch."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -14,8 +15,8 @@ from resources import RESOURCES
 
 GRAPH = RESOURCES / "speaker_encoder" / "resemblyzer.onnx"
 FFT, WIDTH = 400, 256
-_HOP, _PARTIAL_FRAMES = 160, 160
-PARTIAL = _HOP * _PARTIAL_FRAMES
+HOP, _PARTIAL_FRAMES = 160, 160
+PARTIAL = HOP * _PARTIAL_FRAMES
 """The samples that the network was trained to hear at a time: 1.6 s."""
 _RMS = 0.1
 """The network hears power and not its logarithm, and tells voices apart best at this level."""
@@ -37,9 +38,14 @@ def as_partial(speech: Samples) -> Samples:
 def embed_partials(partials: Samples) -> NDArray[np.float32]:
     """A unit vector for each row of (partials, PARTIAL) samples."""
     power = [
-        np.concatenate([*power_spectra(np.pad(partial, FFT // 2), FFT, _HOP)])[:_PARTIAL_FRAMES]
+        np.concatenate([*power_spectra(np.pad(partial, FFT // 2), FFT, HOP)])[:_PARTIAL_FRAMES]
         for partial in partials
     ]
+    return embed_power(power)
+
+
+def embed_power(power: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    """A unit vector for each partial's (frames, bins) power spectra."""
     embeddings = _session().run(None, {"power": np.stack(power, axis=1)})[0]
     return embeddings / np.linalg.norm(embeddings, axis=1, keepdims=True).clip(1e-12)
 

@@ -3,17 +3,78 @@
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Literal, NamedTuple, Protocol
 
+from engine.encoders.downloads import MEGABYTE, cause_of, download
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.files import replacing
 from engine.locations import weights_folder
 from engine.progress import Progress
 
-_MEGABYTE = 1_000_000
+
+class Need(NamedTuple):
+    """What a model lacks on this machine."""
+
+    kind: Literal["download", "file", "extra"]
+    """Voxlens can fetch it; the user must bring or make it; or a package must be installed."""
+    remedy: str
+    """Whole sentences that say what to do."""
+
+
+class Weights(Protocol):
+    """Where a model comes from. Asking needs no network."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def size(self) -> int:
+        """The bytes to get, or 0 where there are none or they are not known."""
+
+    @property
+    def licence(self) -> str: ...
+
+    def need(self) -> Need | None: ...
+
+    def add(self, source: Path) -> None:
+        """Take it from a file or folder on this machine."""
+
+
+class PublishedModel(Protocol):
+    """Whatever `voxlens models` can list, get and add."""
+
+    @property
+    def weights(self) -> Weights: ...
+
+    @property
+    def description(self) -> str: ...
+
+    def is_prepared(self) -> bool:
+        """Whether it can start at once, with no download and no conversion."""
+
+    def prepare(self, progress: Progress) -> None:
+        """Download and convert what can be, or raise a MissingWeightsError with the remedy."""
+
+
+@contextmanager
+def replacing_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder to fill; it takes `path`'s place only if the block ends well."""
+    with replacing(path) as draft, tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as room:
+        filled = Path(room) / "new"
+        filled.mkdir()
+        yield filled
+        if path.exists():
+            path.rename(Path(room) / "old")
+        filled.rename(draft)
+
+
+def sha256_of(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)
@@ -38,6 +99,10 @@ class PublishedWeights:
 
     def missing(self) -> list[str]:
         return [name for name in self._checksums if not self.path.with_name(name).exists()]
+
+    def need(self) -> Need | None:
+        remedy = f"Run: voxlens models get {self.name}"
+        return Need("download", remedy) if self.missing() else None
 
     def fetch(self, progress: Progress) -> Path:
         for name in self.missing():
@@ -75,67 +140,28 @@ class PublishedWeights:
         return f"https://huggingface.co/{self.repository}/resolve/{self.revision}/{filename}"
 
     def _checked(self, filename: str, file: Path) -> Path:
-        with file.open("rb") as content:
-            if hashlib.file_digest(content, "sha256").hexdigest() != self._checksums[filename]:
-                raise VoxlensError(
-                    f"{file} is not the published {self.name}: its checksum differs. "
-                    f"Download it again from {self._url(filename)}"
-                )
+        if sha256_of(file) != self._checksums[filename]:
+            raise VoxlensError(
+                f"{file} is not the published {self.name}: its checksum differs. "
+                f"Download it again from {self._url(filename)}"
+            )
         return file
 
     def _download(self, filename: str, folder: Path, progress: Progress) -> Path:
-        from huggingface_hub import hf_hub_download
-        from tqdm import tqdm
-
-        stage, total = f"Downloading {self.name} (MB)", self.size // _MEGABYTE
+        stage, total = f"Downloading {self.name} (MB)", self.size // MEGABYTE
         # The companions are too small to move the bar.
         shown = total if filename == self.filename else 0
-        furthest = 0
 
-        class Reporter(tqdm):
-            """The hub may run two at once, for bytes received and bytes written."""
+        def report(done: int) -> None:
+            progress(stage, min(shown, done), total)
 
-            received = 0.0
-
-            def __init__(self, *_: Any, **__: Any) -> None:
-                super().__init__(disable=True)
-
-            def update(self, n: float | None = 1) -> None:
-                nonlocal furthest
-                self.received += n or 0
-                furthest = max(furthest, int(self.received // _MEGABYTE))
-                progress(stage, min(shown, furthest), total)
-
-        progress(stage, 0, total)
+        report(0)
         try:
-            return Path(
-                hf_hub_download(
-                    self.repository,
-                    filename,
-                    revision=self.revision,
-                    local_dir=folder,
-                    token=False,
-                    tqdm_class=Reporter,
-                )
-            )
-        # The hub passes on the errors of several transports, which share no base class.
+            return download(self.repository, self.revision, filename, folder, report)
         except Exception as error:
-            cause = getattr(error, "strerror", None) or "huggingface.co could not be reached"
             raise MissingWeightsError(
                 f"The {self.name} model is not on this machine, and its download failed: "
-                f"{cause}. Connect to the internet and try again. Or fetch {self._all_files} on "
-                f"another machine, then run: voxlens models add {self.name} "
+                f"{cause_of(error)}. Connect to the internet and try again. Or fetch "
+                f"{self._all_files} on another machine, then run: voxlens models add {self.name} "
                 f"{'FOLDER' if self.companions else self.filename}"
             ) from error
-
-
-class PublishedModel(Protocol):
-    """Whatever `voxlens models` can list, get and add."""
-
-    @property
-    def weights(self) -> PublishedWeights: ...
-
-    def is_prepared(self) -> bool:
-        """Whether it can start at once, with no download and no conversion."""
-
-    def prepare(self, progress: Progress) -> None: ...

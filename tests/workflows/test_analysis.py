@@ -6,7 +6,7 @@ import pytest
 import soundfile
 
 from engine.classifiers.recipe import WindowSettings, load_recipe
-from engine.encoders import whisper
+from engine.encoders.layered import LayeredEncoder
 from engine.errors import VoxlensError
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
@@ -19,13 +19,13 @@ DEFAULT = load_recipe("default")
 def embedded_windows(monkeypatch, tmp_path):
     """How many windows each call of the real encoder got, starting from an empty cache."""
     monkeypatch.setenv("VOXLENS_CACHE", str(tmp_path / "cache"))
-    calls, embed = [], whisper.WhisperEncoder.embed
+    calls, embed = [], LayeredEncoder.embed
 
     def counted(self, windows):
         calls.append(len(windows))
         return embed(self, windows)
 
-    monkeypatch.setattr(whisper.WhisperEncoder, "embed", counted)
+    monkeypatch.setattr(LayeredEncoder, "embed", counted)
     return calls
 
 
@@ -57,8 +57,8 @@ def test_nor_does_another_stretch_setting_or_encoder(file, embedded_windows, mon
     embeddings(file)
     embeddings(file, start=1.0)
     embeddings(file, DEFAULT.model_copy(update={"windows": WindowSettings(seconds=2)}))
-    monkeypatch.setattr(whisper.WhisperEncoder, "identity", "other weights")
-    monkeypatch.setattr(whisper.WhisperEncoder, "prepare", lambda *_: None)
+    monkeypatch.setattr(LayeredEncoder, "identity", "other weights")
+    monkeypatch.setattr(LayeredEncoder, "prepare", lambda *_: None)
     embeddings(file)
     assert len(embedded_windows) == 4
 

@@ -1,0 +1,115 @@
+"""Reading a folder as transformers saves a model: its settings, and which files are its weights."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from engine.encoders.architectures import Shape, Wav2VecShape, WhisperShape
+from engine.encoders.weights import sha256_of
+from engine.errors import VoxlensError
+from engine.text import decode, read_bytes
+
+CONFIG, PREPROCESSOR = "config.json", "preprocessor_config.json"
+WEIGHT_NAMES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+"""In order of preference."""
+_FAMILIES: dict[str, type[Shape]] = {
+    "whisper": WhisperShape,
+    **dict.fromkeys(("wav2vec2", "hubert", "wavlm"), Wav2VecShape),
+}
+_MOST_SETTINGS_BYTES = 10_000_000
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+
+    @property
+    def weights(self) -> Path | None:
+        return next((file for name in WEIGHT_NAMES if (file := self.path / name).is_file()), None)
+
+    def is_whole(self) -> bool:
+        return (self.path / CONFIG).is_file() and self.weights is not None
+
+    def files(self) -> list[Path]:
+        """Those that Voxlens reads."""
+        weights = [self.weights, *weight_files(self.weights)] if self.weights else []
+        named = dict.fromkeys([self.path / CONFIG, self.path / PREPROCESSOR, *weights])
+        return [file for file in named if file.is_file()]
+
+    def shape(self) -> Shape:
+        config, preprocessor = self.path / CONFIG, self.path / PREPROCESSOR
+        settings = _settings(config)
+        family = _FAMILIES.get(str(settings.get("model_type")))
+        if not family:
+            raise VoxlensError(
+                f"{config}: This model is a {str(settings.get('model_type'))[:40]!r}. "
+                "Choose a Whisper, wav2vec2, HuBERT or WavLM."
+            )
+        try:
+            return family.model_validate(
+                (_settings(preprocessor) if preprocessor.is_file() else {}) | settings
+            )
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise VoxlensError(
+                f"{config}: Voxlens cannot build this model: {fault['loc'][0]}: {fault['msg']}. "
+                "Choose another."
+            ) from error
+
+    def checksum(self) -> str:
+        """Of the weights and of the settings that matter, wherever the folder lies."""
+        files = weight_files(self.weights) if self.weights else []
+        parts = [_checksum(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        settings = self.shape().model_dump(exclude_defaults=True)
+        return hashlib.sha256(json.dumps([parts, settings], sort_keys=True).encode()).hexdigest()
+
+
+def weight_files(weights: Path) -> list[Path]:
+    """The file itself, or the shards that an index names."""
+    if weights.suffix != ".json":
+        return [weights]
+    shards = [weights.with_name(name) for name in shard_names(weights)]
+    if lacking := [shard for shard in shards if not shard.is_file()]:
+        raise VoxlensError(f"{lacking[0]}: There is no such file. Get the whole model again.")
+    return shards
+
+
+def shard_names(index: Path) -> list[str]:
+    places = _settings(index).get("weight_map")
+    names = sorted(set(map(str, places.values()))) if isinstance(places, dict) else []
+    beside = all(
+        name.endswith((".safetensors", ".bin")) and not {*"/\\:"} & {*name} for name in names
+    )
+    if not names or not beside:
+        raise VoxlensError(f"{index}: This does not name files beside it. Get the model again.")
+    return names
+
+
+def _settings(file: Path) -> dict[str, Any]:
+    try:
+        small = file.stat().st_size <= _MOST_SETTINGS_BYTES
+        settings = json.loads(decode(read_bytes(file))) if small else None
+    except (ValueError, RecursionError):
+        settings = None
+    if not isinstance(settings, dict):
+        raise VoxlensError(f"{file}: These are not a model's settings. Get the model again.")
+    return settings
+
+
+@lru_cache(maxsize=64)
+def _checksum(file: Path, size: int, changed: int) -> str:
+    """Gigabytes are read once, and again only if the file's size or time has changed."""
+    try:
+        return sha256_of(file)
+    except OSError as error:
+        raise VoxlensError(f"{file}: {error.strerror}. Check that you may read it.") from error

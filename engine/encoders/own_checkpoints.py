@@ -1,0 +1,130 @@
+"""Any Whisper, wav2vec2, HuBERT or WavLM that the user names: in a folder, or on the hub."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.encoders.architectures import Shape
+from engine.encoders.hub_models import download_model
+from engine.encoders.model_folder import CONFIG, WEIGHT_NAMES, ModelFolder
+from engine.encoders.weights import Need, replacing_folder
+from engine.errors import MissingWeightsError, VoxlensError
+from engine.locations import weights_folder
+from engine.progress import Progress
+
+HUB, FOLDER = "hub:", "folder:"
+_PART = r"[A-Za-z0-9]+([._-]{1,2}[A-Za-z0-9]+)*"
+_CONTENTS = f"{CONFIG}, and {WEIGHT_NAMES[0]} or {WEIGHT_NAMES[2]}"
+
+
+@dataclass(frozen=True)
+class FolderCheckpoint:
+    """Read where it lies. Its identity comes from its content, so a changed model is noticed."""
+
+    place: str
+
+    licence = "Its publisher's"
+
+    def __post_init__(self) -> None:
+        # Windows would sign in to that server as soon as someone's recipe was opened.
+        if re.match(r"[/\\]{2}|\\\?\?", self.place):
+            raise VoxlensError(
+                f"{self.name} is on another machine. Copy the folder here, or give it a drive."
+            )
+        if not self.place or not self.place.isprintable():
+            raise VoxlensError(f"Give a path after {FOLDER}, as in {FOLDER}models/my-hubert.")
+
+    @property
+    def name(self) -> str:
+        return FOLDER + self.place
+
+    @property
+    def repository(self) -> str:
+        return f"the model in the folder {self.folder.path.name}"
+
+    @property
+    def folder(self) -> ModelFolder:
+        at_home = re.match(r"~[/\\]", self.place)
+        return ModelFolder(Path.home() / self.place[2:] if at_home else Path(self.place))
+
+    @property
+    def size(self) -> int:
+        return 0 if self.need() else sum(file.stat().st_size for file in self.folder.files())
+
+    @property
+    def shape(self) -> Shape:
+        return self._present().shape()
+
+    @property
+    def identity(self) -> str:
+        return f"{self.shape.model_type}-{self._present().checksum()[:12]}"
+
+    def need(self) -> Need | None:
+        remedy = f"Put the model's files in {self.folder.path.absolute()}: {_CONTENTS}."
+        return None if self.folder.is_whole() else Need("file", remedy)
+
+    def fetch(self, progress: Progress) -> Path:
+        weights = self._present().weights
+        assert weights
+        return weights
+
+    def add(self, source: Path) -> None:
+        raise VoxlensError(f"{self.name} is read where it lies, so there is nothing to add.")
+
+    def _present(self) -> ModelFolder:
+        if need := self.need():
+            raise MissingWeightsError(f"{self.name} is not on this machine. {need.remedy}")
+        return self.folder
+
+
+@dataclass(frozen=True)
+class HubCheckpoint(FolderCheckpoint):
+    """A copy of the repository's main branch, as it was when it was fetched."""
+
+    def __post_init__(self) -> None:
+        if len(self.place) > 200 or not re.fullmatch(f"{_PART}/{_PART}", self.place):
+            raise VoxlensError(
+                f"{self.name!r} names no repository. Write it as in {HUB}microsoft/wavlm-large."
+            )
+
+    @property
+    def name(self) -> str:
+        return HUB + self.place
+
+    @property
+    def repository(self) -> str:
+        return self.place
+
+    @property
+    def folder(self) -> ModelFolder:
+        return ModelFolder(weights_folder() / "hub" / self.place)
+
+    def need(self) -> Need | None:
+        remedy = f"Run: voxlens models get {self.name}"
+        return None if self.folder.is_whole() else Need("download", remedy)
+
+    def fetch(self, progress: Progress) -> Path:
+        if self.need():
+            with replacing_folder(self.folder.path) as draft:
+                download_model(self.place, draft, progress)
+        return super().fetch(progress)
+
+    def add(self, source: Path) -> None:
+        copy_model(source, self.folder.path)
+
+
+def copy_model(source: Path, destination: Path) -> None:
+    """From a model's folder, or any file in it. It must load before it replaces another."""
+    given = ModelFolder(source.parent if source.is_file() else source)
+    if not given.weights or not given.is_whole():
+        raise VoxlensError(f"{source}: There is no model here. Give a folder with {_CONTENTS}.")
+    given.shape().network(given.weights, given.shape().blocks)
+    with replacing_folder(destination) as draft:
+        for file in given.files():
+            shutil.copyfile(file, draft / file.name)
+
+
+def fetched_from_hub() -> list[HubCheckpoint]:
+    configs = sorted((weights_folder() / "hub").glob(f"*/[!.]*/{CONFIG}"))
+    return [HubCheckpoint("/".join(config.parts[-3:-1])) for config in configs]
