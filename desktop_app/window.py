@@ -29,6 +29,7 @@ from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.state.settings import Settings
 from desktop_app.state.workspace import Workspace
 from desktop_app.study_menu import StudyMenu
+from desktop_app.take_recovery import recover_takes
 from desktop_app.theme.appearance import SCHEMES, appearance
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.dialogs import ask_file
@@ -86,6 +87,7 @@ class Window(QMainWindow):
         # A first launch opens where the demo is on offer.
         last = settings.get("page")
         self.go_to(next((kind for kind in PAGES if kind.title == last), EvaluatePage))
+        recover_takes(self.workspace, self.banner, self)
 
     def go_to(self, kind: type[Page]) -> Page:
         self.sidebar.list.setCurrentRow(PAGES.index(kind))

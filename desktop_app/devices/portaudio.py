@@ -1,14 +1,19 @@
 """The only door to PortAudio. Any call here can block, so none is for the GUI thread."""
 
+import ctypes
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
+from desktop_app.devices import sound_server
 from engine.errors import VoxlensError
 
 BLOCK_S = 0.02
+BUFFER_S = 0.2
+"""How long the program may be held up before a recording device has to drop samples."""
+MOST_CHANNELS = 2
 PATIENCE_S = 5
 
 # PortAudio is not safe to start, or to open and close streams in, from two threads at once.
@@ -22,6 +27,14 @@ class InputDevice:
     index: int
     name: str
     rate: int
+    channels: int = 1
+    host: str = ""
+    source: str = ""
+    """The sound server's name for it, where it is one of the server's microphones."""
+
+    @property
+    def served(self) -> bool:
+        return bool(self.source) or self.name in sound_server.DOORS
 
 
 def find_microphones() -> list[InputDevice]:
@@ -36,7 +49,13 @@ def find_microphones() -> list[InputDevice]:
         default, host = sounddevice.default.device[0], sounddevice.default.hostapi
         # Windows lists each device once for every host API.
         found = [
-            InputDevice(device["index"], device["name"], round(device["default_samplerate"]))
+            InputDevice(
+                device["index"],
+                device["name"],
+                round(device["default_samplerate"]),
+                min(device["max_input_channels"], MOST_CHANNELS),
+                sounddevice.query_hostapis(device["hostapi"])["name"],
+            )
             for device in sounddevice.query_devices()
             if device["max_input_channels"] and (default < 0 or device["hostapi"] == host)
         ]
@@ -45,7 +64,30 @@ def find_microphones() -> list[InputDevice]:
             "No microphone was found. Plug one in, check that the system lets programs use it, "
             "and look again."
         )
-    return sorted(found, key=lambda device: device.index != default)
+    return _with_served(sorted(found, key=lambda device: device.index != default))
+
+
+def _with_served(devices: list[InputDevice]) -> list[InputDevice]:
+    """Add a sound server's microphones, and give its doors the form of its default one."""
+    doors = [device for name in sound_server.DOORS for device in devices if device.name == name]
+    sources = sound_server.sources() if doors else []
+    if not sources:
+        return devices
+
+    def like(source: sound_server.ServerSource, door: InputDevice) -> InputDevice:
+        return replace(door, rate=source.rate, channels=min(source.channels, door.channels))
+
+    usual = sound_server.default_source()
+    for source in sources:
+        if source.name == usual:
+            devices = [like(source, device) if device.served else device for device in devices]
+    served: dict[str, InputDevice] = {}
+    for source in sources:
+        if not source.is_loudspeaker:
+            twin = source.description in served
+            name = f"{source.description} ({source.name})" if twin else source.description
+            served[name] = replace(like(source, doors[0]), name=name, source=source.name)
+    return [devices[0], *served.values(), *devices[1:]]
 
 
 def output_rate(wanted: int) -> int:
@@ -58,12 +100,34 @@ def output_rate(wanted: int) -> int:
     return wanted
 
 
+def recording_stream(
+    device: InputDevice, on_block: Callable[..., None], on_end: Callable[[], None]
+) -> AbstractContextManager[Any]:
+    return running_stream(
+        "InputStream",
+        device.rate,
+        device.channels,
+        device.source,
+        device=device.index,
+        latency=BUFFER_S,
+        callback=on_block,
+        finished_callback=on_end,
+    )
+
+
 @contextmanager
-def running_stream(kind: str, rate: int, **options: Any) -> Iterator[Any]:
-    """A started mono `InputStream` or `OutputStream` of sounddevice's."""
-    with _library() as sounddevice:
+def running_stream(
+    kind: str, rate: int, channels: int = 1, source: str = "", **options: Any
+) -> Iterator[Any]:
+    """A started `InputStream` or `OutputStream` of sounddevice's."""
+    with _library() as sounddevice, sound_server.preferring(source):
+        _ask_for_periods(sounddevice, round(options["latency"] / BLOCK_S) + 1)
         stream = getattr(sounddevice, kind)(
-            samplerate=rate, blocksize=round(rate * BLOCK_S), channels=1, dtype="float32", **options
+            samplerate=rate,
+            blocksize=round(rate * BLOCK_S),
+            channels=channels,
+            dtype="float32",
+            **options,
         )
         _streams.append(stream)
     try:
@@ -78,6 +142,12 @@ def running_stream(kind: str, rate: int, **options: Any) -> Iterator[Any]:
             stream.close()
             _streams.remove(stream)
             _stream_closed.notify_all()
+
+
+def _ask_for_periods(sounddevice: Any, periods: int) -> None:
+    """ALSA hands its buffer over in four parts unless told, so a safe buffer would be slow."""
+    with suppress(AttributeError, OSError):  # Other systems have no such call.
+        ctypes.CDLL(sounddevice._libname).PaAlsa_SetNumPeriods(periods)
 
 
 @contextmanager

@@ -1,9 +1,8 @@
 """All that pages know of each other."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QObject, Signal
 
+from desktop_app.state.baselines import Baselines
 from desktop_app.state.model_choice import ModelChoice
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.state.settings import Settings
@@ -19,10 +18,9 @@ class Workspace(QObject):
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         self.settings = settings
-        self.models = ModelChoice(self)
         self.open_study = OpenStudy(self)
-        self.baselines: dict[Path, tuple[float, float]] = {}
-        """The calm stretch of each recording, in seconds, where one was recorded or marked."""
+        self.models = ModelChoice(settings, self.open_study, self)
+        self.baselines = Baselines()
         self.recording_changed.connect(self.models.hold)
         self.open_study.rater_changed.connect(lambda: settings.set("rater", self.open_study.rater))
         # Before any page hears of the study, so that a returning rater never sees the final labels.

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from desktop_app.widgets.controls import Label, set_style
 from desktop_app.widgets.layout import row
 from engine.audio.level import level_db
+from engine.audio.microphone_check import QUIET_DB
 from engine.audio.quality import clipped_share
 from engine.audio.samples import Samples
 
 FLOOR_DB = -70
-QUIET_DB = -45
 BLOCKS_PER_READING = 4
 READINGS_REMEMBERED = 25
 

@@ -20,9 +20,9 @@ _UNCOVERED = 0.15
 """The share of a band's times and frequencies that is taken to be free of the voice."""
 _EMPTY = 1e-9
 """Of the speech's power. A band with less holds only what a filter or rounding left."""
-_GATED_DB, _RAISED_DB = 10.0, -4.0
+_GATED_DB, _RAISED_DB = 12.0, -3.0
 _MOST_ZEROS = 0.2
-_SPECKLED_DB = 9.0
+_SPECKLED_DB = 6.0
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class ProcessingSigns:
     under_speech_db: float
     """The noise under speech against that in the pauses, in the band where it is least."""
     speckle_db: float
-    """How unevenly the pauses' spectrum flickers. Any steady noise gives about 5.6 dB."""
+    """How unevenly the pauses' spectrum flickers. Any steady noise gives 5.6 dB or a little less."""
 
     @property
     def suppression(self) -> bool:

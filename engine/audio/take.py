@@ -162,9 +162,9 @@ class Take:
 
 
 def unfinished_takes(folder: Path) -> list[Path]:
-    """Those in `folder` or below it that were never closed, and that nobody is recording."""
+    """Those in `folder` that were never closed, and that nobody is recording."""
     found = []
-    for path in sorted(folder.rglob(f"*{LOG_SUFFIX}")):
+    for path in sorted(folder.glob(f"*{LOG_SUFFIX}")):
         wav = path.with_name(path.name.removesuffix(LOG_SUFFIX) + ".wav")
         with suppress(OSError, VoxlensError):
             if (log := read_log(wav)) and not log.ended:

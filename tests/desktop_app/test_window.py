@@ -58,7 +58,7 @@ def test_the_program_ends_with_its_take_kept_though_the_device_is_frozen(microph
         assert program.wait(PATIENCE_S) == 0
     finally:
         program.kill()
-    assert [soundfile.info(take).frames > 16_000 for take in takes.iterdir()] == [True]
+    assert [soundfile.info(take).frames > 16_000 for take in takes.glob("*.wav")] == [True]
 
 
 def test_it_fits_a_small_laptop(window):
@@ -85,7 +85,7 @@ def test_every_control_has_a_name_and_can_be_reached_by_keyboard(window):
 def test_a_shortcut_changes_the_page_and_the_next_launch_remembers_it(window, settings, qtbot):
     assert window.pages[EvaluatePage].isVisible()
     wait_until(window.isActiveWindow)
-    QTest.keyClick(window, Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(window, Qt.Key.Key_3, Qt.KeyboardModifier.ControlModifier)
     window.close()
     again = Window(settings)
     qtbot.addWidget(again)

@@ -6,23 +6,28 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
+from desktop_app.pages.live.check import MicrophoneCheck
+from desktop_app.pages.live.folder_bar import FolderBar
+from desktop_app.pages.live.marker_bar import MarkerBar
 from desktop_app.pages.live.readout import Readout
+from desktop_app.pages.live.score_card import losses
 from desktop_app.pages.live.session import LiveSession
 from desktop_app.pages.live.source import Source
-from desktop_app.pages.live.trace import LiveTrace
+from desktop_app.pages.live.trace import TRACE_KEY, LiveTrace
 from desktop_app.pages.page import Page
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Remedies
-from desktop_app.widgets.controls import Button, ElidedLabel, IconLabel, Label
-from desktop_app.widgets.dialogs import ask_folder, open_outside
+from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.empty_state import EmptyState
-from desktop_app.widgets.layout import Card, column, row
-from desktop_app.widgets.legend import SCORE_KEY, legend
+from desktop_app.widgets.layout import Card, Part, column, row
+from desktop_app.widgets.legend import legend
 from desktop_app.widgets.model_panel import ModelPanel
 from desktop_app.wording import clock
 from engine.errors import VoxlensError
 
 FRAME_MS = 50
+START = ("Start recording", "record-circle-outline", "primary")
+STOP = ("Stop and save", "stop", "danger")
 
 
 class LivePage(Page):
@@ -36,7 +41,7 @@ class LivePage(Page):
         """The take under way, or the last one."""
         self._take_problem: Exception | None = None
         self._clock = Label(role="figure")
-        self.record = Button("Start recording", self._toggle_take, keys="Ctrl+R")
+        self.record = Button(START[0], self._toggle_take, *START[1:], keys="Ctrl+R")
         self.source = Source(workspace.settings)
         self.trace = LiveTrace()
         self.readout = Readout(self._begin_baseline, self._finish_baseline)
@@ -50,20 +55,19 @@ class LivePage(Page):
                 "baseline, which also starts the take. Everything is saved as it is spoken.",
             )
         )
-        self._stage.addWidget(Card(column(legend(*SCORE_KEY), self.trace, gap=0), margin=10))
-        self._folder = ElidedLabel(role="muted")
-        self._change_folder = Button("Change folder…", self._choose_folder)
-        show_folder = Button("Show the folder", self._show_folder, "open-in-new", "quiet")
-        folder_icon = IconLabel(18, "folder-outline")
-        folder = row(folder_icon, self._folder, show_folder, self._change_folder, grow=self._folder)
+        self._stage.addWidget(Card(column(legend(*TRACE_KEY), self.trace, gap=0), margin=10))
+        self._folder = FolderBar(workspace.settings)
+        self.markers = MarkerBar(self._mark)
+        self._check = MicrophoneCheck(self.banner, self)
+        self._check_button = Button("Check microphone", self._check_microphone)
         body = row(self._stage, self.readout, grow=self._stage)
-        self.arrange(
-            [self._clock, self.record], self.source, body, self.model_panel, folder, grow=body
-        )
+        actions: list[Part] = [self.markers, self._check_button, self._clock, self.record]
+        self.arrange(actions, self.source, body, self.model_panel, self._folder, grow=body)
 
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(self._draw_frame)
         self.source.changed.connect(self._refresh)
+        self.source.changed.connect(self._check.cancel)
         self.source.failed.connect(self._show_device_error)
         self.source.search.running_changed.connect(self._clear_device_error)
         workspace.recording_changed.connect(self.source.hold)
@@ -99,10 +103,11 @@ class LivePage(Page):
     def _start_take(self) -> None:
         if self.source.microphone is None:
             return
+        self._check.cancel()
         try:
             self.session = LiveSession(self.workspace, self.source.microphone)
         except VoxlensError as error:
-            self.banner.show_error(error, {"Change folder…": self._choose_folder})
+            self.banner.show_error(error, {"Change folder…": self._folder.choose})
             return
         self.session.changed.connect(self._refresh)
         self.session.troubled.connect(self._show_scoring_error)
@@ -122,6 +127,14 @@ class LivePage(Page):
         if self.session:
             self.session.finish_baseline()
 
+    def _mark(self, text: str) -> None:
+        if self.session and self.session.recording:
+            self.session.mark(text)
+
+    def _check_microphone(self) -> None:
+        if self.source.microphone:
+            self._check.start(self.source.microphone)
+
     def _end_take(self, problem: Exception | None) -> None:
         assert self.session
         self._frames.stop()
@@ -138,7 +151,8 @@ class LivePage(Page):
             self.workspace.attention_requested.emit(type(self))
             QApplication.alert(self.window())
         else:
-            self.banner.tell("good", f"Saved {saved}.", remedies)
+            tone = "warning" if take.log.gaps else "good"
+            self.banner.tell(tone, f"Saved {saved}. {losses(take.log)}".strip(), remedies)
         if not self.isVisible():
             self.source.release()
 
@@ -171,30 +185,14 @@ class LivePage(Page):
 
     def _refresh(self) -> None:
         recording, listening = self.recording, self.source.listening
-        if recording:
-            self.record.become("Stop and save", "stop", "danger")
-        else:
-            self.record.become("Start recording", "record-circle-outline", "primary")
+        look = STOP if recording else START
+        if self.record.accessibleName() != look[0]:
+            self.record.become(*look)
         self.record.setEnabled(recording or listening)
-        self._change_folder.setEnabled(not recording)
-        self._folder.setText(
-            f"Takes are saved in {_shortened(self.workspace.settings.takes_folder)}"
-        )
+        self._folder.change.setEnabled(not recording)
+        self.markers.setVisible(recording)
+        self._check_button.setVisible(not recording)
+        self._check_button.setEnabled(listening)
         self.readout.refresh(self.session if recording else None, self.workspace.models, listening)
         if self.session:
             self.trace.show_readings(self.session)
-
-    def _choose_folder(self) -> None:
-        settings = self.workspace.settings
-        if folder := ask_folder(self, "Choose where takes are saved", settings.takes_folder):
-            settings.set("takes_folder", folder)
-            self._refresh()
-
-    def _show_folder(self) -> None:
-        folder = self.workspace.settings.takes_folder
-        # It is made with the first take.
-        open_outside(folder if folder.is_dir() else folder.parent)
-
-
-def _shortened(folder: Path) -> Path:
-    return "~" / folder.relative_to(Path.home()) if folder.is_relative_to(Path.home()) else folder

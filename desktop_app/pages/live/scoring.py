@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import queue
+import threading
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -17,74 +16,105 @@ from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
     from engine.classifiers.model import Model
+    from engine.live.baseline import Baseline
     from engine.live.scorer import LiveScorer
 
     Request = Callable[[LiveScorer], None]
 
+MOST_WAITING_S = 30
+
 
 class LiveScoring(QObject):
-    """Scores one take from `offset` seconds on. Readings carry the take's own times."""
+    """Scores one take, from its first block. What waits too long for the model is skipped."""
 
     read = Signal(object)
     refused = Signal(object)
     """A request that the scorer turned down; scoring goes on."""
     failed = Signal(object)
 
-    def __init__(self, model: Model, rate: int, offset: float) -> None:
+    def __init__(self, rate: int, baseline: Baseline | None) -> None:
         super().__init__()
-        self._model, self._rate, self._offset = model, rate, offset
-        self._queue: queue.SimpleQueue[Samples | Request | None] = queue.SimpleQueue()
+        self.started = False
+        self.busy = False
+        """A window is being scored."""
+        self._rate, self._baseline = rate, baseline
+        self._arrived = threading.Condition()
+        self._waiting: list[Samples | Request] = []
+        self._fed = self._first_waiting = 0
+        self._stopped = self._hearing_baseline = False
 
-    def start(self) -> None:
-        start_thread("live scoring", self._run)
+    def start(self, model: Model) -> None:
+        self.started = True
+        start_thread("live scoring", self._run, model)
 
     def feed(self, block: Samples) -> None:
-        self._queue.put(block)
+        """From any thread."""
+        with self._arrived:
+            if self._fed - self._first_waiting > MOST_WAITING_S * self._rate:
+                self._waiting = [item for item in self._waiting if callable(item)]
+                self._first_waiting = self._fed
+            self._fed += len(block)
+            self._put(block)
 
     def begin_baseline(self) -> None:
-        self._queue.put(lambda scorer: scorer.begin_baseline())
+        self._put(lambda scorer: scorer.begin_baseline())
 
     def finish_baseline(self) -> None:
-        self._queue.put(lambda scorer: scorer.finish_baseline())
+        self._put(lambda scorer: scorer.finish_baseline())
 
     def stop(self) -> None:
-        self._queue.put(None)
+        """What has been fed so far is still scored."""
+        with self._arrived:
+            self._stopped = True
+            self._arrived.notify()
 
-    def _run(self) -> None:
+    def _put(self, item: Samples | Request) -> None:
+        with self._arrived:
+            if not self._stopped:
+                self._waiting.append(item)
+                self._arrived.notify()
+
+    def _run(self, model: Model) -> None:
         try:
             from engine.live.scorer import LiveScorer
 
-            scorer = LiveScorer(self._model, self._rate)
-            while self._work_off_queue(scorer):
-                pass
+            scorer, expected = LiveScorer(model, self._rate, self._baseline), 0
+            while True:
+                with self._arrived:
+                    self._arrived.wait_for(lambda: self._waiting or self._stopped)
+                    waiting, first, end = self._waiting, self._first_waiting, self._fed
+                    self._waiting, self._first_waiting = [], end
+                if not waiting:
+                    return
+                if first != expected:
+                    scorer = LiveScorer(model, self._rate, scorer.baseline, start=first)
+                    if self._hearing_baseline:
+                        scorer.begin_baseline()
+                self._work_off(scorer, waiting)
+                expected = end
         except Exception as error:
+            self.stop()
             self.failed.emit(error)
+        finally:
+            self.busy = False
 
-    def _work_off_queue(self, scorer: LiveScorer) -> bool:
+    def _work_off(self, scorer: LiveScorer, waiting: list[Samples | Request]) -> None:
         """Audio is handed over in one piece, which is how the scorer knows that it is behind."""
-        waiting = [self._queue.get()]
-        waiting += [self._queue.get() for _ in range(self._queue.qsize())]
+        self.busy = True
         for _, run in groupby(waiting, key=type):
             blocks = []
             for item in run:
-                if item is None:
-                    return False
                 if isinstance(item, np.ndarray):
                     blocks.append(item)
                 else:
                     self._ask(scorer, item)
-            if blocks:
-                self._score(scorer, np.concatenate(blocks))
-        return True
+            for reading in scorer.feed(np.concatenate(blocks)) if blocks else ():
+                self._hearing_baseline = reading.state.name == "RECORDING"
+                self.read.emit(reading)
+        self.busy = False
 
     def _ask(self, scorer: LiveScorer, request: Request) -> None:
         try:
             request(scorer)
         except VoxlensError as error:
             self.refused.emit(error)
-
-    def _score(self, scorer: LiveScorer, samples: Samples) -> None:
-        offset = self._offset
-        for reading in scorer.feed(samples):
-            speech = tuple((start + offset, end + offset) for start, end in reading.speech)
-            self.read.emit(replace(reading, time=reading.time + offset, speech=speech))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from desktop_app.devices.microphone import Microphone
 from desktop_app.pages.live.scoring import LiveScoring
@@ -16,7 +16,7 @@ from engine.audio.take import Take
 
 if TYPE_CHECKING:
     from engine.live.baseline import Baseline as CalmVoice
-    from engine.live.scorer import Reading
+    from engine.live.reading import Reading
 
 SHOWN_S = 30
 STALE_S = 3
@@ -29,7 +29,7 @@ class Baseline(Enum):
 
 
 class LiveSession(QObject):
-    """One take. Its baseline ends with it, so it can never serve the next participant."""
+    """One take. A baseline recorded in it ends with it, so it never serves the next participant."""
 
     changed = Signal()
     ended = Signal(object)
@@ -45,22 +45,26 @@ class LiveSession(QObject):
         baseline: CalmVoice | None = None,
         frames: int | None = None,
     ) -> None:
+        """Without `take`, a new one in the takes folder. With `frames`, it ends at that length."""
         super().__init__()
         self._workspace, self._microphone = workspace, microphone
-        self._given_baseline = baseline
         self.take = take or Take(workspace.settings.takes_folder, microphone.device.rate)
         self.waveform = RecentWaveform(self.take.rate, SHOWN_S)
         self.readings: list[Reading] = []
         """Of the last SHOWN_S seconds."""
-        self.baseline = Baseline.NONE
-        self.baseline_speech = 0.0
+        self.baseline = Baseline.READY if baseline and not baseline.obstacle else Baseline.NONE
+        self.baseline_speech = baseline.speech_s if baseline else 0.0
         self.baseline_stretch: tuple[float, float] | None = None
-        self.overflows = 0
         self.recording = True
         self.scoring_failed = False
-        self._scoring: LiveScoring | None = None
+        self._scoring = LiveScoring(self.take.rate, baseline)
+        self._scoring.read.connect(self._add_reading)
+        self._scoring.refused.connect(self.troubled)
+        self._scoring.failed.connect(self._give_up_scoring)
+        # Straight from the writer's thread, so that no score waits for the window to draw.
+        microphone.recorded.connect(self._scoring.feed, Qt.ConnectionType.DirectConnection)
         microphone.recorded.connect(self._add_block)
-        microphone.overflowed.connect(self._count_overflow)
+        microphone.overflowed.connect(self.changed)
         microphone.take_ended.connect(self._end)
         microphone.start_take(self.take, frames)
 
@@ -70,65 +74,58 @@ class LiveSession(QObject):
         fresh = self.readings and self.readings[-1].time > self.waveform.seconds - STALE_S
         return self.readings[-1] if fresh else None
 
+    @property
+    def scoring_now(self) -> bool:
+        return self._scoring.busy
+
     def stop(self) -> None:
         self._microphone.end_take()
-        self.stop_scoring()
 
     def stop_scoring(self) -> None:
-        if self._scoring:
-            self._scoring.stop()
+        self._scoring.stop()
 
     def abandon(self, problem: Exception) -> None:
         """End a take that began in the instant after its microphone was lost."""
-        self.take.close()
+        self.take.close(str(problem))
         self._end(self.take, problem)
+
+    def mark(self, text: str) -> None:
+        self.take.mark(text)
+        self.changed.emit()
 
     def begin_baseline(self) -> None:
         self.baseline, self.baseline_speech = Baseline.RECORDING, 0
-        self.baseline_stretch = (self.waveform.seconds, self.waveform.seconds)
-        if self._scoring:
-            self._scoring.begin_baseline()
+        self.baseline_stretch = (self.take.seconds, self.take.seconds)
+        self._scoring.begin_baseline()
         self.changed.emit()
 
     def finish_baseline(self) -> None:
-        if self._scoring:
-            self._scoring.finish_baseline()
+        self._scoring.finish_baseline()
 
     def _add_block(self, block: Samples) -> None:
-        if self._scoring is None:
-            self._start_scoring()
-        if self._scoring and not self.scoring_failed:
-            self._scoring.feed(block)
+        models = self._workspace.models
+        # The model may become ready well into the take.
+        if not self._scoring.started and models.ready and models.model:
+            self._scoring.start(models.model)
         before = self.current
         self.waveform.add(block)
         if self.current is not before:
             self.changed.emit()
 
-    def _start_scoring(self) -> None:
-        """Begin as soon as the model is ready, which may be well into the take."""
-        models = self._workspace.models
-        if not (models.ready and models.model):
-            return
-        self._scoring = LiveScoring(models.model, self.take.rate, self.waveform.seconds)
-        self._scoring.read.connect(self._add_reading)
-        self._scoring.refused.connect(self.troubled)
-        self._scoring.failed.connect(self._give_up_scoring)
-        self._scoring.start()
-        if self.baseline is Baseline.RECORDING:
-            self.begin_baseline()
-
     def _add_reading(self, reading: Reading) -> None:
         self.readings = [old for old in self.readings if old.time > reading.time - SHOWN_S - 1]
         self.readings.append(reading)
         if self.baseline is Baseline.RECORDING and self.baseline_stretch:
-            start = self.baseline_stretch[0]
+            start, span = self.baseline_stretch[0], reading.baseline_span
             # Readings of earlier audio may still be on their way, and speak of the old baseline.
-            if reading.time > start:
-                self.baseline = Baseline[reading.state.name]
+            if span and span[1] > start:
+                self.baseline, self.baseline_stretch = Baseline.READY, span
+                self.baseline_speech = reading.baseline_speech
+                self.take.add_baseline(*span)
+                self._workspace.baselines[self.take.path] = span
+            elif reading.time > start and reading.state.name == Baseline.RECORDING.name:
                 self.baseline_speech = reading.baseline_speech
                 self.baseline_stretch = (start, reading.time)
-            if self.baseline is Baseline.READY:
-                self._workspace.baselines[self.take.path] = self.baseline_stretch
         self.changed.emit()
 
     def _give_up_scoring(self, error: Exception) -> None:
@@ -136,13 +133,12 @@ class LiveSession(QObject):
         self.troubled.emit(error)
         self.changed.emit()
 
-    def _count_overflow(self) -> None:
-        self.overflows += 1
-        self.changed.emit()
-
     def _end(self, take: Take, problem: Exception | None) -> None:
+        if take is not self.take:
+            return
+        self._microphone.recorded.disconnect(self._scoring.feed)
         self._microphone.recorded.disconnect(self._add_block)
-        self._microphone.overflowed.disconnect(self._count_overflow)
+        self._microphone.overflowed.disconnect(self.changed)
         self._microphone.take_ended.disconnect(self._end)
         self.recording = False
         self.stop_scoring()

@@ -7,9 +7,12 @@ from desktop_app.devices.portaudio import InputDevice, find_microphones
 from desktop_app.jobs.job import Job
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Button, Choice, Label
-from desktop_app.widgets.layout import Card, row
+from desktop_app.widgets.layout import Card, column, row
 from desktop_app.widgets.level_meter import LevelMeter
+from engine.audio.microphone_check import ONLY_ZEROS
 from engine.audio.samples import Samples
+
+ZEROS_S = 1.5
 
 
 class Source(Card):
@@ -33,7 +36,12 @@ class Source(Card):
         self._look = Button("Look again for microphones", self.look, "refresh", "quiet", "F5")
         name = Label("Microphone", "muted")
         name.setIndent(6)
-        self.fill(row(name, self.choice, self._look, self.meter, grow=self.meter))
+        self.silence = Label(ONLY_ZEROS, "alert", wrap=True)
+        self.silence.setIndent(6)
+        self.silence.hide()
+        self._zeros = 0
+        chooser = row(name, self.choice, self._look, self.meter, grow=self.meter)
+        self.fill(column(chooser, self.silence, gap=6))
 
     def look(self) -> None:
         self.release()
@@ -47,6 +55,8 @@ class Source(Card):
             self.microphone.close(wait)
         self.microphone, self.listening = None, False
         self.meter.reset()
+        self._zeros = 0
+        self.silence.hide()
         self.changed.emit()
 
     def hold(self, held: bool) -> None:
@@ -74,6 +84,8 @@ class Source(Card):
         if self.microphone is None or self.sender() is not self.microphone:
             return
         self.meter.add(block)
+        self._zeros = 0 if block.any() else self._zeros + len(block)
+        self.silence.setVisible(self._zeros >= ZEROS_S * self.microphone.device.rate)
         if not self.listening:
             self.listening = True
             self.changed.emit()
