@@ -57,10 +57,13 @@ def test_fuser_is_a_dense_layer_on_the_three_way_outer_product():
 
 def test_the_block_is_torchs_convolution_relu_and_max_pooling():
     torch.manual_seed(0)
-    block, features = ConvolutionBlock(4, 3, 5), torch.randn(6, 42)
+    block, features = ConvolutionBlock(4, 3, 5), torch.randn(11, 42)
     responses = torch.conv1d(features[:, None], block.filters.weight[:, None], block.filters.bias)
     expected = torch.max_pool1d(responses.relu(), 8).transpose(1, 2).flatten(1)
-    torch.testing.assert_close(block(features), expected)
+    found = block(features)
+    torch.testing.assert_close(found, expected)
+    slopes = (torch.autograd.grad(y.square().sum(), block.parameters()) for y in (found, expected))
+    torch.testing.assert_close(*slopes)
 
 
 @pytest.mark.parametrize("widths", [(8, 4), (6, 4, 2)])
