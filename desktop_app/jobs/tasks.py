@@ -39,14 +39,6 @@ class Segment(NamedTuple):
     warning: str
 
 
-def open_model(path: Path | None, progress: Progress) -> tuple[Model, bool]:
-    """The model, and whether the weights that it needs are ready."""
-    from engine.classifiers.model import load_model
-    from engine.workflows.weights import weights_ready
-
-    return load_model(path), weights_ready()
-
-
 def get_weights(file: Path | None, progress: Progress) -> None:
     from engine.encoders.registry import DEFAULT_ENCODER
     from engine.workflows.weights import add_weights, fetch_weights
@@ -60,12 +52,11 @@ def get_weights(file: Path | None, progress: Progress) -> None:
 def score_segments(
     path: Path,
     baseline: tuple[float, float] | None,
-    model: Path | None,
+    model: Model,
     entry: tuple[Study, int] | None,
     progress: Progress,
 ) -> list[Segment]:
     """`entry` is the study that the recording is in, and its id there."""
-    from engine.classifiers.model import load_model
     from engine.study.study_tables import listing_of
     from engine.workflows.segments import IS_BASELINE, find_segments
 
@@ -73,7 +64,7 @@ def score_segments(
     if entry:
         with entry[0] as study:
             listing = listing_of(study, study.recordings.get(entry[1]))
-    found = find_segments(path, baseline, load_model(model), listing, progress)
+    found = find_segments(path, baseline, model, listing, progress)
     found["reason"] = found["reason"].replace(IS_BASELINE, "Baseline")
     return [Segment(*row) for row in found[list(Segment._fields)].itertuples(index=False)]
 

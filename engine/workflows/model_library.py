@@ -1,6 +1,5 @@
 """The models on offer: the starter, those that a study keeps, and the user's own library."""
 
-import re
 import tempfile
 from collections.abc import Collection
 from contextlib import suppress
@@ -20,12 +19,9 @@ from engine.workflows.model_sources import (
     ListedModel,
     ModelSource,
     Origin,
+    file_name,
     outdated_message,
 )
-
-_LONGEST_NAME = 60
-_UNFIT_FOR_FILES = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def list_models(study: PathLike | None = None) -> list[ListedModel]:
@@ -72,7 +68,7 @@ def import_model(path: PathLike) -> Path:
         with suppress(VoxlensError):
             if _same(model, load_model(file)):
                 return file
-    name = unused_name(Path(file_name(model.name)).stem, [file.stem for file in files])
+    name = unused_name(file_name(model.name, ""), [file.stem for file in files])
     save_model(model, copy := library_folder() / f"{name}{MODEL_SUFFIX}")
     return copy
 
@@ -93,14 +89,6 @@ def remove_model(path: PathLike) -> None:
         raise VoxlensError(
             f"{path}: It cannot be removed: {error.strerror}. Check the folder's permissions."
         ) from error
-
-
-def file_name(name: str) -> str:
-    """A name from someone else's card is text, never a path."""
-    stem = _UNFIT_FOR_FILES.sub(" ", name).strip(" .")[:_LONGEST_NAME].strip(" .")
-    if not stem or _WINDOWS_DEVICES.fullmatch(stem):
-        stem = f"model {stem}".strip()
-    return stem + MODEL_SUFFIX
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -1,10 +1,14 @@
 """Where a model is to be found. The window needs this at start-up, so it imports nothing slow."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 MODEL_SUFFIX = ".voxmodel"
+_LONGEST_NAME = 60
+_UNFIT_FOR_FILES = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,3 +41,11 @@ class ListedModel:
 
 def outdated_message(name: str) -> str:
     return f"Someone in the model {name!r} has withdrawn. Train it again without them."
+
+
+def file_name(name: str, suffix: str = MODEL_SUFFIX) -> str:
+    """A name from someone else's card is text, never a path."""
+    stem = _UNFIT_FOR_FILES.sub(" ", name).strip(" .")[:_LONGEST_NAME].strip(" .")
+    if not stem or _WINDOWS_DEVICES.fullmatch(stem):
+        stem = f"model {stem}".strip()
+    return stem + suffix

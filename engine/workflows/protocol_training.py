@@ -1,15 +1,27 @@
 """From a study recorded with a protocol to a tested model of the lab's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from engine.classifiers.model import Model
-from engine.files import PathLike
+from engine.classifiers.model import Model, model_bytes, save_model
+from engine.classifiers.trial import Trial
+from engine.errors import VoxlensError
+from engine.files import PathLike, check_outputs
+from engine.phrases import counted
 from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
-from engine.study.store.study import Study
+from engine.reports.writing import result_paths, write_results
+from engine.study.store.protocol_tiers import CONDITION
+from engine.study.store.study import Study, open_study
+from engine.study.tables import standing_for_a_file
+from engine.study.twin_tasks import LOAD, find_twins
+from engine.workflows.model_library import unused_name
+from engine.workflows.study_outputs import keep_results
+from engine.workflows.train import RESEARCH_ONLY, train
+from engine.workflows.trials import NOT_ABOVE_CHANCE
+from engine.workflows.twin_evaluation import evaluate_twins
 
 MODEL_FILE = "model.voxmodel"
-FEWEST_PARTICIPANTS = 4
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,53 @@ def train_on_protocol(
     """Train on each load task against its easy twin, and test that on unseen speakers.
 
     The study keeps the model and the report. The folder `out` gets both too, the model as
-    `model.voxmodel`. In the window, this is the Models page's button "Train on the study".
+    `model.voxmodel`. The model is named after the study unless `name` is given.
     """
-    raise NotImplementedError
+    if not isinstance(study, Study):
+        with open_study(study) as opened:
+            return train_on_protocol(
+                opened, name=name, recipe=recipe, seed=seed, out=out, pdf=pdf, progress=progress
+            )
+    if not study.writable:
+        raise VoxlensError(
+            f"{study.folder}: The study is open read-only, and it must record who a model learnt "
+            "from, in case they withdraw. Open it for writing."
+        )
+    if out is not None:
+        check_outputs([*result_paths(out), Path(out, MODEL_FILE)], [Path(recipe)])
+    twins, results, trial = evaluate_twins(find_twins(study), recipe, seed, progress)
+    taken = [each.name for each in study.outputs.all() if each.kind == "model"]
+    with standing_for_a_file(twins.table()) as path:
+        model = train(
+            path,
+            target=CONDITION,
+            positive=LOAD,
+            recipe=recipe,
+            name=unused_name((name or "").strip() or study.name, taken),
+            notice=_notice(trial, results),
+            trial=trial,
+            seed=seed,
+            progress=progress,
+        )
+    results = replace(results, notices=(*results.notices, model.card.notice))
+    progress("Keeping the model and its report", 0, 0)
+    summary = f"Load against easy, from {counted(model.card.speakers, 'participant')}"
+    with study.database.writing():
+        keep_results(study, results)
+        study.outputs.add("model", model.name, summary, model_bytes(model), twins.participants)
+    if out is not None:
+        write_results(results, out, pdf=pdf)
+        save_model(model, Path(out, MODEL_FILE))
+    return ProtocolTraining(model, results)
+
+
+def _notice(trial: Trial, results: Results) -> str:
+    sentences = [
+        f"It learnt to tell hard tasks from easy ones in {counted(trial.speakers, 'participant')}, "
+        "so it scores task load, which need not be stress."
+    ]
+    if NOT_ABOVE_CHANCE in trial.cautions:
+        sentences.append(NOT_ABOVE_CHANCE)
+    if any(finding.kind == "order_confounded" for finding in results.findings):
+        sentences.append("The tasks were not counterbalanced, so it may hear time, not load.")
+    return " ".join([*sentences, RESEARCH_ONLY])

@@ -20,6 +20,7 @@ _CAUTIONS = {
     "the time in the session rather than the load.",
     "many_excluded": "Many recordings could not be scored, and the figures leave them out.",
     "unsettled_conflicts": "The study had unsettled conflicts from imports or merges.",
+    "unfiled_takes": "The study had takes that were not yet filed.",
     "duplicate_audio": "Some audio is in the cohort twice.",
     "same_voice_two_ids": "One voice may be in the cohort under two ids.",
     "channel_predicts_target": "The sound of the room alone predicts the label.",

@@ -68,19 +68,20 @@ def card_blocks(card: Card) -> Iterator[Block]:
 
 def cards_side_by_side(cards: Mapping[str, Card]) -> Iterator[Block]:
     trials = {name: card.trial or UNTESTED for name, card in cards.items()}
-    yield from _trial_table("Each model’s own figures on unseen speakers", trials)
-    facts = [_facts(card) | {"Notice": card.notice} for card in cards.values()]
-    yield Table(
-        "The cards", ["", *cards], [[term, *(own[term] for own in facts)] for term in facts[0]]
-    )
+    yield from _trial_table("Each model’s own figures on unseen speakers", cards, trials)
+    facts = [_facts(card) for card in cards.values()]
+    rows = [[term, *(own[term] for own in facts)] for term in facts[0]]
+    yield Table("The cards", ["", *cards], rows)
 
 
-def trials_side_by_side(cohort: str, trials: Mapping[str, Trial | VoxlensError]) -> Iterator[Block]:
+def trials_side_by_side(
+    cohort: str, cards: Mapping[str, Card], trials: Mapping[str, Trial | VoxlensError]
+) -> Iterator[Block]:
     outcomes = {
         name: each if isinstance(each, Trial) else f"It could not be tested. {each}"
         for name, each in trials.items()
     }
-    yield from _trial_table(f"Tested on {cohort}", outcomes)
+    yield from _trial_table(f"Tested on {cohort}", cards, outcomes)
 
 
 def why_not_comparable(trials: Sequence[Trial | None]) -> str:
@@ -95,7 +96,9 @@ def why_not_comparable(trials: Sequence[Trial | None]) -> str:
     return ""
 
 
-def _trial_table(caption: str, outcomes: Mapping[str, Trial | str]) -> Iterator[Block]:
+def _trial_table(
+    caption: str, cards: Mapping[str, Card], outcomes: Mapping[str, Trial | str]
+) -> Iterator[Block]:
     """A model with no trial has the reason in its place."""
     trials = [each if isinstance(each, Trial) else None for each in outcomes.values()]
     figures = [trial.figures if trial else {} for trial in trials]
@@ -103,7 +106,9 @@ def _trial_table(caption: str, outcomes: Mapping[str, Trial | str]) -> Iterator[
     if rows:
         speakers = (f"{trial.speakers:,}" if trial else wording.UNKNOWN for trial in trials)
         yield Table(caption, ["", *outcomes], [*rows, ["Speakers", *speakers]])
-    yield Facts([(name, _remarks(each)) for name, each in outcomes.items()])
+    yield Facts(
+        [(name, f"{cards[name].notice}\n{_remarks(each)}") for name, each in outcomes.items()]
+    )
 
 
 def _remarks(outcome: Trial | str) -> str:

@@ -90,12 +90,12 @@ class ScoresPanel(QWidget):
 
     def _score_when_ready(self) -> None:
         models = self._workspace.models
-        if self._waiting and models.ready and self._recording:
+        if self._waiting and models.ready and models.model and self._recording:
             self._waiting = False
             self._list([], "Looking for speech…")
             study, entry = self._workspace.open_study.study, self._recording.entry
             place = (study, entry.id) if study and entry else None
-            task = partial(score_segments, self._recording.path, self.baseline, models.path, place)
+            task = partial(score_segments, self._recording.path, self.baseline, models.model, place)
             self.job.start("Scoring speech", task)
 
     def _show_segments(self, segments: list[Segment]) -> None:

@@ -1,0 +1,155 @@
+"""Load tasks against their easy twins, on unseen speakers: overall, by group and by task."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from engine.classifiers.trial import Figures, Trial
+from engine.confounds.confound import Confound
+from engine.confounds.groups import group_tables
+from engine.errors import VoxlensError
+from engine.evaluation.estimate import Estimate
+from engine.evaluation.scored import ScoredCohort
+from engine.evaluation.units import Units
+from engine.files import PathLike
+from engine.findings import Finding
+from engine.phrases import counted
+from engine.progress import Progress
+from engine.reports.results import Results
+from engine.study.categories import is_sex, read_categories
+from engine.study.store.protocol_tiers import CONDITION, TASK
+from engine.study.tables import Table, standing_for_a_file
+from engine.study.twin_tasks import LOAD, NO_TWIN, TwinTasks, without_takes
+from engine.text import folded
+from engine.workflows.evaluate import evaluate
+from engine.workflows.trials import figures_of, trial_of
+
+FEWEST_PARTICIPANTS = 4
+_MOST_LEFT_OUT_SINGLY = 10
+_FOLDS = 5
+_NO_BASELINE = (
+    "The study has no usable baseline, so it scores voices as they are, and is unlikely to survive "
+    "another room or microphone."
+)
+
+
+def evaluate_twins(
+    twins: TwinTasks, recipe: PathLike, seed: int, progress: Progress
+) -> tuple[TwinTasks, Results, Trial]:
+    """The twins come back without any pair of which a take could not be scored."""
+    unscored: dict[int, str] = {}
+    while True:
+        _check_enough(twins, unscored)
+        table, singly = twins.table(), len(twins.participants) <= _MOST_LEFT_OUT_SINGLY
+        with standing_for_a_file(table) as path:
+            results = evaluate(
+                path,
+                target=CONDITION,
+                positive=LOAD,
+                confounds=_demographics(table),
+                recipe=recipe,
+                folds="loso" if singly else _FOLDS,
+                seed=seed,
+                progress=progress,
+            )
+        reasons = dict(zip(results.exclusions["row"], results.exclusions["reason"], strict=True))
+        lost = {row: why for row in twins.paired if (why := reasons.get(twins.whole.rows[row]))}
+        if not lost:
+            break
+        # Only listening shows that a take has no speech. The embeddings are cached by now.
+        unscored |= lost
+        twins = without_takes(twins, lost)
+
+    tasks = twins.whole.take(twins.paired).texts(TASK)
+    results = _with_tasks(results, tasks, seed)
+    left_out = unscored | dict.fromkeys(twins.unpaired, NO_TWIN)
+    results = _with_losses(results, twins.whole, left_out)
+    split = "Leaving out one participant at a time" if singly else f"{_FOLDS} folds by participant"
+    trial = trial_of(results, split)
+    cautions = [*trial.cautions, *([_losses(len(left_out))] if left_out else [])]
+    cautions += [] if twins.baselines else [_NO_BASELINE]
+    extras = {"cautions": tuple(cautions), "tasks": _task_figures(results)}
+    return twins, results, trial.model_copy(update=extras)
+
+
+def _check_enough(twins: TwinTasks, unscored: dict[int, str]) -> None:
+    if (found := len(twins.participants)) < FEWEST_PARTICIPANTS:
+        why = (
+            f" Some takes could not be scored: {next(iter(unscored.values()))}" if unscored else ""
+        )
+        raise VoxlensError(
+            f"{twins.whole.path}: Training needs {FEWEST_PARTICIPANTS} participants with usable "
+            f"takes of a load task and its easy twin, and the study has {found}. Record "
+            f"{FEWEST_PARTICIPANTS - found} more.{why}"
+        )
+
+
+def _demographics(table: Table) -> list[str]:
+    """Sex and age, where they are filled in and not the same for everyone."""
+    sexes = [name for name in table.names if is_sex(name)]
+    ages = [name for name in table.names if folded(name) == "age"]
+    return [
+        varied[0]
+        for names in (sexes, ages)
+        if (varied := [n for n in names if len(set(read_categories(table, n).values) - {None}) > 1])
+    ]
+
+
+def _with_tasks(results: Results, tasks: list[str], seed: int) -> Results:
+    """Tasks join the report's groups. They are no confound, since each has both labels."""
+    predictions = results.predictions.assign(**{TASK: tasks})
+    scored = ScoredCohort(
+        results.target,
+        predictions["speaker"].to_numpy(np.str_),
+        (predictions[CONDITION].map(folded) == LOAD).to_numpy(np.float64),
+        predictions["fold"].to_numpy(np.int64) - 1,
+        predictions["score"].to_numpy(np.float64),
+    )
+    by_task = [Confound.from_categories(TASK, list(tasks))]
+    groups, _ = group_tables(Units.of_recordings(scored), by_task, held_out=False, seed=seed)
+    groups = _stacked(results.assessment.groups, groups)
+    assessment = replace(results.assessment, groups=groups)
+    return replace(results, assessment=assessment, predictions=predictions)
+
+
+def _task_figures(results: Results) -> dict[str, Figures]:
+    groups = results.assessment.groups
+    return {
+        str(task): figures_of(
+            {r.metric: Estimate(r.value, r.low, r.high) for r in own.itertuples()}
+        )
+        for task, own in groups[groups["confound"] == TASK].groupby("group")
+    }
+
+
+def _with_losses(results: Results, whole: Table, reasons: dict[int, str]) -> Results:
+    if not reasons:
+        return results
+    lost = whole.take(reasons)
+    listed = pd.DataFrame(
+        {
+            "row": lost.rows,
+            "file": lost.texts("file"),
+            "speaker": lost.texts("speaker"),
+            "reason": list(reasons.values()),
+        }
+    )
+    exclusions = _stacked(results.exclusions, listed).sort_values("row", ignore_index=True)
+    return replace(
+        results,
+        exclusions=exclusions,
+        counts=replace(results.counts, excluded=len(exclusions)),
+        findings=(*results.findings, Finding("incomplete_twins", _losses(len(reasons)))),
+    )
+
+
+def _losses(count: int) -> str:
+    return (
+        f"Left out, since a task counts only where both twins are usable: {counted(count, 'take')}."
+    )
+
+
+def _stacked(*frames: pd.DataFrame) -> pd.DataFrame:
+    """An empty frame would spoil the others' column types."""
+    return pd.concat([frame for frame in frames if not frame.empty], ignore_index=True)
