@@ -1,1 +1,1 @@
-"""The Protocol page."""
+"""Running a protocol with one participant after another."""

@@ -1,9 +1,210 @@
-"""The Protocol page."""
+"""The Protocol page: set-up, consent, the visit itself, and then the next participant."""
 
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from desktop_app.pages.live.source import Source
 from desktop_app.pages.page import Page
+from desktop_app.pages.protocol.alerts import Alerts
+from desktop_app.pages.protocol.displays import Displays
+from desktop_app.pages.protocol.filing import Filing
+from desktop_app.pages.protocol.reception import Reception
+from desktop_app.pages.protocol.recording_sign import RecordingSign
+from desktop_app.pages.protocol.setup_form import Appointment
+from desktop_app.state.workspace import Workspace
+from desktop_app.widgets.controls import Button
+from desktop_app.widgets.empty_state import EmptyState
+from desktop_app.widgets.layout import order_tabbing, panel, row
+from engine.errors import VoxlensError
+
+if TYPE_CHECKING:
+    from desktop_app.pages.protocol.participant.window import ParticipantWindow
+    from desktop_app.pages.protocol.visit_view import VisitView
+    from engine.protocols.protocol import Protocol
+    from engine.study.store.study import Study
+    from engine.workflows.protocol_visit import Visit
+
+NO_STUDY = (
+    "A protocol files each take in a study, with the participant’s consent and ratings. Make a "
+    "new one, or open one that you can write to."
+)
+UNPLUGGED = "The participant’s display is gone, so their view has moved. Nothing has stopped."
 
 
 class ProtocolPage(Page):
+    """What a visit needs is imported as it begins, to keep start-up quick."""
+
     title = "Protocol"
     icon = "clipboard-list-outline"
-    purpose = ""
+    purpose = "Take a participant through the same steps as everyone else"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        open_study = workspace.open_study
+        self.view: VisitView | None = None
+        self.participant_window: ParticipantWindow | None = None
+        self._study: Study | None = None
+        self._guest: QWidget | None = None
+        """The consent pane or the visit's view."""
+        self.source, self.displays = Source(workspace.settings), Displays(workspace.settings)
+        self.reception = Reception(workspace, self.banner)
+        self._stack = QStackedWidget()
+        new = Button("New study…", self._create_study, "plus", "primary")
+        existing = Button("Open a study…", open_study.opening_requested.emit, "folder-outline")
+        self._stack.addWidget(EmptyState(self.icon, "First, a study", NO_STUDY, new, existing))
+        self._stack.addWidget(self.reception)
+        self._devices = panel(row(self.source, self.displays, grow=self.source))
+        self.arrange([], self._devices, self._stack, grow=self._stack)
+
+        # Before the filing hears of another study, so that the take under way is closed by then.
+        open_study.replaced.connect(self._follow_study)
+        open_study.withdrawing.connect(self._forget_study)
+        self.filing = Filing(open_study, self)
+        self._alerts = Alerts(self, self.source, self.filing)
+        self._sign = RecordingSign(workspace, self)
+        self.filing.changed.connect(self.reception.read)
+        self.reception.form.arranged.connect(self._ask_consent)
+        self.reception.form.continued.connect(self._run)
+        self.reception.visits.continued.connect(self._run)
+        self.displays.unplugged.connect(partial(self.banner.tell, "warning", UNPLUGGED))
+        self._show(None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._get_ready()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # A visit keeps its microphone, which is the one that its baseline was recorded with.
+        if self._guest is None:
+            self.source.release()
+
+    def take_keys(self) -> None:
+        self.reception.form.participant.setFocus()
+
+    def shut_down(self) -> None:
+        self._leave()
+        self.source.release(wait=True)
+
+    def _create_study(self) -> None:
+        back_here = partial(self.workspace.attention_requested.emit, type(self))
+        self.workspace.open_study.creation_requested.emit(back_here)
+
+    def _get_ready(self) -> None:
+        if self._study and self.isVisible():
+            self.workspace.models.prepare()
+            if self._guest is None:
+                self.displays.offer()
+            if self.source.microphone is None and not self.source.search.running:
+                self.source.look()
+
+    def _follow_study(self) -> None:
+        study = self.workspace.open_study.study
+        if (study := study if study and study.writable else None) is not self._study:
+            self._forget_study()
+            self._study = study
+            self._show(None)
+            self._get_ready()
+
+    def _forget_study(self) -> None:
+        interrupted = self.view is not None
+        self._study = None
+        self._leave()
+        self.source.release()
+        self.reception.clear()
+        if interrupted:
+            words = "The visit was interrupted. Its takes are kept, and it can be continued here."
+            self.banner.tell("warning", words)
+
+    def _ask_consent(self, appointment: Appointment) -> None:
+        from desktop_app.pages.protocol.consent import ConsentPane
+
+        protocol, agree = appointment.protocol, partial(self._begin, appointment)
+        self._alerts.follow(None)
+        self._open_participant_window().show_consent(protocol, agree)
+        self._show(ConsentPane(protocol.consent, agree, self._decline))
+        self._name(appointment.participant, appointment.visit, protocol)
+
+    def _decline(self) -> None:
+        self._leave()
+        self.banner.tell("info", "They declined. Nothing was recorded, and nothing was saved.")
+
+    def _begin(self, appointment: Appointment) -> None:
+        from engine.workflows.protocol_visit import begin_visit
+
+        assert self._study
+        protocol, participant, name, assistant = appointment
+        try:
+            visit = begin_visit(self._study, protocol, participant, name, consent_by=assistant)
+        except VoxlensError as error:
+            self.banner.show_error(error)
+            return
+        self._run(visit)
+        self.workspace.open_study.cohort_changed.emit()
+
+    def _run(self, visit: Visit) -> None:
+        from desktop_app.pages.protocol.sitting import Sitting
+        from desktop_app.pages.protocol.visit_view import VisitView
+
+        assert self._study
+        sitting = Sitting(self.workspace, self._study, visit, self.source, self.filing)
+        theirs, devices = self._open_participant_window(), (self.source, self.displays)
+        self.view = VisitView(self.workspace, sitting, theirs, devices, self._leave)
+        self._alerts.follow(sitting)
+        sitting.started.connect(self._show_participant_window)
+        sitting.moved.connect(self._hold_devices)
+        self._show(self.view)
+        self._name(visit.run.participant, visit.run.visit, visit.protocol)
+        self.filing.warm_up()
+
+    def _leave(self) -> None:
+        if self.view:
+            self.view.sitting.break_off()
+            self.view = None
+        if self.participant_window:
+            self.displays.adopt(None)
+            self.participant_window.close()
+            self.participant_window.deleteLater()
+            self.participant_window = None
+        self._alerts.follow(None)
+        self._hold_devices()
+        self.reception.form.clear()
+        self._show(None)
+        self.take_keys()
+
+    def _open_participant_window(self) -> ParticipantWindow:
+        from desktop_app.pages.protocol.participant.window import ParticipantWindow
+
+        if self.participant_window is None:
+            self.participant_window = ParticipantWindow()
+            self.participant_window.escaped.connect(self.displays.leave_full_screen)
+            self.displays.adopt(self.participant_window)
+        return self.participant_window
+
+    def _show_participant_window(self) -> None:
+        theirs = self.participant_window
+        if theirs and (theirs.isHidden() or theirs.isMinimized()):
+            self.displays.place()
+
+    def _hold_devices(self) -> None:
+        sitting = self.view.sitting if self.view else None
+        recording = bool(sitting and sitting.busy and sitting.step.recorded)
+        self.source.hold(recording)
+        self._sign.show(recording)
+
+    def _name(self, participant: str, visit: str, protocol: Protocol) -> None:
+        parts = (participant, visit and f"visit {visit}", f"protocol {protocol.name}")
+        self.subtitle.setText(", ".join(filter(None, parts)))
+
+    def _show(self, guest: QWidget | None) -> None:
+        if self._guest:
+            self._stack.removeWidget(self._guest)
+            self._guest.deleteLater()
+        self._guest = guest
+        self._stack.setCurrentIndex(self._stack.addWidget(guest) if guest else bool(self._study))
+        self._devices.setVisible(self._study is not None)
+        self.subtitle.setText(self.purpose)
+        order_tabbing(self)

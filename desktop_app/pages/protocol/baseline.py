@@ -1,0 +1,77 @@
+"""One visit's calm baseline, as the chosen model hears it."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop_app.jobs.job import Job
+from desktop_app.pages.protocol import tasks
+from desktop_app.state.model_choice import ModelChoice
+from desktop_app.wording import explain
+
+if TYPE_CHECKING:
+    from engine.classifiers.model import Model
+    from engine.live.baseline import Baseline
+
+
+class VisitBaseline(QObject):
+    changed = Signal()
+
+    def __init__(self, models: ModelChoice, parent: QObject) -> None:
+        super().__init__(parent)
+        self._models = models
+        self._model: Model | None = None
+        self._files: list[Path] = []
+        self._microphones: set[str] = set()
+        self._heard: Baseline | None = None
+        self._problem = ""
+        self.job = Job(self)
+        self.job.succeeded.connect(self._receive)
+        self.job.failed.connect(self._fail)
+        models.changed.connect(self._follow_model)
+
+    def follow(self, files: list[Path], microphones: set[str]) -> None:
+        """The takes that count as the baseline, and the names of what recorded them."""
+        if files != self._files:
+            self._files, self._microphones = files, microphones
+            self._hear()
+
+    def for_microphone(self, name: str) -> Baseline | None:
+        """A score against another microphone's baseline would measure the microphone."""
+        return None if self._microphones - {name} else self._heard
+
+    def describe(self, microphone: str) -> str:
+        if not self._files:
+            return "No baseline yet. Scores begin after a usable baseline take."
+        if microphone and self._microphones - {microphone}:
+            return "The baseline is from another microphone, so there is no score. Retake it."
+        if self._heard:
+            return self._heard.obstacle or f"Baseline: {self._heard.speech_s:.0f} s of speech."
+        return self._problem or "The baseline is recorded, and waits for the model."
+
+    def _follow_model(self) -> None:
+        if self._ready_model is not self._model:
+            self._hear()
+
+    @property
+    def _ready_model(self) -> Model | None:
+        return self._models.model if self._models.ready else None
+
+    def _hear(self) -> None:
+        self.job.cancel()
+        self._model, self._heard, self._problem = self._ready_model, None, ""
+        if self._model and self._files:
+            self.job.start("Hearing the baseline", partial(tasks.hear, self._model, self._files))
+        self.changed.emit()
+
+    def _receive(self, heard: Baseline) -> None:
+        self._heard = heard
+        self.changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self._problem = f"The model cannot hear the baseline. {explain(error)}"
+        self.changed.emit()

@@ -1,0 +1,1 @@
+"""What the participant sees. Nothing here is ever given a score."""

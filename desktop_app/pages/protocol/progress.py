@@ -1,0 +1,79 @@
+"""What a visit has so far, and which step comes next."""
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop_app.pages.protocol.baseline import VisitBaseline
+from desktop_app.pages.protocol.filing import Filing
+from desktop_app.state.workspace import Workspace
+from engine.protocols.step import Condition, Step
+from engine.study.store.attempts import Attempt
+from engine.study.store.study import Study
+from engine.workflows.protocol_summary import Status, StepSummary, summarise_visit
+from engine.workflows.protocol_visit import Visit, choose_attempt
+
+
+class VisitProgress(QObject):
+    """Read back from the study after each change, so a resumed visit is like any other."""
+
+    changed = Signal()
+
+    def __init__(
+        self, workspace: Workspace, study: Study, visit: Visit, filing: Filing, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self.study, self.visit = study, visit
+        self._open_study, self._filing = workspace.open_study, filing
+        self.skipped: set[Step] = set()
+        self.baseline = VisitBaseline(workspace.models, self)
+        self.baseline.changed.connect(self.changed)
+        self.read()
+        filing.changed.connect(self.read)
+        self._open_study.cohort_changed.connect(self.read)
+
+    def read(self) -> None:
+        if self._open_study.study is not self.study or not self.study.runs.find(self._token):
+            return
+        self.summary = summarise_visit(self.study, self.visit)
+        numbers, recordings = self.summary.baselines, self.study.recordings
+        takes = [each.counting for each in self.summary.steps if each.counting]
+        self.baseline.follow(
+            [recordings.path(recordings.get(number)) for number in numbers],
+            {
+                name
+                for take in takes
+                if take.recording in numbers and (name := take.facts.device.get("name"))
+            },
+        )
+        self.changed.emit()
+
+    def of(self, step: Step) -> StepSummary:
+        return self.summary.steps[self.visit.position(step) - 1]
+
+    def is_tried(self, step: Step) -> bool:
+        return self.of(step).status is not Status.NOT_DONE
+
+    @property
+    def being_checked(self) -> list[Step]:
+        steps, takes = self.visit.steps, self._filing.waiting
+        places = {take.position for take in takes if take.run == self._token}
+        return [step for place, step in enumerate(steps, 1) if place in places]
+
+    @property
+    def baseline_is_coming(self) -> bool:
+        checked = (step.condition for step in self.being_checked)
+        return self.baseline.job.running or Condition.BASELINE in checked
+
+    def step_after(self, step: Step | None) -> Step | None:
+        """The next that is neither tried nor skipped, going round to any that were passed over."""
+        steps, place = self.visit.steps, self.visit.position(step) if step else 0
+        due = (each for each in steps[place:] + steps[:place] if each not in self.skipped)
+        return next((each for each in due if not self.is_tried(each)), None)
+
+    def choose(self, attempt: Attempt) -> None:
+        if self._open_study.attempt(lambda: choose_attempt(self.study, attempt)):
+            self._open_study.tiers_changed.emit()
+            self._open_study.cohort_changed.emit()
+
+    @property
+    def _token(self) -> str:
+        return self.visit.run.token

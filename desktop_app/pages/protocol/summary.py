@@ -1,0 +1,89 @@
+"""Before the participant leaves: whether each step is usable, and why not."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from desktop_app.pages.protocol.sitting import Phase, Sitting
+from desktop_app.pages.protocol.standing import name_of, standing_of
+from desktop_app.widgets.banner import Banner
+from desktop_app.widgets.controls import Button, Choice, IconLabel, Label
+from desktop_app.widgets.layout import STRETCH, Card, column, order_tabbing, panel, row, scrolling
+from desktop_app.widgets.question import Question
+from engine.phrases import counted
+from engine.workflows.protocol_summary import StepSummary
+
+NAME_WIDTH, STATE_WIDTH, BUTTON_WIDTH = 190, 150, 90
+
+
+class Summary(QWidget):
+    def __init__(self, sitting: Sitting, leave: Callable[[], None]) -> None:
+        super().__init__()
+        self._sitting, self._progress, self._leave = sitting, sitting.progress, leave
+        self.verdict = Banner(dismissible=False)
+        self._rows, self._place = QWidget(), column()
+        self._shown: object = None
+        steps = Card(column(scrolling(column(self._place, STRETCH), "Each step")), margin=12)
+        back = Button("Back to the steps", self._go_back, "arrow-left")
+        onward = Button("Next participant", self._confirm, "account-arrow-right", "primary")
+        self.setLayout(column(self.verdict, steps, row(back, STRETCH, onward), grow=steps))
+        sitting.moved.connect(self._refresh)
+        sitting.progress.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        summary, checking = self._progress.summary, self._progress.being_checked
+        # Rebuilding would take the focus from whoever is using a row.
+        state = (summary, checking, set(self._progress.skipped))
+        if self._sitting.phase is not Phase.SUMMARY or state == self._shown:
+            return
+        self._shown = state
+        if checking:
+            words = f"Still being checked: {counted(len(checking), 'take')}."
+            self.verdict.tell("info", words, heading="Ask the participant to wait a moment")
+        elif summary.complete:
+            self.verdict.tell("good", summary.headline, heading="The participant can leave")
+        else:
+            self.verdict.tell("warning", summary.headline, heading="Before the participant leaves")
+        self._rows.hide()
+        self._rows.deleteLater()
+        self._rows = panel(column(*map(self._row, summary.steps), gap=4))
+        self._place.addWidget(self._rows)
+        order_tabbing(self)
+
+    def _row(self, summary: StepSummary) -> QBoxLayout:
+        step, standing = summary.step, standing_of(self._progress, summary.step)
+        name = Label(f"{summary.position}. {name_of(step)}", "strong", wrap=True)
+        state = Label(standing.words)
+        rated = [f"Rated {scale}: {value}." for scale, value in summary.ratings.items()]
+        why = Label(" ".join([*standing.reasons, *rated]), "muted", wrap=True)
+        verb = "Go to" if not summary.attempts else "Retake" if step.recorded else "Repeat"
+        again = Button(verb, partial(self._sitting.go_to, step))
+        again.setAccessibleName(f"{verb} {step.name}")
+        for part, width in ((name, NAME_WIDTH), (state, STATE_WIDTH), (again, BUTTON_WIDTH)):
+            part.setFixedWidth(width)
+        several = len(summary.attempts) > 1 or (summary.attempts and not summary.counting)
+        takes = [self._takes(summary)] if several else []
+        icon = IconLabel(18, standing.icon, standing.colour)
+        return row(icon, name, state, why, *takes, again, grow=why)
+
+    def _takes(self, summary: StepSummary) -> Choice:
+        attempts = summary.attempts
+        choice = Choice(f"The take that counts for {summary.step.name}", "Choose a take")
+        names = [f"Take {each.number}{'' if each.usable else ', not usable'}" for each in attempts]
+        choice.offer(names, names[attempts.index(summary.counting)] if summary.counting else None)
+        choice.setFixedWidth(STATE_WIDTH + 20)
+        choice.activated.connect(lambda place: self._progress.choose(attempts[place]))
+        return choice
+
+    def _go_back(self) -> None:
+        self._sitting.go_to(self._progress.step_after(None) or self._sitting.step)
+
+    def _confirm(self) -> None:
+        if self._progress.summary.complete and not self._progress.being_checked:
+            self._leave()
+            return
+        words = f"{self.verdict.message}\n\nEverything is kept, and the visit can be continued."
+        question = Question(self.window(), "End this visit as it is?", words)
+        question.ask("End the visit", self._leave)
