@@ -92,6 +92,23 @@ def export(
 
 
 @app.command()
+def tables(
+    folder: StudyFolder,
+    out: Annotated[Path, Option(metavar="DIR", help="For windows.csv, steps.csv and markers.csv.")],
+    model: Annotated[
+        Path | None, Option(metavar="FILE", help="The default is the starter.", readable=False)
+    ] = None,
+) -> None:
+    """Write scores, pitch, loudness, rate, markers and ratings by window and by step."""
+    from engine.workflows.studies import study_tables
+
+    with showing_progress() as progress:
+        written = study_tables(folder, out, model=model, progress=progress)
+    _list([*written.notes, *written.steps["notice"].unique()])
+    print(f"Wrote {len(written.windows):,} windows of {len(written.steps):,} steps to {out}")
+
+
+@app.command()
 def merge(
     folder: StudyFolder,
     others: Annotated[list[Path], Argument(metavar="OTHER...", help="Only read.", readable=False)],

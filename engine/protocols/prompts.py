@@ -52,7 +52,9 @@ def _stroop(colours: Sequence[Colour], step: Step, draw: Random) -> Iterator[tup
         shuffled = sorted(colours, key=lambda _: draw.random())
         inks += shuffled[::-1] if inks[-1:] == shuffled[:1] else shuffled
     for ink in inks[: step.trials]:
-        other = min((colour for colour in colours if colour != ink), key=lambda _: draw.random())
+        other = min(
+            (colour for colour in colours if colour is not ink), key=lambda _: draw.random()
+        )
         yield (other if step.condition is Condition.LOAD else ink).word, ink.ink, ink.word
 
 

@@ -20,7 +20,7 @@ MOST_CLASSES = 50
 _MOST_CODES = 5
 """Whole numbers with no more values than this are class codes, not amounts."""
 _UNAFFECTED = re.compile(
-    r"(healthy|control|ctrl|hc|calm|neutral|none|absent|neg|negative)s?\b.*|no[nt]?[ _-].+"
+    r"(healthy|control|ctrl|hc|calm|neutral|easy|none|absent|neg|negative)s?\b.*|no[nt]?[ _-].+"
 )
 
 

@@ -1,6 +1,7 @@
 """A study standing for a table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from engine.annotations.suggestions import clear_of
@@ -8,17 +9,21 @@ from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment,
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.findings import Finding
+from engine.phrases import counted
+from engine.study.step_order import order_findings
 from engine.study.store.annotations import Layer
+from engine.study.store.attempts import Attempt
+from engine.study.store.protocol_tiers import BASELINE_LABEL, CONDITION, LOST_SAMPLES
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, is_study, open_study
 from engine.study.store.tiers import FINAL
 from engine.study.tables import Listing, Table, read_table
 from engine.text import column_key, folded
 
-BASELINE_LABEL = "baseline"
-"""A segment with this label is the speaker's calm reference, not a class."""
 STRETCHES = "stretches"
 """The tier that says which parts of a recording to analyse, where the target does not."""
+_NEVER_TARGETS = (SPEECH, TURNS, TRANSCRIPT, LOST_SAMPLES)
+_SUPERSEDED = "Another take of this step counts."
 _NO_VOICE = "Several people speak in it. Mark which one is the participant."
 
 
@@ -38,12 +43,15 @@ def labels_by_tier(path: PathLike) -> dict[str, list[str]]:
         tiers = [
             t.name
             for t in study.tiers.all()
-            if t.kind is TierKind.INTERVAL and folded(t.name) not in (SPEECH, TURNS, TRANSCRIPT)
+            if t.kind is TierKind.INTERVAL and folded(t.name) not in _NEVER_TARGETS
         ]
+        tiers.sort(key=lambda name: folded(name) != CONDITION)
+        set_aside = _set_aside(study.attempts.all())
         found = {
             name: [
                 s.label
-                for own in _by_recording(study, name).values()
+                for recording, own in _by_recording(study, name).items()
+                if recording not in set_aside
                 for s in _usable(own)
                 if folded(s.label) != BASELINE_LABEL
             ]
@@ -60,9 +68,13 @@ def _table(study: Study, target: str) -> Table:
     tier = _label_tier(study, target, columns)
     turns = _by_recording(study, TURNS)
     stretches = _by_recording(study, tier or STRETCHES)
+    attempts = study.attempts.all()
+    set_aside = _set_aside(attempts)
     cells, listings = [], {}
     for recording in recordings:
         listing = _listing(study, recording, turns.get(recording.id, []))
+        if recording.id in set_aside:
+            listing = replace(listing, obstacle=set_aside[recording.id])
         common = [recording.name, recording.participant, recording.visit]
         common += [recording.fields.get(name, "") for name in columns]
         segments = stretches.get(recording.id, [])
@@ -79,9 +91,8 @@ def _table(study: Study, target: str) -> Table:
         "end",
         *filter(None, [tier]),
     )
-    return Table(
-        study.folder, names, cells, list(listings), listings=listings, findings=_findings(study)
-    )
+    findings = (*_findings(study), *order_findings(attempts, target))
+    return Table(study.folder, names, cells, list(listings), listings=listings, findings=findings)
 
 
 def listing_of(study: Study, recording: StudyRecording) -> Listing:
@@ -94,14 +105,28 @@ def _listing(study: Study, recording: StudyRecording, turns: list[Segment]) -> L
     )
 
 
-def _findings(study: Study) -> tuple[Finding, ...]:
-    if not (count := study.conflicts.count()):
-        return ()
-    message = (
-        f"The study has {count:,} unsettled conflicts from imports or merges, and its own side of "
-        "each was used. Settle them on the Cohort page, or with `voxlens study conflicts`."
-    )
-    return (Finding("unsettled_conflicts", message),)
+def _set_aside(attempts: list[Attempt]) -> dict[int, str]:
+    """The takes that are never analysed, whatever the target, each with the reason."""
+    return {
+        each.recording: "The take was not usable." if each.counts else _SUPERSEDED
+        for each in attempts
+        if each.recording and not (each.counts and each.usable)
+    }
+
+
+def _findings(study: Study) -> Iterator[Finding]:
+    if count := study.conflicts.count():
+        yield Finding(
+            "unsettled_conflicts",
+            f"The study has {count:,} unsettled conflicts from imports or merges, and its own side "
+            "of each was used. Settle them on the Cohort page, or with `voxlens study conflicts`.",
+        )
+    if waiting := study.unfiled.all():
+        yield Finding(
+            "unfiled_takes",
+            f"The study has {counted(len(waiting), 'take')} not yet filed, and so left out. Open "
+            "it in the window, which files what a crash left behind.",
+        )
 
 
 def _label_tier(study: Study, target: str, columns: list[str]) -> str:

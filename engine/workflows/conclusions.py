@@ -18,6 +18,8 @@ _MANY_EXCLUDED = 0.1
 _MOST_SERIOUS_FIRST = (
     "many_excluded",
     "unsettled_conflicts",
+    "unfiled_takes",
+    "order_confounded",
     "duplicate_audio",
     "same_voice_two_ids",
     "channel_predicts_target",

@@ -7,21 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.audio.decoding import read_audio
+from engine.audio.microphone_check import ONLY_ZEROS, check_microphone
 from engine.audio.quality import HEAVY_CLIPPING, Quality, quality_of
-from engine.audio.resampling import Resampler
+from engine.audio.resampling import resample
 from engine.audio.samples import SPEECH_RATE, Audio
 from engine.audio.take_log import STOPPED, TakeLog
 from engine.live.baseline import LEAST_SPEECH_S, WANTED_SPEECH_S
-from engine.protocols.step import Condition, Step
+from engine.protocols.step import Condition, Kind, Step
 from engine.segmentation.speech import find_speech
 
 _LEAST_SPEECH_S, _LEAST_SPEECH_SHARE = 1.0, 0.1
 _LEAST_LENGTH_SHARE = 0.5
 _MOST_LOST_SHARE = 0.02
-ALL_ZEROS = (
-    "Every sample is zero: the microphone is muted, or Voxlens has no permission to use it. "
-    "Check its switch and the system's privacy settings."
-)
 
 
 class Fault(NamedTuple):
@@ -32,13 +29,20 @@ class Fault(NamedTuple):
 
 def check_take(path: Path, step: Step, log: TakeLog) -> tuple[Quality, list[Fault]]:
     audio = read_audio(path)
-    samples = Resampler(audio.rate, SPEECH_RATE).feed(audio.samples, last=True)
+    samples = resample(audio.samples, audio.rate, SPEECH_RATE)
     speech = find_speech(samples)
     quality, faults = quality_of(samples, speech), list(_capture_faults(audio, step, log))
     if not np.any(audio.samples):
-        return quality, [Fault(True, ALL_ZEROS), *faults]
-    faults += _sound_faults(quality, step, len(samples) / SPEECH_RATE)
-    return quality, faults
+        return quality, [Fault(True, ONLY_ZEROS), *faults]
+    if step.kind is not Kind.MICROPHONE_CHECK:
+        return quality, [*faults, *_sound_faults(quality, step, len(samples) / SPEECH_RATE)]
+    grave = {
+        "no_speech": True,
+        "clipping": quality.clipped > HEAVY_CLIPPING,
+        "noise": "noise" in quality.faults(),
+    }
+    findings = check_microphone(audio.samples, audio.rate, speech)
+    return quality, faults + [Fault(grave.get(f.kind, False), f.message) for f in findings]
 
 
 def _capture_faults(audio: Audio, step: Step, log: TakeLog) -> Iterator[Fault]:

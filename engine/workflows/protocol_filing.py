@@ -38,7 +38,6 @@ def file_take(study: Study, path: Path, progress: Progress = ignore_progress) ->
     """File a closed take of `new_take`'s. If that fails, the take stays for `recover_takes`."""
     if (take := study.unfiled.at(path)) is None:
         raise VoxlensError(f"{path}: This is no take of this study's. Import it instead.")
-    study.runs.id_of(take.run)
     progress("Checking the take", 0, 0)
     attempt = study.attempts.find(take.token) or _file(study, take)
     study.unfiled.remove(take)
@@ -57,8 +56,7 @@ def recover_takes(study: Study, progress: Progress = ignore_progress) -> Recover
         except VoxlensError as error:
             recovery.notes.append(f"A take could not be filed, and stays at {take.path}. {error}")
             continue
-        run = study.runs.find(take.run)
-        assert run
+        run = study.runs.get(take.run)
         recovery.filed.append(attempt)
         recovery.notes.append(
             f"Recovered {attempt.facts.seconds:.1f} s of {run.participant}'s {attempt.step}."
@@ -72,8 +70,7 @@ def is_being_recorded(take: UnfiledTake) -> bool:
 
 
 def _file(study: Study, take: UnfiledTake) -> Attempt:
-    run = study.runs.find(take.run)
-    assert run
+    run = study.runs.get(take.run)
     if take.position > len(run.steps) or not take.path.is_file():
         raise VoxlensError(f"{take.path}: The visit has no such take. Record the step again.")
     visit = visit_of(study, run)
@@ -103,8 +100,8 @@ def _file(study: Study, take: UnfiledTake) -> Attempt:
 
 def _add_recording(study: Study, visit: Visit, step: Step, file: AudioFile, facts: Facts) -> int:
     # Read again inside the transaction, since they may have been renamed or withdrawn meanwhile.
-    number = study.attempts.next_number(visit.run.token, step.name)
-    run = study.runs.find(visit.run.token) or visit.run
+    run = study.runs.get(visit.run.token)
+    number = study.attempts.next_number(run.token, step.name)
     name = f"{step.name.replace('/', '-')}, take {number}.wav"
     recording, _ = study.recordings.insert(file, name, run.participant, run.visit, take=True)
     for title, value in [(TASK, step.task), (POSITION, str(visit.position(step)))]:

@@ -1,6 +1,6 @@
 """Whether a visit has all that it should, while the participant is still there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -92,7 +92,7 @@ def summarise_visit(study: Study, visit: Visit) -> VisitSummary:
         own = tuple(each for each in attempts if each.step == step.name)
         counting = next((each for each in own if each.counts), None)
         given = ratings_of(counting, own, ratings) if counting else {}
-        status, reasons = _judged(step, own, counting, given)
+        status, reasons = _judged(step, own, counting, given, attempts)
         if position in unfiled and status in (Status.NOT_DONE, Status.UNUSABLE):
             status, reasons = Status.UNFILED, ("Its take is on disk, and has yet to be checked.",)
         steps.append(StepSummary(step, position, status, reasons, own, counting, given))
@@ -100,10 +100,11 @@ def summarise_visit(study: Study, visit: Visit) -> VisitSummary:
 
 
 def ratings_of(
-    attempt: Attempt, of_its_step: Sequence[Attempt], ratings: Sequence[Rating]
+    attempt: Attempt, of_its_run: Sequence[Attempt], ratings: Sequence[Rating]
 ) -> dict[str, int]:
     """A rating belongs to the last attempt begun before it, and the latest rating stands."""
-    in_order = sorted(of_its_step, key=lambda each: each.facts.started)
+    rivals = (each for each in of_its_run if each.step == attempt.step)
+    in_order = sorted(rivals, key=lambda each: each.facts.started)
 
     def owner(rating: Rating) -> Attempt:
         return [in_order[0], *(each for each in in_order if each.facts.started <= rating.given)][-1]
@@ -112,14 +113,39 @@ def ratings_of(
 
 
 def _judged(
-    step: Step, attempts: Sequence[Attempt], counting: Attempt | None, ratings: dict[str, int]
+    step: Step,
+    attempts: Sequence[Attempt],
+    counting: Attempt | None,
+    ratings: dict[str, int],
+    of_the_visit: Sequence[Attempt],
 ) -> tuple[Status, tuple[str, ...]]:
     if not attempts:
         return Status.NOT_DONE, ()
     if counting is None:
         return Status.UNUSABLE, ("The take that counted was removed. Choose another, or retake.",)
     unrated = tuple(f"It has no {name} rating." for name in step.ratings if name not in ratings)
-    cautions = counting.facts.cautions + unrated
+    cautions = counting.facts.cautions + tuple(_among_others(counting, of_the_visit)) + unrated
     if not counting.usable:
         return Status.UNUSABLE, counting.facts.problems + cautions
     return Status.CAUTION if cautions else Status.GOOD, cautions
+
+
+def _among_others(attempt: Attempt, of_the_visit: Sequence[Attempt]) -> Iterator[str]:
+    """Faults that no take shows by itself."""
+    own = attempt.facts
+    if own.condition == Condition.BASELINE and any(
+        each.facts.condition == Condition.LOAD and each.facts.started < own.started
+        for each in of_the_visit
+    ):
+        yield "It was recorded after a load task, so the voice may not have been calm."
+    for calm in (
+        a.facts for a in of_the_visit if a.counts and a.facts.condition == Condition.BASELINE
+    ):
+        names = [_microphone(facts.device) for facts in (own, calm)]
+        if all(names) and names[0] != names[1]:
+            yield f"It was recorded with {names[0]}, but the baseline with {names[1]}."
+
+
+def _microphone(device: dict[str, str]) -> str:
+    """Behind a sound server, every microphone has the server's name."""
+    return device.get("source") or device.get("name", "")

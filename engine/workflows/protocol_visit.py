@@ -80,8 +80,8 @@ def begin_visit(
             tuple(step.name for step in plan_order(study, protocol)),
             GivenConsent(wording, datetime.now(UTC), consent_by.strip()),
         )
-        study.runs.add(run, study.people.add_visit(person, visit), protocol.source)
-        return visit_of(study, study.runs.find(run.token) or run)
+        number = study.people.add_visit(person, visit)
+        return visit_of(study, study.runs.add(run, number, protocol.source))
 
 
 def find_visit(study: Study, participant: str, visit: str = "") -> Visit | None:
@@ -109,7 +109,7 @@ def new_take(study: Study, visit: Visit, step: Step, rate: int) -> Take:
         raise VoxlensError(f"The step {step.name!r} is not recorded.")
     # Writing proves that the consent is still there, and that the take could be filed.
     with study.database.writing():
-        study.runs.id_of(visit.run.token)
+        study.runs.get(visit.run.token)
     path = study.unfiled.place(visit.run.token, visit.position(step))
     return Take(path.parent, rate, path.stem, {"protocol": visit.protocol.name, "step": step.name})
 

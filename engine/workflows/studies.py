@@ -1,6 +1,9 @@
 """Studies by their folder, for scripts: each call opens the study, works, and closes it."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.errors import VoxlensError
 from engine.files import PathLike
@@ -8,10 +11,21 @@ from engine.progress import Progress, ignore_progress
 from engine.study.importing.columns import Meaning
 from engine.study.importing.preview import ImportPreview, ImportRequest, preview_import
 from engine.study.recordings import Inputs, as_paths
-from engine.study.store.study import create_study, is_study, open_study
+from engine.study.store.study import (
+    ReadOnlyStudyError,
+    StudyInUseError,
+    create_study,
+    is_study,
+    open_study,
+)
 from engine.workflows import study_export, study_merge, study_withdrawal
+from engine.workflows.protocol_filing import recover_takes
 from engine.workflows.study_audio import find_missing_audio, missing_audio
 from engine.workflows.study_import import ImportReport, measure_quality, run_import
+
+if TYPE_CHECKING:
+    from engine.classifiers.model import Model
+    from engine.workflows.protocol_tables import TidyTables
 
 
 def preview_study_import(
@@ -52,6 +66,7 @@ def import_study(
         )
     with (open_study if is_study(Path(study)) else create_study)(study) as opened:
         report = run_import(opened, preview, progress)
+        report.notes += recover_takes(opened, progress).notes
         measure_quality(opened, progress)
     if (
         report.left_out
@@ -71,10 +86,40 @@ def export_study(
     progress: Progress = ignore_progress,
 ) -> list[str]:
     """Write tables, and on request annotation files and audio. Gives notes on what was lost."""
+    recovered = recover_study(study, progress=progress)
     with open_study(study, write=False) as opened:
-        return study_export.export_study(
+        return recovered + study_export.export_study(
             opened, out, annotations=annotations, audio=audio, progress=progress
         )
+
+
+def study_tables(
+    study: PathLike,
+    out: PathLike | None = None,
+    *,
+    model: "PathLike | Model | None" = None,
+    progress: Progress = ignore_progress,
+) -> "TidyTables":
+    """Scores, pitch, loudness, rate, markers and ratings by window and by step, with UTC times.
+
+    The folder `out` gets them as CSV. The default model is the starter.
+    """
+    from engine.workflows.protocol_tables import tidy_tables
+
+    recovered = recover_study(study, progress=progress)
+    with open_study(study, write=False) as opened:
+        tables = tidy_tables(opened, out, model, progress)
+    return replace(tables, notes=(*recovered, *tables.notes))
+
+
+def recover_study(study: PathLike, *, progress: Progress = ignore_progress) -> list[str]:
+    """File the takes that a crash left, unless a window has the study open. Gives a note each."""
+    with open_study(study, write=False) as opened:
+        if not opened.unfiled.all():
+            return []
+    with suppress(StudyInUseError, ReadOnlyStudyError), open_study(study) as opened:
+        return recover_takes(opened, progress).notes
+    return []
 
 
 def merge_study(

@@ -19,6 +19,7 @@ from engine.reports.spreadsheet import write_csv
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
+from engine.workflows.protocol_export import export_protocols
 
 DRAFT_PREFIX = "unfinished export "
 _SEGMENT_COLUMNS = [
@@ -96,7 +97,7 @@ def _write(
     study: Study, folder: Path, suffix: str | None, audio: bool, progress: Progress
 ) -> Iterator[tuple[str, str]]:
     recordings, kinds = study.recordings.all(), {tier.name: tier.kind for tier in study.tiers.all()}
-    rows, segments, taken = [], [], set[str]()
+    rows, segments, files, taken = [], [], {}, set[str]()
     for done, recording in enumerate(recordings):
         progress("Exporting", done, len(recordings))
         media, place = study.recordings.path(recording), _free_place(recording, taken)
@@ -109,6 +110,7 @@ def _write(
             yield recording.name, "The audio is missing."
         whose = [file, recording.participant, recording.visit]
         rows.append(_row(recording, file))
+        files[recording.id] = file
         layers = study.annotations.layers(recording=recording.id)
         segments += [
             [
@@ -148,6 +150,7 @@ def _write(
         write_csv(pd.DataFrame(visits), folder / "visits.csv")
     write_csv(pd.DataFrame(rows), folder / "recordings.csv")
     write_csv(pd.DataFrame(segments, columns=_SEGMENT_COLUMNS), folder / "segments.csv")
+    yield from export_protocols(study, folder, files, audio)
 
 
 def _row(recording: StudyRecording, file: str) -> dict[str, object]:

@@ -16,7 +16,8 @@ from engine.study.store.people import Column, Scope
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.study.store.tiers import TierSpec
-from engine.study.study_tables import BASELINE_LABEL, STRETCHES
+from engine.study.store.protocol_tiers import BASELINE_LABEL
+from engine.study.study_tables import STRETCHES
 from engine.text import folded
 
 # Not .txt or .csv, which are as often something else.

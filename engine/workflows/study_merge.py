@@ -9,8 +9,11 @@ from engine.progress import Progress, ignore_progress
 from engine.study.store.annotations import Layer
 from engine.study.store.audio_files import AudioFile
 from engine.study.store.people import Column, Scope
+from engine.study.store.protocol_tiers import CONDITION
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, open_study
+from engine.text import folded
+from engine.workflows.protocol_merge import RunMerger
 
 
 @dataclass
@@ -33,12 +36,14 @@ def merge_study(study: Study, other: PathLike, progress: Progress = ignore_progr
         with study.database.writing():
             merger.merge_definitions()
             merger.merge_people()
+            merger.runs.merge_runs(merger.names)
         recordings = [
             each for each in theirs.recordings.all() if each.participant_id in merger.names
         ]
         for done, recording in enumerate(recordings):
             progress("Merging recordings", done, len(recordings))
             merger.merge_recording(recording)
+        merger.runs.finish()
         merger.merge_outputs()
         if unsettled := theirs.conflicts.count():
             merger.report.notes.append(
@@ -56,6 +61,7 @@ class _Merger:
         self._ours, self._theirs = ours, theirs
         self._columns: dict[Column, Column] = {}
         self.report = MergeReport()
+        self.runs = RunMerger(ours, theirs, self.report.notes)
         self.names: dict[int, str] = {}
         """Our name for each of their participants, by their id, less those who have withdrawn."""
 
@@ -109,29 +115,43 @@ class _Merger:
     def merge_recording(self, recording: StudyRecording) -> None:
         ours, source, name = self._ours, self._theirs.name, self.names[recording.participant_id]
         twins = ours.recordings.with_checksum(recording.checksum)
-        number = next((twin.id for twin in twins if twin.participant == name), None)
+        visit, take = recording.visit, self.runs.takes.get(recording.id)
+        if take:
+            name, visit = self.runs.run_of(take).participant, self.runs.run_of(take).visit
+            known = ours.attempts.find(take.token)
+            number = known.recording if known else None
+        else:
+            number = next((twin.id for twin in twins if twin.participant == name), None)
+        # Which take counts decides its labels, and that is settled apart from them.
+        disputed = take and (not take.counts or (known and not known.counts))
         try:
             file = None if number else self._receive(recording)
             with ours.database.writing():
                 if file:
-                    number, _ = ours.recordings.insert(file, recording.name, name, recording.visit)
+                    number, _ = ours.recordings.insert(
+                        file, recording.name, name, visit, take=bool(take)
+                    )
                     ours.recordings.set_baseline(number, recording.baseline)
                     ours.recordings.set_qualities(
                         {number: recording.quality} if recording.quality else {}
                     )
                     self.report.recordings += 1
-                    if twins:
+                    if twins and twins[0].participant != name:
                         self.report.notes.append(
                             f"{recording.name} is both {name}'s and {twins[0].participant}'s. "
                             "Remove one if that is wrong."
                         )
                 assert number
                 ours.recordings.add_originals(number, self._theirs.recordings.originals(recording))
-                ours.conflicts.offer_baseline(number, recording.baseline, source)
+                if not disputed:
+                    ours.conflicts.offer_baseline(number, recording.baseline, source)
                 ours.conflicts.offer_voice(number, recording.voice, source)
                 self._merge_values(ours.recordings.get(number), recording)
                 for layer in self._theirs.annotations.begun(recording.id):
-                    self._merge_layer(replace(layer, recording=number), layer)
+                    if not (disputed and folded(layer.tier) == CONDITION):
+                        self._merge_layer(replace(layer, recording=number), layer)
+                if take and file:
+                    self.runs.add(take, number)
         finally:
             ours.audio.settle(recording.checksum)
 

@@ -12,6 +12,7 @@ from engine.study.store.study import Study
 class Withdrawal:
     participant: str
     recordings: int
+    """With any takes that are not yet filed."""
     originals: tuple[Path, ...]
     """Files outside the study, which Voxlens never touches. They are the lab's to delete."""
     models: tuple[str, ...]
@@ -28,10 +29,11 @@ def preview_withdrawal(study: Study, participant: str) -> Withdrawal:
     own = [each for each in everyone if each.participant_id == person]
     others = {each.checksum for each in everyone if each.participant_id != person}
     outside = [path for each in own for path in study.recordings.originals(each)]
+    runs = {run.token for run in study.runs.all() if run.participant_id == person}
     outputs = study.outputs.involving(person)
     return Withdrawal(
         participant,
-        len(own),
+        len(own) + sum(take.run in runs for take in study.unfiled.all()),
         tuple(map(Path, dict.fromkeys(outside))),
         tuple(output.name for output in outputs if output.kind == "model"),
         tuple(output.name for output in outputs if output.kind == "result"),

@@ -1,6 +1,5 @@
 import os
 import pickle
-import resource
 import shutil
 import signal
 import sqlite3
@@ -22,6 +21,7 @@ from engine.study.store.audio_files import checksum_of
 from engine.study.store.study import ReadOnlyStudyError, StudyInUseError, create_study, open_study
 from engine.study.store.tiers import TierSpec
 from engine.workflows.study_audio import find_missing_audio, missing_audio
+from tests.studies.full_disk import files_cannot_grow_beyond
 
 MARKS = Layer(1, "marks")
 FIRST = Segment(0, 5, "first")
@@ -62,16 +62,6 @@ def test_killed_at_200_random_moments_it_keeps_all_that_was_shown(folder):
         assert study.database.value("PRAGMA integrity_check") == "ok"
         files = [file for name in ("audio", "incoming") for file in (folder / name).rglob("*.*")]
         assert sorted(map(checksum_of, files)) == sorted(r.checksum for r in study.recordings.all())
-
-
-@contextmanager
-def files_cannot_grow_beyond(size):
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def test_a_full_disk_is_a_clear_error_and_work_goes_on_afterwards(folder, sound):
@@ -139,7 +129,7 @@ def test_a_lock_from_another_machine_is_respected(folder):
 
 def test_a_newer_format_is_refused_untouched(folder):
     with closing(sqlite3.connect(folder / "study.sqlite")) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     before = (folder / "study.sqlite").read_bytes()
     with pytest.raises(VoxlensError, match="newer Voxlens"):
         open_study(folder)

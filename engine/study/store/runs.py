@@ -49,6 +49,9 @@ class Runs:
     def find(self, token: str) -> Run | None:
         return next(iter(self._where("r.token = ?", [token])), None)
 
+    def get(self, token: str) -> Run:
+        return self._where("r.id = ?", [self.id_of(token)])[0]
+
     def id_of(self, token: str) -> int:
         if (found := self._database.value("SELECT id FROM runs WHERE token = ?", [token])) is None:
             raise VoxlensError(
@@ -66,8 +69,8 @@ class Runs:
             )
         )
 
-    def add(self, run: Run, visit: int, source: str) -> None:
-        """Whose it is follows from `visit`. One that is there already stays as it is."""
+    def add(self, run: Run, visit: int, source: str) -> Run:
+        """The run as it is stored, where whose it is follows from `visit`."""
         consent = [run.consent.text, run.consent.given.isoformat(), run.consent.taken_by]
         with self._database.writing() as connection:
             [(protocol,)] = connection.execute(
@@ -76,10 +79,11 @@ class Runs:
                 [run.protocol, source],
             )
             connection.execute(
-                "INSERT OR IGNORE INTO runs (token, visit, protocol, steps, consent_text, "
+                "INSERT INTO runs (token, visit, protocol, steps, consent_text, "
                 "consent_given, consent_taken_by) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [run.token, visit, protocol, json.dumps(run.steps), *consent],
             )
+            return self.get(run.token)
 
     def ratings(self, run: Run) -> list[Rating]:
         """The earliest first."""

@@ -43,9 +43,9 @@ class UnfiledTakes:
             return None
         return UnfiledTake(path, run, int(name[1]), name[2])
 
-    def place(self, run: str, position: int, token: str = "") -> Path:
-        """For a new take, or for the one with this token."""
-        return self._run_folder(run) / f"{position}-{token or secrets.token_hex(16)}.wav"
+    def place(self, run: str, position: int) -> Path:
+        """For a new take."""
+        return self._run_folder(run) / f"{position}-{secrets.token_hex(16)}.wav"
 
     def files(self, take: UnfiledTake) -> list[Path]:
         """Its log, then its audio: a take is there for as long as its audio is."""
