@@ -6,35 +6,41 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.classifiers.frames import Frames
 from engine.classifiers.protocol import Features
-from engine.evaluation.target import Target
+from engine.evaluation.target import Target, TargetKind
 
 
 @dataclass(frozen=True)
 class Examples:
     """Every array has one row a window."""
 
-    features: Features
+    features: Features | Frames
     recording: NDArray[np.intp]
     """The index of its recording. A recording's windows are side by side."""
     share: NDArray[np.float64]
     """Its part in its recording. One recording's add up to 1."""
 
     @classmethod
-    def of(cls, recordings: Sequence[tuple[Features, NDArray[np.float64]]]) -> "Examples":
+    def of(cls, recordings: Sequence[tuple[Features | Frames, NDArray[np.float64]]]) -> "Examples":
         """From each recording's features and shares."""
         features, shares = zip(*recordings, strict=True)
         index = np.repeat(np.arange(len(shares)), [len(share) for share in shares])
-        return cls(np.concatenate(features), index, np.concatenate(shares))
+        return cls(stacked(features), index, np.concatenate(shares))
 
     @classmethod
     def joined(cls, parts: Sequence["Examples"]) -> "Examples":
         offsets = np.cumsum([0, *(part.recording[-1] + 1 for part in parts)])
         return cls(
-            np.concatenate([part.features for part in parts]),
+            stacked([part.features for part in parts]),
             np.concatenate([part.recording + offsets[i] for i, part in enumerate(parts)]),
             np.concatenate([part.share for part in parts]),
         )
+
+    @property
+    def pooled(self) -> Features:
+        """A vector a window: of frames, their mean."""
+        return self.features.means() if isinstance(self.features, Frames) else self.features
 
     def within(self, recordings: NDArray[np.bool_]) -> "Examples":
         chosen = recordings[self.recording]
@@ -44,6 +50,19 @@ class Examples:
         """The weighted mean of each recording's windows."""
         starts = np.flatnonzero(np.diff(self.recording, prepend=-1))
         return np.add.reduceat((values.T * self.share).T, starts)
+
+
+def stacked(parts: Sequence[Features | Frames]) -> Features | Frames:
+    if frames := [part for part in parts if isinstance(part, Frames)]:
+        return Frames.joined(frames)
+    return np.concatenate([part for part in parts if not isinstance(part, Frames)])
+
+
+def as_votes(scores: NDArray[np.float64], target: Target) -> NDArray[np.float64]:
+    """All of each window's score goes to its likeliest class. Amounts stay as they are."""
+    if target.kind is TargetKind.CLASSES:
+        return np.eye(len(target.classes))[scores.argmax(axis=1)]
+    return scores if target.kind is TargetKind.NUMBER else (scores >= 0.5).astype(np.float64)
 
 
 def training_weights(

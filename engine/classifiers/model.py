@@ -11,9 +11,14 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
+from engine.classifiers.examples import as_votes
+from engine.classifiers.features import features_of, layout_of
+from engine.classifiers.frames import Frames
 from engine.classifiers.protocol import Features, Parameters, Settings
-from engine.classifiers.recipe import Recipe, check_format, first_fault
+from engine.classifiers.recipe import Recipe, first_fault
+from engine.classifiers.recipe_files import check_format
 from engine.classifiers.trial import Trial
+from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import VoxlensError
 from engine.evaluation.target import Target
 from engine.files import PathLike, replacing
@@ -57,8 +62,15 @@ class Model:
     def name(self) -> str:
         return self.card.name
 
-    def score(self, features: Features) -> NDArray[np.float64]:
-        return self.card.recipe.head.predict(self.parameters, features, self.card.target)
+    def score(self, features: Features | Frames) -> NDArray[np.float64]:
+        recipe, target = self.card.recipe, self.card.target
+        scores = recipe.head.predict(self.parameters, features, target, layout_of(recipe))
+        return as_votes(scores, target) if recipe.aggregate == "vote" else scores
+
+    def features(self, speech: EmbeddedSpeech, calm: Features | None) -> Features | Frames:
+        """What `score` takes. `calm` is the baseline's mean, which not every model needs."""
+        assert calm is not None or not self.card.needs_baseline
+        return features_of(self.card.recipe, speech, calm if self.card.needs_baseline else None)
 
 
 def file_marks(checksums: Iterable[bytes]) -> NDArray[np.uint64]:
@@ -66,7 +78,8 @@ def file_marks(checksums: Iterable[bytes]) -> NDArray[np.uint64]:
 
 
 def model_bytes(model: Model) -> bytes:
-    arrays = {_HEAD + name: array for name, array in model.parameters.items()}
+    # safetensors writes an array's memory as it lies, whatever its strides.
+    arrays = {_HEAD + name: np.asarray(each, order="C") for name, each in model.parameters.items()}
     return safetensors.numpy.save(
         {**arrays, _HEARD: model.heard}, {_METADATA_KEY: model.card.model_dump_json()}
     )
@@ -111,10 +124,20 @@ def _read(path: Path) -> Model:
         raise _unreadable(path, "it was trained on another version of its encoder")
     heard = arrays.pop(_HEARD)
     model = Model(card, {name.removeprefix(_HEAD): array for name, array in arrays.items()}, heard)
-    trial = model.score(np.zeros((1, sum(encoder.width for encoder in encoders)), dtype=np.float32))
-    if not np.isfinite(trial).all():
-        raise ValueError("the weights are not numbers")
+    _check_weights(model)
     return model
+
+
+def _check_weights(model: Model) -> None:
+    """A head raises on arrays of the wrong shape, so trying it checks them."""
+    if model.heard.dtype != np.uint64 or model.heard.ndim != 1:
+        raise ValueError("the marks of its training files are damaged")
+    recipe, layout = model.card.recipe, layout_of(model.card.recipe)
+    silence = np.zeros((2, layout.width), dtype=np.float32)
+    features = Frames.single(silence) if layout.frames else silence
+    scores = recipe.head.predict(model.parameters, features, model.card.target, layout)
+    if not np.isfinite(scores).all():
+        raise ValueError("the weights are not numbers")
 
 
 def _unreadable(path: Path, cause: str) -> VoxlensError:

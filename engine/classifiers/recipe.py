@@ -1,54 +1,44 @@
 """A method, as a TOML file that names a segmentation, encoders and a head."""
 
-import tomllib
-from pathlib import Path
-from typing import Annotated, Any
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from os import PathLike as FilePath
+from typing import Any, Literal, Self
 
-from pydantic import Field, SerializeAsAny, ValidationError, field_validator
+from pydantic import SerializeAsAny, ValidationError, field_validator, model_validator
 
 from engine.classifiers.linear import LinearHead
 from engine.classifiers.protocol import Head, Settings
+from engine.classifiers.recipe_files import RECIPE_FORMAT, settings_of, shipped
+from engine.classifiers.recipe_tables import (
+    BaselineDraws,
+    EncoderNames,
+    SpeakerVectors,
+    UsualSplit,
+    WindowSettings,
+)
 from engine.classifiers.registry import HEADS
 from engine.encoders.protocol import Encoder
-from engine.encoders.registry import DEFAULT_ENCODER, ENCODERS, find_encoder
+from engine.encoders.registry import DEFAULT_ENCODER, find_encoder
 from engine.errors import VoxlensError
 from engine.files import PathLike
-from engine.text import decode, read_bytes
-from resources import RESOURCES
-
-RECIPE_FORMAT = 1
-_SHIPPED = RESOURCES / "recipes"
-
-
-class WindowSettings(Settings):
-    # Whisper hears 30 s at most, and a window is heard with some context.
-    seconds: Annotated[float, Field(ge=1, le=29)] = 5.0
-
-
-class BaselineDraws(Settings):
-    """Train on each recording against several baselines, drawn from its speaker's calm ones."""
-
-    recordings: Annotated[int, Field(ge=1, le=100)] = 4
-    draws: Annotated[int, Field(ge=1, le=64)] = 8
 
 
 class Recipe(Settings):
     format: int = RECIPE_FORMAT
     name: str
     description: str = ""
-    encoders: Annotated[tuple[str, ...], Field(min_length=1)] = (DEFAULT_ENCODER,)
-    """Their embeddings are set side by side."""
+    encoders: EncoderNames = (DEFAULT_ENCODER,)
+    """Their embeddings are set side by side, and then the speaker vectors."""
     windows: WindowSettings = WindowSettings()
     head: SerializeAsAny[Head] = LinearHead()
     baseline: BaselineDraws | None = None
-
-    @field_validator("encoders")
-    @classmethod
-    def _known_encoders(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        names = tuple(name.strip().lower() for name in names)
-        if not set(names) <= set(ENCODERS):
-            raise ValueError(f"choose from {', '.join(ENCODERS)}")
-        return names
+    speaker: SpeakerVectors | None = None
+    subtract_baseline: bool = True
+    """Where the cohort has baselines."""
+    aggregate: Literal["mean", "vote"] = "mean"
+    """How a recording's windows make its score. Amounts are always averaged."""
+    evaluation: UsualSplit = UsualSplit()
 
     @field_validator("head", mode="before")
     @classmethod
@@ -60,39 +50,74 @@ class Recipe(Settings):
             raise ValueError(f"give a [head] table whose name is one of {', '.join(HEADS)}")
         return HEADS[name].model_validate(settings | {"name": name})
 
+    @model_validator(mode="after")
+    def _parts_that_fit(self) -> Self:
+        if not self.encoder_names:
+            raise ValueError("name at least one encoder, in `encoders` or under [speaker]")
+        if self.baseline and not self.uses_baseline(True):
+            raise ValueError("[baseline] draws baselines, but the other settings use none")
+        self.head.check_encoders(len(self.encoder_names))
+        return self
+
+    @property
+    def encoder_names(self) -> tuple[str, ...]:
+        return self.encoders + (self.speaker.encoders if self.speaker else ())
+
     def find_encoders(self) -> list[Encoder]:
-        return [find_encoder(name) for name in self.encoders]
+        return [find_encoder(name) for name in self.encoder_names]
+
+    def uses_baseline(self, marked: bool) -> bool:
+        """Whether its models need a baseline, given whether the cohort marks any."""
+        subtracts = self.subtract_baseline and bool(self.encoders)
+        takes_voice = self.speaker is not None and self.speaker.source == "baseline"
+        return takes_voice or (subtracts and (marked or self.baseline is not None))
+
+    @property
+    def live_obstacle(self) -> str:
+        """Why its models cannot score a stream, or nothing."""
+        if self.speaker and self.speaker.source == "recording":
+            return (
+                "It takes its speaker vector from the whole recording, which has not been heard "
+                'yet. Train it with source = "past" or "baseline" under [speaker].'
+            )
+        return ""
 
 
 def recipe_names() -> list[str]:
-    return sorted(file.stem for file in _SHIPPED.glob("*.toml"))
+    return list(shipped())
 
 
-def load_recipe(recipe: PathLike) -> Recipe:
+def load_recipe(recipe: "PathLike | Recipe") -> Recipe:
     """A shipped recipe by its name, or anyone's by its path."""
-    name = str(recipe).strip().lower()
-    path = _SHIPPED / f"{name}.toml" if name in recipe_names() else Path(recipe)
-    if not path.is_file():
+    first, *others = expand_recipes([recipe])
+    if others:
         raise VoxlensError(
-            f"There is no recipe called {str(recipe)!r}. Give a TOML file, or one of: "
-            f"{', '.join(recipe_names())}."
+            f"{recipe} stands for {len(others) + 1} recipes, and one is needed here. Name one, "
+            f"such as {first.name}, or give a file with no [[choices]]."
         )
+    return first
+
+
+def expand_recipes(names: "PathLike | Recipe | Sequence[PathLike | Recipe]") -> list[Recipe]:
+    """Each recipe, once, that names, patterns such as `fuser-*` and files stand for."""
+    by_name: dict[str, Recipe] = {}
+    for given in [names] if isinstance(names, str | FilePath | Recipe) else names:
+        for recipe in [given] if isinstance(given, Recipe) else _matching(str(given)):
+            if by_name.setdefault(recipe.name, recipe) != recipe:
+                raise VoxlensError(f"Two recipes are called {recipe.name!r}. Rename one.")
+    return list(by_name.values())
+
+
+def _matching(given: str) -> list[Recipe]:
+    names = [name for name in shipped() if fnmatchcase(name, given.strip().lower())] or [given]
     try:
-        settings = tomllib.loads(decode(read_bytes(path)))
-        check_format(path, settings.get("format"), RECIPE_FORMAT)
-        return Recipe.model_validate({"name": path.stem} | settings)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise VoxlensError(f"{path}: This is not valid TOML: {error}. Correct it.") from error
+        return [Recipe.model_validate(each) for name in names for each in settings_of(name)]
     except ValidationError as error:
-        raise VoxlensError(f"{path}: {first_fault(error)}. Correct the recipe.") from error
-
-
-def check_format(path: Path, found: object, newest: int) -> None:
-    if isinstance(found, int) and found > newest:
-        raise VoxlensError(f"{path}: A newer Voxlens wrote this (format {found}). Update Voxlens.")
+        raise VoxlensError(f"{given}: {first_fault(error)}. Correct the recipe.") from error
 
 
 def first_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
     message = "no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
-    return f"{'.'.join(map(str, fault['loc']))}: {message.removeprefix('Value error, ')}"
+    place = ".".join(map(str, fault["loc"]))
+    return ": ".join(filter(None, [place, message.removeprefix("Value error, ")]))

@@ -20,15 +20,27 @@ def evaluate(
     out: options.ReportFolder,
     confound: options.Confounds = None,
     recipe: Annotated[
-        list[str] | None, Option(metavar="NAME|FILE", help="The method: default, starter or TOML.")
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="The method: a TOML file, or one that `voxlens recipes` lists.",
+        ),
     ] = None,
     model: Annotated[
         Path | None, Option(metavar="FILE", help="Test this finished model instead of training.")
     ] = None,
-    folds: options.Folds = "5",
-    split: Annotated[
-        str | None, Option(metavar="COL", help="A column of train, development and test.")
+    folds: Annotated[
+        str | None,
+        Option(
+            metavar="N|loso|COL",
+            help="How many folds, one speaker each, or their column. Default: the recipe's, or 5.",
+        ),
     ] = None,
+    split: Annotated[
+        str | None,
+        Option(metavar="COL|60/15/25", help="Train, development and test: a column, or shares."),
+    ] = None,
+    where: options.Where = None,
     remedy: options.Remedies = None,
     draw_map: Annotated[bool, Option("--map", help="Add a UMAP of the embeddings.")] = False,
     map_within: Annotated[
@@ -57,6 +69,7 @@ def evaluate(
             model=model,
             folds=folds,
             split=split,
+            where=where or (),
             remedies=remedy or (),
             embedding_map=dict(each.partition("=")[::2] for each in map_within or ()) or draw_map,
             positive=positive,

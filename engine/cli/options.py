@@ -20,6 +20,10 @@ Confounds = Annotated[
 Folds = Annotated[
     str, Option(metavar="N|loso|COL", help="How many folds, one speaker each, or their column.")
 ]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="COL=VALUE", help="Use only these rows: task=reading. Repeatable."),
+]
 Remedies = Annotated[
     list[str] | None,
     Option(

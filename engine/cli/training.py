@@ -1,4 +1,4 @@
-"""The command that makes a model."""
+"""The commands that list the methods and make a model."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +15,7 @@ def train(
     out: Annotated[Path, Option(metavar="MODEL", help="The file to write, such as ours.voxmodel.")],
     recipe: Annotated[str, Option(metavar="NAME|FILE", help="The method.")] = "default",
     positive: options.Positive = None,
+    where: options.Where = None,
     notice: Annotated[
         str | None, Option(metavar="TEXT", help="A caution to show wherever its score is shown.")
     ] = None,
@@ -31,6 +32,7 @@ def train(
             target=target,
             recipe=recipe,
             positive=positive,
+            where=where or (),
             notice=notice or RESEARCH_ONLY,
             file_column=file_column,
             speaker_column=speaker_column,
@@ -42,3 +44,24 @@ def train(
     for reason, count in card.excluded.items():
         remark(f"Left out {count:,}: {reason}")
     remark(f"Wrote {out}. It needs {'a' if card.needs_baseline else 'no'} baseline.")
+
+
+def recipes(
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[NAME]...", help="Names, files or patterns such as 'fuser-*'."),
+    ] = None,
+) -> None:
+    """List the methods, and what each still needs on this machine."""
+    from engine.workflows.recipe_list import list_recipes
+
+    found = list_recipes(names or "*")
+    width = max(len(each.name) for each in found) + 2
+    for each in found:
+        state = f"needs {', '.join(each.needs)}" if each.needs else "ready"
+        print(f"{each.name:<{width}}{state}")
+        if names:
+            print(f"    {each.description}")
+    remedies = {name: remedy for each in found for name, remedy in each.needs.items()}
+    for name, remedy in remedies.items():
+        remark(f"{name}: {remedy}")

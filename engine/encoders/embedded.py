@@ -1,7 +1,8 @@
 """A recording's speech as embeddings, and whether it is fit to be scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,10 @@ from engine.segmentation.windows import Window
 
 LEAST_SCORED_S = 0.75
 """Of detected speech. An utterance of one second gives about this much."""
+
+FRAME_STEP = SPEECH_RATE * 160 // 1000
+"""BYOL-S's. Finer frames are averaged to it, so that encoders line up and memory stays small."""
+_ARRAYS = ("spans", "speech_s", "clipped", "embeddings")
 
 NO_SPEECH = "No speech was found. Check that the speaker can be heard clearly."
 TOO_LITTLE_SPEECH = "There is too little speech. A score needs about 1 s of it."
@@ -28,12 +33,31 @@ class EmbeddedSpeech:
     speech_s: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
     clipped: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
     embeddings: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    frames: NDArray[np.object_] | None = None
+    """For a framewise head, each window's (time, width) array. `embeddings` are their means."""
+    why_empty: str = NO_SPEECH
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "EmbeddedSpeech":
+        speech = cls(*(arrays[name] for name in _ARRAYS))
+        if "frames" not in arrays:
+            return speech
+        frames = np.split(arrays["frames"], np.cumsum(arrays["frame_counts"])[:-1])
+        return replace(speech, frames=_ragged(frames))
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        if self.frames is not None and len(self):
+            arrays["frames"] = np.concatenate(list(self.frames))
+            arrays["frame_counts"] = np.array([len(each) for each in self.frames])
+        return arrays
 
     def __len__(self) -> int:
         return len(self.spans)
 
     def __getitem__(self, windows: slice | NDArray[np.bool_]) -> "EmbeddedSpeech":
-        return EmbeddedSpeech(**{name: array[windows] for name, array in vars(self).items()})
+        chosen = {name: getattr(self, name)[windows] for name in _ARRAYS}
+        return replace(self, **chosen, frames=None if self.frames is None else self.frames[windows])
 
     @property
     def weights(self) -> NDArray[np.float64]:
@@ -44,7 +68,7 @@ class EmbeddedSpeech:
     def obstacle(self) -> str:
         """Why it can have no score, or nothing."""
         if not len(self):
-            return NO_SPEECH
+            return self.why_empty
         if self.speech_s.sum() < LEAST_SCORED_S:
             return TOO_LITTLE_SPEECH
         return TOO_CLIPPED if self.weights @ self.clipped > HEAVY_CLIPPING else ""
@@ -65,5 +89,47 @@ def embed_windows(windows: Sequence[Window], encoders: Sequence[Encoder]) -> Emb
         spans=np.array([window.span for window in windows], dtype=np.int64),
         speech_s=np.array([np.count_nonzero(window.speech) for window in windows]) / SPEECH_RATE,
         clipped=np.array([window.clipped for window in windows]),
-        embeddings=np.hstack([encoder.embed(windows) for encoder in encoders]),
+        embeddings=np.hstack(
+            [np.empty((len(windows), 0), np.float32), *(each.embed(windows) for each in encoders)]
+        ),
     )
+
+
+def embed_frames(windows: Sequence[Window], encoder: Encoder) -> EmbeddedSpeech:
+    if not windows:
+        return EmbeddedSpeech()
+    frames = [
+        _averaged(own, len(window.samples) // FRAME_STEP + 1)
+        for own, window in zip(encoder.frames(windows), windows, strict=True)
+    ]
+    means = np.array([own.mean(axis=0) for own in frames])
+    return replace(embed_windows(windows, []), embeddings=means, frames=_ragged(frames))
+
+
+def side_by_side(parts: Sequence[EmbeddedSpeech]) -> EmbeddedSpeech:
+    """Of the same windows. Beside frames, a vector is repeated on each."""
+    if len(parts) == 1:
+        return parts[0]
+    speech = replace(parts[0], embeddings=np.hstack([part.embeddings for part in parts]))
+    framed = next((part.frames for part in parts if part.frames is not None), None)
+    if framed is None:
+        return speech
+
+    def frames_of(part: EmbeddedSpeech, window: int) -> NDArray[np.float32]:
+        if part.frames is None:
+            return np.tile(part.embeddings[window], (len(framed[window]), 1))
+        return part.frames[window]
+
+    frames = [np.hstack([frames_of(part, at) for part in parts]) for at in range(len(speech))]
+    return replace(speech, frames=_ragged(frames))
+
+
+def _averaged(frames: NDArray[np.float32], count: int) -> NDArray[np.float32]:
+    """As `count` frames over the same time. If there are too few, some repeat."""
+    edges = np.arange(count + 1) * len(frames) // count
+    sizes = np.maximum(1, np.diff(edges))[:, np.newaxis]
+    return (np.add.reduceat(frames, edges[:-1]) / sizes).astype(np.float32)
+
+
+def _ragged(arrays: Sequence[NDArray[np.float32]]) -> NDArray[np.object_]:
+    return np.fromiter(arrays, dtype=object, count=len(arrays))

@@ -1,5 +1,7 @@
 """Folds that never put one speaker on both sides."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -26,12 +28,34 @@ def speaker_folds(
             f"There are fewer speakers ({len(names)}) than folds ({count}), and a speaker is "
             f"never split between folds. {remedy} more speakers."
         )
-    order = np.random.default_rng(seed).permutation(len(names))
-    if labels is not None:
-        order = order[np.argsort(_strata(speaker, np.asarray(labels))[order], kind="stable")]
     folds = np.empty(len(names), dtype=np.int64)
-    folds[order] = np.arange(len(names)) % count
+    folds[_dealing_order(speaker, seed, labels)] = np.arange(len(names)) % count
     return folds[speaker]
+
+
+def speaker_parts(
+    speakers: NDArray[np.str_],
+    shares: Sequence[float],
+    seed: int = 0,
+    labels: ArrayLike | None = None,
+) -> NDArray[np.int64]:
+    """The part of each row, with speakers dealt in these shares, and at least one to each."""
+    names, speaker = np.unique(speakers, return_inverse=True)
+    if len(names) < len(shares):
+        raise VoxlensError(
+            f"There are fewer speakers ({len(names)}) than parts of the split ({len(shares)}), "
+            "and a speaker is never in two. Add more speakers, or use folds."
+        )
+    due = np.array(shares) / sum(shares) * len(names)
+    sizes = np.ones(len(shares), dtype=np.int64)
+    for _ in range(len(names) - len(shares)):
+        sizes[np.argmax(due - sizes)] += 1
+    # Each part is spread evenly along the order, and so over the classes.
+    places = np.concatenate([(np.arange(size) + 0.5) / size for size in sizes])
+    dealt = np.repeat(np.arange(len(shares)), sizes)[np.argsort(places, kind="stable")]
+    parts = np.empty(len(names), dtype=np.int64)
+    parts[_dealing_order(speaker, seed, labels)] = dealt
+    return parts[speaker]
 
 
 def leave_one_speaker_out(speakers: NDArray[np.str_]) -> NDArray[np.int64]:
@@ -40,6 +64,15 @@ def leave_one_speaker_out(speakers: NDArray[np.str_]) -> NDArray[np.int64]:
     if len(names) < 2:
         raise VoxlensError("Leaving one speaker out needs at least 2 speakers. Add more speakers.")
     return speaker.astype(np.int64)
+
+
+def _dealing_order(
+    speaker: NDArray[np.intp], seed: int, labels: ArrayLike | None
+) -> NDArray[np.intp]:
+    order = np.random.default_rng(seed).permutation(int(speaker.max()) + 1)
+    if labels is None:
+        return order
+    return order[np.argsort(_strata(speaker, np.asarray(labels))[order], kind="stable")]
 
 
 def _strata(speaker: NDArray[np.intp], labels: NDArray) -> NDArray:

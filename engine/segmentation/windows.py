@@ -21,16 +21,19 @@ class Window:
     span: Span
     """From its first speech to its last, in the recording. Windows never overlap."""
     samples: Samples
-    """Level-normalised, with a little of the recording on either side of `span`."""
+    """What the encoder hears. It may reach past `span`, and lack the pauses within it."""
     speech: NDArray[np.bool_]
     """Which of `samples` are speech."""
     clipped: float
     """The share of `samples` that was at full scale."""
 
 
-def cut_windows(samples: Samples, speech: Sequence[Span], seconds: float) -> list[Window]:
+def cut_windows(
+    samples: Samples, speech: Sequence[Span], seconds: float, normalise: bool = True
+) -> list[Window]:
     """Windows of up to `seconds` that hold all the speech, cut at pauses where there are any."""
-    return [window_over(samples, spans) for spans in pack(speech, round(seconds * SPEECH_RATE))]
+    packed = pack(speech, round(seconds * SPEECH_RATE))
+    return [window_over(samples, spans, normalise) for spans in packed]
 
 
 def pack(speech: Sequence[Span], longest: int) -> list[list[Span]]:
@@ -47,15 +50,18 @@ def pack(speech: Sequence[Span], longest: int) -> list[list[Span]]:
     return packed
 
 
-def window_over(samples: Samples, spans: Sequence[Span]) -> Window:
+def window_over(samples: Samples, spans: Sequence[Span], normalise: bool = True) -> Window:
     first = max(0, spans[0].start - _CONTEXT)
     heard = samples[first : spans[-1].end + _CONTEXT]
     speech = np.zeros(len(heard), dtype=np.bool_)
     for span in spans:
         speech[span.start - first : span.end - first] = True
-    return Window(
-        Span(spans[0].start, spans[-1].end), normalised(heard, speech), speech, clipped_share(heard)
-    )
+    return window_of(Span(spans[0].start, spans[-1].end), heard, speech, normalise)
+
+
+def window_of(span: Span, heard: Samples, speech: NDArray[np.bool_], normalise: bool) -> Window:
+    samples = normalised(heard, speech) if normalise else heard
+    return Window(span, samples, speech, clipped_share(heard))
 
 
 def _split_evenly(speech: Sequence[Span], longest: int) -> Iterator[Span]:

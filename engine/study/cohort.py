@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from engine.errors import VoxlensError
 from engine.evaluation.target import Target
 from engine.findings import Finding
-from engine.study.categories import read_identifiers
+from engine.phrases import listed
+from engine.study.categories import read_categories, read_identifiers
 from engine.study.labels import read_labels
 from engine.study.recordings import Columns, baseline_rows, read_speakers
 from engine.study.tables import Table
 from engine.text import column_key
 
+CORPUS = "corpus"
 BLANK_TARGET = "The target is blank."
 _NAMES_PEOPLE = re.compile(
     r"(speaker|participant|subject|patient|person|actor)[ .]?(id|no|number|code)?|id|pid"
@@ -80,6 +82,7 @@ def read_cohort(
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
         speakers = read_speakers(table, columns.speaker)
         findings = read_identifiers(table, columns.speaker).findings
+        findings += _ids_in_several_corpora(table, speakers)
     else:
         speakers = _one_person_a_row(table)
     is_baseline = baseline_rows(table)
@@ -97,6 +100,20 @@ def read_cohort(
         reasons,
         table.findings + findings + labelled.findings,
     )
+
+
+def _ids_in_several_corpora(table: Table, speakers: NDArray[np.str_]) -> tuple[Finding, ...]:
+    """Corpora do share people, and taking them for two would put one voice on both sides."""
+    if not table.has(CORPUS):
+        return ()
+    corpora = pd.Series(read_categories(table, CORPUS).values).groupby(speakers).nunique()
+    if not len(shared := corpora.index[corpora > 1]):
+        return ()
+    message = (
+        f"These ids are in more than one corpus, and each was taken for one person: "
+        f"{listed(shared)}. If they are different people, give them different ids."
+    )
+    return (Finding("id_in_several_corpora", message),)
 
 
 def _one_person_a_row(table: Table) -> NDArray[np.str_]:

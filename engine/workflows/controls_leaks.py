@@ -14,7 +14,7 @@ from engine.evaluation.units import Indices
 from engine.phrases import in_words
 from engine.progress import Progress
 from engine.study.cohort import Cohort
-from engine.study.fold_columns import choose_folds, fold_column
+from engine.study.fold_columns import are_given, choose_folds
 from engine.workflows.controls_voices import Listener
 from engine.workflows.heard_cohort import REPEATED_ROW, HeardCohort
 
@@ -53,14 +53,14 @@ def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
 
 def sealed_folds(
     heard: HeardCohort, leaks: Leaks, folds: int | str, split: str | None, seed: int
-) -> tuple[HeardCohort, NDArray[np.int64]]:
-    """The rows to keep and their folds, with no audio and no voice on two sides."""
+) -> tuple[HeardCohort, NDArray[np.int64], NDArray[np.str_]]:
+    """The rows to keep, their folds and whose they are, with no audio or voice on two sides."""
     cohort = heard.cohort
     baselines = leaks.originals[cohort.is_baseline]
     heard = heard.excluding(
         cohort.kept[np.isin(leaks.originals[cohort.kept], baselines)], COPY_OF_BASELINE
     )
-    given = split is not None or fold_column(folds) is not None
+    given = are_given(folds, split)
     if given:
         voices = _people(cohort, leaks, np.zeros((0, 2), dtype=np.intp))
         for groups, reason in (voices, VOICE_ACROSS_FOLDS), (leaks.originals, COPY_ACROSS_FOLDS):
@@ -76,7 +76,7 @@ def sealed_folds(
     _, first, copies = np.unique(leaks.originals[kept], return_index=True, return_inverse=True)
     people = _people(cohort, leaks, np.column_stack([kept, kept[first][copies]]))[kept]
     try:
-        return heard, choose_folds(cohort, folds, split, seed, people)
+        return heard, choose_folds(cohort, folds, split, seed, people), people
     except VoxlensError as error:
         if given or (people == cohort.speakers[kept]).all():
             raise

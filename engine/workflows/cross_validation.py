@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.examples import Examples, training_weights, with_equal_classes
+from engine.classifiers.examples import Examples, as_votes, training_weights, with_equal_classes
+from engine.classifiers.layout import Layout
 from engine.classifiers.linear import LinearHead, least_squares, linear_outputs
 from engine.classifiers.protocol import Head
 from engine.errors import VoxlensError
@@ -22,7 +23,7 @@ class OneClassFoldError(VoxlensError):
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """`speakers`, `labels` and `folds` have one entry a recording."""
+    """The arrays have one entry a recording."""
 
     head: Head
     target: Target
@@ -36,6 +37,13 @@ class CrossValidation:
     """Given a fold's training recordings and their weights, a factor for each weight."""
     adjust: Callable[[Examples, Examples, Floats], tuple[Examples, Examples]] | None = None
     """Changes a fold's training and testing examples, given the training ones' weights."""
+    layout: Layout | None = None
+    people: NDArray[np.str_] | None = None
+    """Who must stay together in a head's inner splits, where that is not just `speakers`."""
+    development: Mask | None = None
+    """The training recordings by which a head makes its choices, where the split names any."""
+    seed: int = 0
+    vote: bool = False
 
     def run(self, progress: Progress = ignore_progress) -> ScoredCohort:
         many = self.target.kind is TargetKind.CLASSES
@@ -54,15 +62,24 @@ class CrossValidation:
             if self.adjust:
                 training, testing = self.adjust(training, testing, weights)
             used = slice(None) if weights.all() else weights > 0
+            owners = training.recording[used]
             parameters = self.head.fit(
-                training.features[used], labels[used], weights[used], self.target
+                training.features[used],
+                labels[used],
+                weights[used],
+                self.target,
+                self.layout,
+                (self.speakers if self.people is None else self.people)[owners],
+                self.seed,
+                None if self.development is None else self.development[owners],
             )
+            found = self.head.predict(parameters, testing.features, self.target, self.layout)
             scores[tested] = testing.by_recording(
-                self.head.predict(parameters, testing.features, self.target)
+                as_votes(found, self.target) if self.vote else found
             )
         progress("Training and testing on each fold", total, total)
         held_out = bool((self.folds == TRAINING_ONLY).any())
-        can_refit = isinstance(self.head, LinearHead) and not many and not held_out
+        can_refit = isinstance(self.head, LinearHead) and not (many or held_out or self.vote)
         return ScoredCohort(
             self.target,
             self.speakers,
@@ -82,8 +99,8 @@ class CrossValidation:
         for tested, training, testing in self._splits():
             outputs = label_sets.T[training.recording]
             weights = self._weights(~tested, training, amounts)
-            parameters = least_squares(training.features, outputs, weights, penalty)
-            scores[:, tested] = testing.by_recording(linear_outputs(parameters, testing.features)).T
+            parameters = least_squares(training.pooled, outputs, weights, penalty)
+            scores[:, tested] = testing.by_recording(linear_outputs(parameters, testing.pooled)).T
         return scores
 
     def _splits(self) -> Iterator[tuple[Mask, Examples, Examples]]:

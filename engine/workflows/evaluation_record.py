@@ -6,13 +6,19 @@ import numpy as np
 import pandas as pd
 
 from engine.classifiers.model import Model
-from engine.classifiers.recipe import Recipe
 from engine.confounds.confound import Confound
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
+from engine.phrases import in_words
 from engine.study.confound_columns import confound_values
 from engine.workflows.heard_cohort import HeardCohort
 from engine.workflows.scoring import score_columns
 from engine.workflows.stretches import identity_columns
+
+_SPEAKER_SOURCES = {
+    "recording": "the whole recording, so from later speech too",
+    "past": "the recording's windows up to that one",
+    "baseline": "the speaker's calm baseline",
+}
 
 
 def data_used(heard: HeardCohort, confounds: Sequence[Confound]) -> list[Sequence[object]]:
@@ -44,22 +50,32 @@ def prediction_table(
 
 
 def scoring_in_words(
-    recipe: Recipe, model: Model | None, relative: bool, scored: ScoredCohort
+    heard: HeardCohort, model: Model | None, scored: ScoredCohort, development: bool
 ) -> str:
-    encoders = " and ".join(encoder.description for encoder in recipe.find_encoders())
-    sentences = [
-        "Speech was detected with Silero VAD, cut into windows of up to "
-        f"{recipe.windows.seconds:g} s, normalised in level, and embedded by {encoders}.",
-        "Each speaker's mean embedding over their calm baseline was subtracted." * relative,
-    ]
+    recipe = heard.recipe
+    described = [encoder.description for encoder in recipe.find_encoders()]
+    own, voices = described[: len(recipe.encoders)], described[len(recipe.encoders) :]
+    embedded = f", and embedded by {in_words(own)}" if own else ""
+    sentences = [f"Speech was detected with Silero VAD, {recipe.windows.in_words()}{embedded}."]
+    if heard.relative and recipe.subtract_baseline and own:
+        sentences.append("Each speaker's mean embedding over their calm baseline was subtracted.")
+    if recipe.speaker:
+        sentences.append(
+            f"Each window was given a speaker vector by {in_words(voices)}, taken from "
+            f"{_SPEAKER_SOURCES[recipe.speaker.source]}."
+        )
     if model:
         sentences.append(f"The finished model {model.name} scored it, with no further training.")
     else:
         design = (
-            "on the given training speakers and tested on the others"
+            "on the training speakers and tested on the others"
             if scored.held_out
             else f"in {scored.folds.max() + 1}-fold cross-validation with no speaker on both sides"
         )
         sentences.append(f"{recipe.head.describe(scored.target)} was fitted {design}.")
-    sentences.append("A recording's score is the mean of its windows', weighted by their speech.")
-    return " ".join(filter(None, sentences))
+        if development:
+            sentences.append("Any search or early stop was judged on the development speakers.")
+    voted = recipe.aggregate == "vote" and scored.target.classes
+    how = "vote of its windows" if voted else "mean of its windows'"
+    sentences.append(f"A recording's score is the {how}, weighted by their speech.")
+    return " ".join(sentences)

@@ -8,7 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.examples import Examples
+from engine.classifiers.examples import Examples, stacked
+from engine.classifiers.features import features_of
+from engine.classifiers.frames import Frames
 from engine.classifiers.protocol import Features
 from engine.classifiers.recipe import Recipe
 from engine.errors import VoxlensError
@@ -19,6 +21,7 @@ from engine.progress import Progress
 from engine.study.categories import first_conflict
 from engine.study.cohort import Cohort, read_cohort
 from engine.study.recordings import Columns, Recording, recordings_in
+from engine.study.row_choice import Conditions, rows_where
 from engine.study.study_tables import read_table_or_study
 from engine.workflows.analysis import Analysis, analyse
 
@@ -31,8 +34,9 @@ class HeardCohort:
     recordings: list[Recording]
     """One for each row of the table, as are `analyses`."""
     analyses: list[Analysis]
+    recipe: Recipe
     relative: bool
-    """Whether features are differences from the speaker's baseline."""
+    """Whether features depend on the speaker's baseline."""
 
     def excluding(self, rows: Iterable[int], reasons: str | Sequence[str]) -> "HeardCohort":
         return replace(self, cohort=self.cohort.excluding(rows, reasons))
@@ -46,9 +50,9 @@ class HeardCohort:
             ]
         )
 
-    def training_examples(self, recipe: Recipe, seed: int) -> Examples:
+    def training_examples(self, seed: int) -> Examples:
         """If the recipe draws baselines, each row against several: one alone has quirks."""
-        plan = recipe.baseline
+        plan = self.recipe.baseline
         if plan is None:
             return self.examples()
         recordings = []
@@ -60,7 +64,7 @@ class HeardCohort:
                 for _ in range(plan.draws)
             ]
             usable = [each for each in drawn if not each.obstacle] or [self._baseline_from(others)]
-            features = np.concatenate([self._features(row, baseline) for baseline in usable])
+            features = stacked([self._features(row, baseline) for baseline in usable])
             shares = np.tile(self.analyses[row].speech.weights, len(usable)) / len(usable)
             recordings.append((features, shares))
         return Examples.of(recordings)
@@ -106,9 +110,10 @@ class HeardCohort:
     def _baseline_from(self, rows: Iterable[int]) -> Baseline:
         return baseline_of([self.analyses[row].speech for row in rows])
 
-    def _features(self, row: int, baseline: Baseline) -> Features:
-        speech = self.analyses[row].speech
-        return baseline.subtracted_from(speech) if self.relative else speech.embeddings
+    def _features(self, row: int, baseline: Baseline) -> Features | Frames:
+        assert baseline.mean is not None or not self.relative, baseline.obstacle
+        calm = baseline.mean if self.relative else None
+        return features_of(self.recipe, self.analyses[row].speech, calm)
 
     def _rows_by_speaker(self, chosen: NDArray[np.bool_]) -> dict[str, list[int]]:
         """In an order that the table's does not affect, so that draws repeat."""
@@ -128,11 +133,13 @@ def read_recorded_cohort(
     positive: str | None,
     others: Sequence[str] = (),
     like: Target | None = None,
+    where: Conditions | None = None,
 ) -> tuple[Cohort, list[Recording]]:
     """All that can be checked before the slow work starts."""
     table = read_table_or_study(path, [columns.file, columns.speaker, target, *others], target)
     # Unlike in an audit, a row is not taken for a person: a guess would put voices on both sides.
     table.require(columns.file, columns.speaker)
+    table = rows_where(table, where or {}, columns)
     listed = recordings_in(table, columns)
     # Rounding in a fit depends on the order of its rows, which should not be the table's.
     order = sorted(
@@ -170,7 +177,7 @@ def hear(
     cohort = cohort.excluding(calm, [found[row].unreadable for row in calm])
     cohort.check_two_classes()
     analyses = [found.get(row, Analysis()) for row in range(len(recordings))]
-    return HeardCohort(cohort, recordings, analyses, relative)
+    return HeardCohort(cohort, recordings, analyses, recipe, relative)
 
 
 def _without_repeats(cohort: Cohort, recordings: list[Recording]) -> Cohort:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.classifiers.examples import Examples
+from engine.classifiers.frames import Frames
 from engine.confounds.cells import cross
 from engine.confounds.confound import Confound
 from engine.confounds.remedies import ConfoundRemoval, Remedy, label_classes, matching, reweighting
@@ -109,11 +110,16 @@ def _balance(
 def _remove(
     confounds: Sequence[Confound], training: Examples, testing: Examples, weights: Floats
 ) -> tuple[Examples, Examples]:
-    removal = ConfoundRemoval.fit(confounds, training.features, training.recording, weights)
-    return (
-        replace(training, features=removal.cleaned(training.features, training.recording)),
-        replace(testing, features=removal.cleaned(testing.features, testing.recording)),
-    )
+    removal = ConfoundRemoval.fit(confounds, training.pooled, training.recording, weights)
+
+    def cleaned(examples: Examples) -> Examples:
+        pooled = examples.pooled
+        clean = removal.cleaned(pooled, examples.recording)
+        if isinstance(examples.features, Frames):
+            return replace(examples, features=examples.features - (pooled - clean))
+        return replace(examples, features=clean)
+
+    return cleaned(training), cleaned(testing)
 
 
 def _figures(name: str, scored: ScoredCohort, confounds: Sequence[Confound]) -> list[dict]:

@@ -7,15 +7,18 @@ from pathlib import Path
 import numpy as np
 
 from engine.classifiers.examples import Examples, training_weights
+from engine.classifiers.features import layout_of
 from engine.classifiers.model import Card, Model, file_marks, model_bytes, save_model
-from engine.classifiers.recipe import load_recipe
+from engine.classifiers.recipe import Recipe, load_recipe
 from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Columns, Inputs, as_paths
+from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
 from engine.workflows.heard_cohort import hear, read_recorded_cohort
+from engine.workflows.readiness import check_obtainable
 
 RESEARCH_ONLY = "For research only, not for diagnosis."
 
@@ -24,8 +27,9 @@ def train(
     tables: Inputs,
     *,
     target: str,
-    recipe: PathLike = "default",
+    recipe: PathLike | Recipe = "default",
     positive: str | None = None,
+    where: Where = (),
     notice: str = RESEARCH_ONLY,
     name: str | None = None,
     trial: Trial | None = None,
@@ -38,7 +42,8 @@ def train(
     """Fit a model on every labelled row of the tables. `notice` is shown beside its scores.
 
     If the tables have baseline rows, or the recipe draws them, the model will need a baseline.
-    `name` and `trial`, the figures of an earlier evaluation, go on its card.
+    `name` and `trial`, the figures of an earlier evaluation, go on its card. `where` chooses
+    rows, as in `task=reading`.
     """
     method = load_recipe(recipe)
     paths = as_paths(tables)
@@ -47,28 +52,39 @@ def train(
     # A study must record each model trained on it, for when someone withdraws. Find out now.
     for path in filter(is_study, paths):
         open_study(path).close()
-    columns = Columns(file_column, speaker_column)
-    read = [read_recorded_cohort(paths[0], columns, target, positive)]
+    columns, conditions = Columns(file_column, speaker_column), parse_where(where)
+    read = [read_recorded_cohort(paths[0], columns, target, positive, where=conditions)]
     learnt = read[0][0].target
     read += [
-        read_recorded_cohort(path, columns, target, positive, like=learnt) for path in paths[1:]
+        read_recorded_cohort(path, columns, target, positive, like=learnt, where=conditions)
+        for path in paths[1:]
     ]
     if out is not None:
         audio = [each.path for _, recordings in read for each in recordings]
-        check_outputs([Path(out)], [*paths, Path(recipe), *audio])
-    relative = method.baseline is not None or any(cohort.is_baseline.any() for cohort, _ in read)
+        recipe_file = [] if isinstance(recipe, Recipe) else [Path(recipe)]
+        check_outputs([Path(out)], [*paths, *recipe_file, *audio])
+    check_obtainable([method])
+    relative = method.uses_baseline(any(cohort.is_baseline.any() for cohort, _ in read))
     heard = [hear(*each, method, relative, progress) for each in read]
     heard = [each.without_unscorable(drawing=method.baseline is not None) for each in heard]
 
     progress("Training", 0, 0)
-    examples = Examples.joined([each.training_examples(method, seed) for each in heard])
+    examples = Examples.joined([each.training_examples(seed) for each in heard])
     labels = np.concatenate([each.cohort.labels[each.cohort.kept] for each in heard])
     # The same id in two tables is two people.
     speakers = np.concatenate(
         [f"{table}/" + each.cohort.speakers[each.cohort.kept] for table, each in enumerate(heard)]
     )
     weights = training_weights(speakers, labels, learnt)[examples.recording] * examples.share
-    parameters = method.head.fit(examples.features, labels[examples.recording], weights, learnt)
+    parameters = method.head.fit(
+        examples.features,
+        labels[examples.recording],
+        weights,
+        learnt,
+        layout_of(method),
+        speakers[examples.recording],
+        seed,
+    )
     card = Card(
         name=name or (method.name if out is None else Path(out).stem),
         notice=notice,
