@@ -59,5 +59,7 @@ def save_output(study: Study, output: Output, path: PathLike) -> None:
             f"Someone in the {output.kind} {output.name!r} has withdrawn. "
             f"{'Train' if output.kind == 'model' else 'Run'} it again without them."
         )
+    if not content:
+        raise VoxlensError(f"The study only notes the encoder {output.name}. Copy that folder.")
     with replacing(Path(path)) as draft:
         draft.write_bytes(content)

@@ -13,7 +13,7 @@ from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.study.corpora.contents import Contents, CorpusRecording, sex_of
 from engine.study.corpora.folders import Folder
-from engine.text import decode, read_bytes
+from engine.text import decode, folded, read_bytes
 
 # The number repeats across the groups, so only the two together name a speaker.
 _STEM = r"(?P<speaker>\d+_(?P<group>[pc]))(?P<sex>[mf])(?P<age>\d+)_(?P<education>[1-4x])"
@@ -94,7 +94,7 @@ def _time(text: str) -> int:
 
 def _speaker_in(cell: str) -> str:
     """Blank for a heading. Stems come in single quotes, of which Excel drops the first."""
-    match = re.match(_STEM, cell.strip(" '\"\ufeff").lower())
+    match = re.match(_STEM, folded(cell).strip(" '\"\ufeff"))
     return match["speaker"] if match else ""
 
 

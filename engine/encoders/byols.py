@@ -1,0 +1,156 @@
+"""Hybrid BYOL-S/CvT: the published one, and those that users pre-train.
+
+`BYOLS` and `OWN_BYOLS` go by their names. `folder:PATH` is an `OwnByols` where `holds_byols`.
+"""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.audio.samples import SPEECH_RATE
+from engine.encoders.batching import batches_by_length, even_pieces
+from engine.encoders.byols_shape import ByolsShape, read_shape
+from engine.encoders.byols_weights import OWN_NAME, PublishedByols
+from engine.encoders.device import best_device
+from engine.encoders.own_checkpoints import FolderCheckpoint
+from engine.encoders.runtimes import Runtime, TorchRuntime
+from engine.encoders.training.added import AddedCheckpoint
+from engine.encoders.training.folder import PRETRAINED, WEIGHTS, described, heard_in
+from engine.encoders.weights import sha256_of
+from engine.errors import VoxlensError
+from engine.progress import Progress, ignore_progress
+from engine.segmentation.windows import Window
+
+_LONGEST = 30 * SPEECH_RATE
+"""Attention's time grows with the square of the length."""
+_AT_ONCE = {"cpu": 10 * SPEECH_RATE, "cuda": 120 * SPEECH_RATE}
+_POOLING = "mean plus maximum over time"
+# Raise it when a change to the network or its input moves embeddings. A test pins them to it.
+_DEFINITION = 1
+
+
+class _Byols(ABC):
+    weights: PublishedByols | FolderCheckpoint
+
+    @property
+    @abstractmethod
+    def shape(self) -> ByolsShape: ...
+
+    @property
+    @abstractmethod
+    def identity(self) -> str: ...
+
+    @property
+    def width(self) -> int:
+        return self.shape.width
+
+    @property
+    def frame_width(self) -> int:
+        return self.shape.width
+
+    def is_prepared(self) -> bool:
+        return not self.weights.need()
+
+    def prepare(self, progress: Progress) -> None:
+        self.weights.fetch(progress)
+
+    def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
+        embeddings = np.empty((len(windows), self.width), dtype=np.float32)
+        for index, frames in self._frames(windows):
+            embeddings[index] = frames.mean(axis=0) + frames.max(axis=0)
+        return embeddings
+
+    def frames(self, windows: Sequence[Window]) -> list[NDArray[np.float32]]:
+        """One every 160 ms."""
+        frames = dict(self._frames(windows))
+        return [frames[index] for index in range(len(windows))]
+
+    def _frames(self, windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """Each window's, as soon as they are whole. Padding would be heard, so there is none."""
+        shape = self.shape
+        runtime = _runtime(self.weights.fetch(ignore_progress), shape, self.identity)
+        parts = [even_pieces(len(window.samples), _LONGEST) for window in windows]
+        places = [(index, part) for index, own in enumerate(parts) for part in own]
+        pieces = [windows[index].samples[part] for index, part in places]
+        batches = batches_by_length(list(map(len, pieces)), 1, _AT_ONCE[best_device()])
+        outputs = runtime.run(
+            {"spectra": np.stack([shape.spectrum(pieces[at]) for at in batch.members])}
+            for batch in batches
+        )
+        done: dict[int, dict[int, NDArray[np.float32]]] = defaultdict(dict)
+        for batch, output in zip(batches, outputs, strict=True):
+            for at, frames in zip(batch.members, output, strict=True):
+                index = places[at][0]
+                done[index][at] = frames
+                if len(done[index]) == len(parts[index]):
+                    yield index, np.concatenate([own for _, own in sorted(done.pop(index).items())])
+
+
+@dataclass(frozen=True)
+class PublishedHybridByols(_Byols):
+    weights: PublishedByols
+
+    description = f"the published Hybrid BYOL-S/CvT ({_POOLING})"
+
+    @property
+    def shape(self) -> ByolsShape:
+        return ByolsShape()
+
+    @property
+    def identity(self) -> str:
+        return f"{self.weights.name}-{self.weights.blob[:12]}-d{_DEFINITION}"
+
+
+@dataclass(frozen=True)
+class OwnByols(_Byols):
+    weights: FolderCheckpoint
+
+    @property
+    def description(self) -> str:
+        return f"{described(self.weights.folder.path, 'your own BYOL-S/CvT')} ({_POOLING})"
+
+    @property
+    def shape(self) -> ByolsShape:
+        return read_shape(self.weights.fetch(ignore_progress).parent)
+
+    @property
+    def identity(self) -> str:
+        content = sha256_of(self.weights.fetch(ignore_progress)) + self.shape.model_dump_json()
+        return f"{OWN_NAME}-{hashlib.sha256(content.encode()).hexdigest()[:12]}-d{_DEFINITION}"
+
+    @property
+    def heard(self) -> NDArray[np.uint64]:
+        return heard_in(self.weights.folder.path)
+
+
+def holds_byols(checkpoint: FolderCheckpoint) -> bool:
+    try:
+        read_shape(checkpoint.folder.path)
+    except VoxlensError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=2)
+def _runtime(weights: Path, shape: ByolsShape, identity: str) -> Runtime:
+    """Kept by its identity too, so that weights which are replaced are loaded again."""
+    from engine.encoders.byols_network import load_network
+
+    return TorchRuntime(load_network(weights, shape), best_device())
+
+
+def _check(folder: Path) -> None:
+    from engine.encoders.byols_network import load_network
+
+    load_network(folder / WEIGHTS, read_shape(folder))
+
+
+BYOLS = PublishedHybridByols(PublishedByols())
+OWN_BYOLS = OwnByols(AddedCheckpoint(OWN_NAME, PRETRAINED, "INPUT... --alpha 2", _check))

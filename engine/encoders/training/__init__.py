@@ -1,0 +1,1 @@
+"""Training encoders: hybrid BYOL-S pre-training, and fine-tuning on emotions."""

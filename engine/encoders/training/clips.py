@@ -1,0 +1,54 @@
+"""Where the speech lies in a corpus. Its samples are read only when a batch needs them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.audio.decoding import read_audio
+from engine.audio.samples import SPEECH_RATE
+from engine.segmentation.speech import Span
+from engine.segmentation.windows import Window, window_of
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    path: Path
+    checksum: bytes
+    span: Span
+    """In the file, at the speech rate."""
+    speech: tuple[Span, ...]
+    """Counted from the clip's start."""
+    speaker: str = ""
+    label: int = 0
+
+    @property
+    def content(self) -> tuple[str, int, int]:
+        """What it sounds like, wherever its file is kept."""
+        return self.checksum.hex(), int(self.span.start), int(self.span.end)
+
+    def read(self) -> Window:
+        """At the standard level, as every window that an encoder later hears."""
+        start, end = self.span.start / SPEECH_RATE, self.span.end / SPEECH_RATE
+        samples = read_audio(self.path, start, end, SPEECH_RATE).samples[: self.span.length]
+        samples = np.pad(samples, (0, self.span.length - len(samples)))
+        speech = np.zeros(len(samples), dtype=np.bool_)
+        for span in self.speech:
+            speech[span.start : span.end] = True
+        return window_of(self.span, samples, speech, normalise=True)
+
+
+@dataclass(frozen=True)
+class Split:
+    """No speaker is on both sides."""
+
+    training: Sequence[Clip]
+    validation: Sequence[Clip]
+
+
+def even_batches(clips: Sequence[Clip], order: Sequence[int], size: int) -> list[list[Clip]]:
+    """Of `size` at most, and never a lone clip left over, on which batch statistics fail."""
+    count = -(-len(order) // size)
+    count = max(1, min(count, len(order) // 2)) if size > 1 else count
+    return [[clips[at] for at in part] for part in np.array_split(np.asarray(order), count)]
