@@ -46,7 +46,7 @@ def traces_of(study: Study, model: Model, progress: Progress) -> Iterator[Trace]
 
 def markers_of(study: Study) -> dict[int, list[tuple[float, str]]]:
     """By recording, as they stand now: the editor can move, add and reword them."""
-    found = defaultdict(list)
+    found: dict[int, list[tuple[float, str]]] = defaultdict(list)
     for layer, segments in study.annotations.layers(tier=MARKERS, rater=FINAL).items():
         found[layer.recording] += [(each.start / SECOND, each.label) for each in segments]
     return found

@@ -13,10 +13,10 @@ from engine.study.importing.preview import Entry, ImportPreview
 from engine.study.store.annotations import Layer
 from engine.study.store.audio_files import AudioFile
 from engine.study.store.people import Column, Scope
+from engine.study.store.protocol_tiers import BASELINE_LABEL
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.study.store.tiers import TierSpec
-from engine.study.store.protocol_tiers import BASELINE_LABEL
 from engine.study.study_tables import STRETCHES
 from engine.text import folded
 

@@ -9,10 +9,10 @@ from engine.annotations.tiers import Segment, ticks
 from engine.errors import VoxlensError
 from engine.study.store.annotations import Annotations, Layer
 from engine.study.store.database import Database
+from engine.study.store.protocol_tiers import BASELINE_LABEL, CONDITION, CONDITION_TIER
 from engine.study.store.recordings import Recordings
 from engine.study.store.runs import Runs
 from engine.study.store.tiers import Tiers
-from engine.study.store.protocol_tiers import BASELINE_LABEL, CONDITION, CONDITION_TIER
 
 
 @dataclass(frozen=True)
