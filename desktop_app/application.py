@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -16,12 +17,20 @@ from desktop_app.window import Window
 from resources import RESOURCES
 
 EXIT_WAIT_S = 3
+SWITCH_S = 0.001
+"""A block passes three threads on its way to the screen, and each would wait 5 ms for its turn."""
 
 
-def run(path: Path | None) -> int:
+def create_application() -> QApplication:
+    sys.setswitchinterval(SWITCH_S)
     application = QApplication(["voxlens"])
     application.setApplicationName("Voxlens")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "voxlens.svg")))
+    return application
+
+
+def run(path: Path | None) -> int:
+    application = create_application()
     # Left to itself, Python collects garbage on any thread, and Qt objects must die on this one.
     collector = GarbageCollector()
 

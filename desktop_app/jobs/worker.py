@@ -62,6 +62,8 @@ class Worker:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window.
+    if hasattr(os, "nice"):
+        os.nice(10)  # A take and its live score come first.
     threading.Thread(target=_die_with_parent, daemon=True).start()
     sending = threading.Lock()  # A task may report progress from several threads.
 

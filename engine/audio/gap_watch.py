@@ -6,6 +6,7 @@ in one step and for good.
 """
 
 from collections import deque
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ class GapWatch:
         self._unexplained: deque[_Block] = deque(maxlen=_MOST_BLOCKS)
         self._slice: list[_Level] = []
         self._slice_start = 0
-        self._least: deque[_Level] = deque(maxlen=_SLICES)
+        self._least: deque[_Level] = deque(maxlen=2 * _SLICES)
         self._unsteady = 0
 
     def add(self, frames: int, arrival: Arrival) -> list[Gap]:
@@ -86,10 +87,12 @@ class GapWatch:
         return [Gap(block.frame, 0) for block in self._unexplained if block.overflowed]
 
     def _settled_level(self) -> _Level | None:
-        level = min(self._least)
-        steady = len(self._least) == _SLICES and max(self._least).lag - level.lag <= _STEADY_S
-        # Losses that come again and again never leave the lag steady.
-        if not steady and self._unsteady < _UNSTEADY_SLICES:
+        recent = list(self._least)[-_SLICES:]
+        level = min(recent)
+        steady = len(recent) == _SLICES and max(recent).lag - level.lag <= _STEADY_S
+        # Losses that come again and again never leave the lag steady. Unlike delays, they last.
+        lasting = all(new.lag > old.lag - _STEADY_S for old, new in pairwise(self._least))
+        if not (steady or (lasting and self._unsteady >= _UNSTEADY_SLICES)):
             return None
         if self._floor:
             rise, waiting = level.lag - self._floor.lag, level.backlog - self._floor.backlog

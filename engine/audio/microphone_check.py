@@ -28,11 +28,11 @@ _PERMISSION, _ENHANCEMENTS = {
     ),
 }.get(
     sys.platform,
-    ("the system's privacy settings", "Choose the plain microphone in the system's sound settings"),
+    ("the sound settings", "Choose the plain microphone in the system's sound settings"),
 )
 ONLY_ZEROS = (
-    "The microphone sends only zeros. Either it is muted, by its own switch or in the sound "
-    f"settings, or Voxlens has no permission to use it: see {_PERMISSION}."
+    "The microphone sends only zeros. It is muted, or Voxlens has no permission to use it: "
+    f"see its switch, and {_PERMISSION}."
 )
 
 

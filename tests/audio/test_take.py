@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import threading
 import wave
 
 import numpy as np
@@ -7,7 +9,8 @@ import pytest
 import soundfile
 
 from engine.audio import take as take_module
-from engine.audio.take import Take
+from engine.audio.take import Take, recover, unfinished_takes
+from engine.audio.take_log import RECOVERED, STOPPED, Gap, Marker, log_path, read_log
 from engine.errors import VoxlensError
 
 RAMP = np.arange(-500, 501, dtype=np.float32) / 512
@@ -56,6 +59,62 @@ def test_a_take_ends_before_its_header_would_overflow(tmp_path, monkeypatch):
     assert soundfile.info(take.path).frames == len(RAMP)
 
 
+def test_silence_goes_where_samples_were_lost_and_later_notes_move_with_the_sound(tmp_path):
+    take = Take(tmp_path, 1000, notes={"step": "läsning"})
+    take.write(RAMP[:100])
+    take.mark("before")
+    take.write(RAMP[100:])
+    take.mark("after")
+    take.add_baseline(0.25, 1)
+    take.fill_gap(Gap(300, 500))
+    take.write(RAMP)
+    take.close()
+    expected = np.concatenate([RAMP[:300], np.zeros(500), RAMP[300:], RAMP])
+    assert np.array_equal(soundfile.read(take.path)[0], expected)
+    log = read_log(take.path)
+    assert log == take.log
+    assert log.markers == (Marker(100, "before"), Marker(1501, "after"))
+    assert (log.baselines, log.lost_s, log.ended) == (((0.25, 1.5),), 0.5, STOPPED)
+
+
+def test_a_gap_does_not_make_a_take_of_fixed_length_longer(tmp_path):
+    take = Take(tmp_path, 1000)
+    take.write(RAMP)
+    take.fill_gap(Gap(300, 500), longest=1001)
+    take.close()
+    expected = np.concatenate([RAMP[:300], np.zeros(500), RAMP[300:501]])
+    assert np.array_equal(soundfile.read(take.path)[0], expected)
+
+
+def test_writing_goes_on_while_the_disk_is_slow_to_sync(tmp_path, monkeypatch):
+    syncing, done = threading.Event(), threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda _: syncing.set() or done.wait())
+    take = Take(tmp_path, 8000)
+    assert syncing.wait(60)
+    take.write(RAMP)
+    take.mark("here")
+    assert soundfile.info(take.path).frames == len(RAMP)
+    done.set()
+    take.close()
+
+
+def test_a_take_under_way_is_not_recovered(tmp_path):
+    take = Take(tmp_path, 8000)
+    assert unfinished_takes(tmp_path) == []
+    with pytest.raises(VoxlensError, match="still being recorded"):
+        recover(take.path)
+    take.close()
+    assert unfinished_takes(tmp_path) == []
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', '{"format": 2}'])
+def test_a_damaged_or_newer_log_is_explained(tmp_path, text):
+    assert read_log(tmp_path / "a.wav") is None
+    log_path(tmp_path / "a.wav").write_text(text)
+    with pytest.raises(VoxlensError, match=r"a\.take\.json"):
+        read_log(tmp_path / "a.wav")
+
+
 def record_in_another_process(folder, script):
     opening = (
         "import os, pathlib, resource, sys, numpy\n"
@@ -74,6 +133,13 @@ def test_all_is_readable_after_the_recorder_is_killed(tmp_path):
     assert np.array_equal(soundfile.read(tmp_path / "take.wav")[0], np.full(7 * 960, 0.25))
     with wave.open(str(tmp_path / "take.wav")) as strict_reader:
         assert strict_reader.getnframes() == 7 * 960
+    # As if the kill had come in the middle of the next block.
+    with (tmp_path / "take.wav").open("ab") as file:
+        file.write(b"\0\0\x20" * 100 + b"\0")
+    assert unfinished_takes(tmp_path) == [tmp_path / "take.wav"]
+    assert recover(tmp_path / "take.wav").ended == RECOVERED
+    assert np.array_equal(soundfile.read(tmp_path / "take.wav")[0], np.full(7 * 960 + 100, 0.25))
+    assert unfinished_takes(tmp_path) == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")

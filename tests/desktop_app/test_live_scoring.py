@@ -1,5 +1,7 @@
 """The whole live path: a real device, the real window, and a voice new to the model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,11 @@ import soundfile
 from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.live.session import Baseline
 from desktop_app.pages.recordings.page import RecordingsPage
+from engine.audio.delivery import Delivery
+from engine.audio.take_log import read_log
+from engine.live.reading import BaselineState, Reading
+from engine.live.scorer import LiveScorer
+from engine.live.scoring import OTHER_VOICE, ROOM_CHANGED
 from engine.workflows.train import train
 from tests.desktop_app.user import join_clips, press, wait_until
 
@@ -72,8 +79,44 @@ def test_the_trace_rises_from_calm_to_agitated_speech(
     press(page, "Stop and save")
     press(page, "Open in Recordings")
     assert soundfile.info(page.session.take.path).duration >= agitated[1]
+    assert read_log(page.session.take.path).baselines == (page.session.baseline_stretch,)
     recordings = window.pages[RecordingsPage]
     wait_until(lambda: recordings.editor.scores.segments)
     assert recordings.isVisible()
     later = [each.score for each in recordings.editor.scores.segments if each.start > agitated[0]]
     assert np.nanmedian(later) > 0.5
+
+
+def test_the_page_shows_the_range_the_voice_and_the_doubts_of_a_reading(
+    microphone, window, monkeypatch
+):
+    coming = []
+    monkeypatch.setattr(LiveScorer, "feed", lambda *_: [coming.pop() for _ in coming[:1]])
+    page = window.go_to(LivePage)
+    card = page.readout.card
+
+    def show(reading):
+        # Dated ahead, so that it is still fresh however long the test takes.
+        coming.append(replace(reading, time=1000 + len(page.session.readings)))
+        count = len(page.session.readings)
+        wait_until(lambda: len(page.session.readings) > count)
+
+    press(page, "Record baseline")
+    voices = Delivery(220, -20, 4.5), Delivery(200, -26, 5)
+    ready = (10, BaselineState.READY, 0.4, 0.8, *voices, (0, 900))
+    show(reading := Reading(0, (), 0.6, "", OTHER_VOICE, *ready))
+    assert (card.score.text(), card.range.text()) == ("0.60", "0.40 to 0.80")
+    assert page.trace.scores.band.path().boundingRect().getCoords() == pytest.approx(
+        (999.75, 0.4, 1000.25, 0.8)
+    )
+    assert [[label.text() for label in pair] for pair in card.delivery.values()] == [
+        ["220 Hz", "+10%"],
+        ["−20 dB", "+6 dB"],
+        ["4.5 /s", "−10%"],
+    ]
+    assert card.warning.text() == OTHER_VOICE
+
+    show(replace(reading, score=None, low=None, high=None, reason=ROOM_CHANGED, warning=""))
+    assert (card.score.text(), card.reason.text()) == ("–", ROOM_CHANGED)
+    press(page, "Record a new baseline")
+    assert page.session.baseline is Baseline.RECORDING

@@ -40,6 +40,7 @@ class ScoreCard(Card):
         """Each measure's value now, and its change from the baseline."""
         table = QGridLayout()
         table.setVerticalSpacing(2)
+        table.setHorizontalSpacing(14)
         right = Qt.AlignmentFlag.AlignRight
         for place, heading in enumerate(("Now", "vs. baseline"), 1):
             table.addWidget(Label(heading, "muted"), 0, place, right)
@@ -83,6 +84,7 @@ class ScoreCard(Card):
         self.score.setText(score_text(score))
         self._meaning.setText(meaning)
         self.range.setText(likely)
+        self.range.setVisible(bool(likely))
 
     def _show_delivery(self, reading: Reading | None) -> None:
         for name, (field, form) in MEASURES.items():

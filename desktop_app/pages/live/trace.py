@@ -91,9 +91,11 @@ class LiveTrace(Plot):
 
     def scroll_to_now(self, session: LiveSession) -> None:
         # Drawing would hold up the score, which is drawn as soon as it arrives.
-        if session.recording and session.scoring_now and session.current:
-            return
-        end = max(session.waveform.seconds, SHOWN_S)
+        if not (session.recording and session.scoring_now and session.current):
+            self._scroll(session)
+
+    def _scroll(self, session: LiveSession) -> None:
+        end = max(session.waveform.seconds + POINT_S / 2, SHOWN_S)
         self.waveform.draw(session.waveform.line(), session.waveform.peak)
         for lane in (self.waveform, self.scores):
             lane.setXRange(end - SHOWN_S, end, padding=0)
@@ -114,4 +116,4 @@ class LiveTrace(Plot):
         notes = [(each.frame, each.text) for each in log.markers if each.frame >= since]
         notes += [(gap.frame, "Samples lost") for gap in gaps]
         self.waveform.show_notes([(frame / log.rate, text) for frame, text in sorted(notes)])
-        self.scroll_to_now(session)
+        self._scroll(session)
