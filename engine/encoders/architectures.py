@@ -6,11 +6,11 @@ Only the settings named here are read from a config.json, so none can name code 
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from engine.audio.samples import Samples
 from engine.encoders.runtimes import Inputs
@@ -85,6 +85,14 @@ class Wav2VecShape(BaseModel, frozen=True):
     adapter_attn_dim: None = None
 
     ignores_padding: ClassVar[bool] = False
+
+    @model_validator(mode="after")
+    def _sound(self) -> Self:
+        if not len(self.conv_dim) == len(self.conv_kernel) == len(self.conv_stride):
+            raise ValueError("conv_dim, conv_kernel and conv_stride differ in length")
+        if self.shortest > 16_000 or not 0 < self.num_buckets // 4 < self.max_bucket_distance:
+            raise ValueError("its frames or its buckets of distance are out of range")
+        return self
 
     @property
     def hop(self) -> int:

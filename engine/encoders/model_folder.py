@@ -61,9 +61,9 @@ class ModelFolder:
             )
         except ValidationError as error:
             fault = error.errors()[0]
+            cause = ": ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
             raise VoxlensError(
-                f"{config}: Voxlens cannot build this model: {fault['loc'][0]}: {fault['msg']}. "
-                "Choose another."
+                f"{config}: Voxlens cannot build this model: {cause}. Choose another."
             ) from error
 
     def checksum(self) -> str:

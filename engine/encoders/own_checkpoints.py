@@ -5,9 +5,14 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.encoders.architectures import Shape
 from engine.encoders.hub_models import download_model
+from engine.encoders.layered import LayeredEncoder
 from engine.encoders.model_folder import CONFIG, WEIGHT_NAMES, ModelFolder
+from engine.encoders.training.folder import HEARD, described, heard_in
 from engine.encoders.weights import Need, replacing_folder
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import weights_folder
@@ -41,7 +46,7 @@ class FolderCheckpoint:
 
     @property
     def repository(self) -> str:
-        return f"the model in the folder {self.folder.path.name}"
+        return described(self.folder.path, f"the model in the folder {self.folder.path.name}")
 
     @property
     def folder(self) -> ModelFolder:
@@ -114,6 +119,14 @@ class HubCheckpoint(FolderCheckpoint):
         copy_model(source, self.folder.path)
 
 
+@dataclass(frozen=True)
+class OwnEncoder(LayeredEncoder[FolderCheckpoint]):
+    @property
+    def heard(self) -> NDArray[np.uint64]:
+        """The files that Voxlens fine-tuned it on, if any, so that it is never scored on them."""
+        return heard_in(self.weights.folder.path)
+
+
 def copy_model(source: Path, destination: Path) -> None:
     """From a model's folder, or any file in it. It must load before it replaces another."""
     given = ModelFolder(source.parent if source.is_file() else source)
@@ -121,7 +134,7 @@ def copy_model(source: Path, destination: Path) -> None:
         raise VoxlensError(f"{source}: There is no model here. Give a folder with {_CONTENTS}.")
     given.shape().network(given.weights, given.shape().blocks)
     with replacing_folder(destination) as draft:
-        for file in given.files():
+        for file in [*given.files(), *given.path.glob(HEARD)]:
             shutil.copyfile(file, draft / file.name)
 
 

@@ -45,8 +45,10 @@ class Encoder(PublishedModel, Protocol):
 class NamedColumns(Protocol):
     """An encoder whose values each mean something."""
 
-    def named(self, embeddings: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
-        """Each column by its name, with NaN for what could not be measured."""
+    def columns(self) -> list[str]: ...
+
+    def measured(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+        """With NaN in place of what stood for a value that could not be measured."""
 
 
 class PooledOnly:

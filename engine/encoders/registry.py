@@ -7,13 +7,14 @@ by `@LAYERS` (`2-6`, `1,3`, `all`, `last`), and that by `:mean`. Papers mostly u
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from engine.encoders import smile, transcriber, wav2vec, whisper
+from engine.encoders import byols, smile, transcriber, wav2vec, whisper
 from engine.encoders.ecapa import ECAPA
+from engine.encoders.emohubert import EMOHUBERT
 from engine.encoders.layered import LayeredEncoder
 from engine.encoders.layers import Layers, parse_layers
-from engine.encoders.own_checkpoints import FOLDER, HUB, FolderCheckpoint, HubCheckpoint
+from engine.encoders.own_checkpoints import FOLDER, HUB, FolderCheckpoint, HubCheckpoint, OwnEncoder
 from engine.encoders.protocol import Encoder
 from engine.encoders.resemblyzer import RESEMBLYZER
 from engine.encoders.trillsson import TRILLSSON4
@@ -33,9 +34,12 @@ _ENCODERS: tuple[Encoder, ...] = (
     wav2vec.WAV2VEC2,
     wav2vec.HUBERT,
     wav2vec.WAVLM,
+    EMOHUBERT,
     ECAPA,
     XVECTOR,
     RESEMBLYZER,
+    byols.BYOLS,
+    byols.OWN_BYOLS,
     TRILLSSON4,
     smile.EGEMAPS,
     smile.COMPARE,
@@ -58,7 +62,10 @@ def encoder_name(name: str) -> str:
 
 def find_encoder(name: str) -> Encoder:
     """It uses no network."""
-    return _chosen(encoder_name(name))
+    encoder, layers = _parse(name)
+    if not isinstance(encoder, LayeredEncoder):
+        return encoder
+    return _kept(replace(encoder, layers=layers) if layers else encoder)
 
 
 def find_transcriber(name: str) -> transcriber.Transcriber:
@@ -72,11 +79,8 @@ def find_published_model(name: str) -> PublishedModel:
 
 
 @lru_cache(maxsize=8)
-def _chosen(name: str) -> Encoder:
-    """Kept, since an encoder holds its network once it has run."""
-    encoder, layers = _parse(name)
-    if layers and isinstance(encoder, LayeredEncoder):
-        return replace(encoder, layers=layers)
+def _kept(encoder: LayeredEncoder[Any]) -> Encoder:
+    """The first that equalled it, since an encoder holds its network once it has run."""
     return encoder
 
 
@@ -100,9 +104,13 @@ def _parse(name: str) -> tuple[Encoder, Layers | None]:
 
 
 def _whole(name: str) -> Encoder:
-    for prefix, checkpoint in ((HUB, HubCheckpoint), (FOLDER, FolderCheckpoint)):
-        if name.lower().startswith(prefix):
-            return LayeredEncoder(checkpoint(name[len(prefix) :].strip()))
+    place = name.partition(":")[2].strip()
+    if name.lower().startswith(HUB):
+        return OwnEncoder(HubCheckpoint(place))
+    if name.lower().startswith(FOLDER):
+        folder = FolderCheckpoint(place)
+        is_byols = not folder.need() and byols.holds_byols(folder)
+        return byols.OwnByols(folder) if is_byols else OwnEncoder(folder)
     return _find(name, ENCODERS, "encoder", _OTHERS)
 
 

@@ -35,7 +35,7 @@ class _Member(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedModel:
-    """Its publisher gives no checksum, so the identity carries that of the files that were added."""
+    """Its publisher gives no checksum, so the identity carries that of the added files."""
 
     name: str
     page: str

@@ -52,10 +52,13 @@ class SmileEncoder:
     def prepare(self, progress: Progress) -> None:
         require(self.weights)
 
-    def named(self, embeddings: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+    def columns(self) -> list[str]:
         require(self.weights)
-        names = _extractor(self.feature_set, "Functionals").feature_names
-        return dict(zip(names, embeddings.T, strict=True))
+        return list(_extractor(self.feature_set, "Functionals").feature_names)
+
+    def measured(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+        """openSMILE's own zeros are part of the published sets."""
+        return embeddings
 
     def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
         rows = [self._extract(window, "Functionals") for window in windows]

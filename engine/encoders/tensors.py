@@ -13,7 +13,15 @@ from engine.encoders.model_folder import weight_files
 from engine.errors import VoxlensError
 
 Readers = Mapping[str, Callable[[], torch.Tensor]]
-_FAULTS = (SafetensorError, pickle.UnpicklingError, OSError, EOFError, RuntimeError, ValueError)
+_FAULTS = (
+    SafetensorError,
+    pickle.UnpicklingError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+)
 
 
 Network = TypeVar("Network", bound=torch.nn.Module)
@@ -39,6 +47,8 @@ def load_part(build: Callable[[], Network], weights: Path, landmark: str) -> Net
         if lacking := [name for name in names if prefix + name not in readers]:
             raise _unusable(weights, f"it has no tensor {prefix}{lacking[0]}")
         state = {name: readers[prefix + name]().float() for name in names}
+        if not all(tensor.sum().isfinite() for tensor in state.values()):
+            raise _unusable(weights, "they are not all numbers")
         network.load_state_dict(state, assign=True)
     except _FAULTS as error:
         cause = "it is damaged, holds more than tensors, or does not fit its config.json"

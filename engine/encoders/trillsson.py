@@ -81,8 +81,10 @@ class Trillsson(PooledOnly):
         network = _loaded(self.weights.path, self.weights.checksum)
         embeddings = np.empty((len(windows), WIDTH), dtype=np.float32)
         for row, window in enumerate(windows):
-            parts = even_pieces(len(window.samples), LONGEST)
-            embeddings[row] = np.mean([network(window.samples[part]) for part in parts], axis=0)
+            # As the model itself pads, so that no clip is too short for it.
+            samples = np.pad(window.samples, (0, max(0, _PATCH - len(window.samples))), "symmetric")
+            parts = even_pieces(len(samples), LONGEST)
+            embeddings[row] = np.mean([network(samples[part]) for part in parts], axis=0)
         return embeddings
 
 

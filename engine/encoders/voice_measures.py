@@ -17,6 +17,8 @@ from engine.progress import Progress
 from engine.segmentation.windows import Window
 
 _FEWEST_VOICED_FRAMES = 10
+_RANGE_DB = 40.0
+"""What is fainter than this below the loudest frame is the room, not the voice."""
 _FFT, _HOP = 512, round(STEP_S * SPEECH_RATE)
 # Thirds of an octave from 250 Hz to 4 kHz: above most voices' pitch, and nearly all on a telephone.
 _BAND_EDGES = np.round(250 * 2 ** (np.arange(13) / 3) * _FFT / SPEECH_RATE).astype(int)
@@ -53,11 +55,12 @@ class VoiceMeasures(PooledOnly):
     def prepare(self, progress: Progress) -> None:
         """It has no weights."""
 
-    def named(self, embeddings: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
-        return {
-            each.name: np.where((column != 0) | each.name.endswith("share"), column, np.nan)
-            for each, column in zip(fields(Measures), embeddings.T, strict=True)
-        }
+    def columns(self) -> list[str]:
+        return [each.name for each in fields(Measures)]
+
+    def measured(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+        may_be_zero = np.array([name.endswith("share") for name in self.columns()])
+        return np.where((embeddings != 0) | may_be_zero, embeddings, np.nan)
 
     def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
         rows = np.array([astuple(_measure(window)) for window in windows], dtype=np.float32)
@@ -74,8 +77,9 @@ def _measure(window: Window) -> Measures:
     prosody = replace(prosody, pitch_hz=np.where(in_speech, prosody.pitch_hz, np.nan))
     voiced = np.isfinite(prosody.pitch_hz)
     spans = np.flatnonzero(np.diff(np.r_[False, window.speech, False])).reshape(-1, 2)
+    levels = prosody.intensity_db[in_speech]
     timing = Measures(
-        loudness_variation_db=prosody.intensity_db[in_speech].std(),
+        loudness_variation_db=levels.clip(levels.max() - _RANGE_DB).std(),
         syllables_per_s=measure_delivery(samples, spans.tolist()).rate or 0,
         voiced_share=voiced.sum() / in_speech.sum(),
         pause_share=1 - window.speech[spans[0, 0] : spans[-1, 1]].mean(),

@@ -43,7 +43,7 @@ WAVLM = LayeredEncoder(
         revision="efa81aae7ff777e464159e0f877d54eac5b84f81",
         sha256="b41ab60fdcdc113ff164212c72b371dcd420a5773ca1f6c8f54d6809225ce072",
         size=377_617_425,
-        licence="MIT or CC BY-SA 3.0",
+        licence="CC-BY-SA-3.0",
         filename="pytorch_model.bin",
         shape=Wav2VecShape(model_type="wavlm", do_normalize=False),
     )

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.classifiers.recipe import load_recipe
-from engine.encoders.embedded import NO_SPEECH
-from engine.encoders.registry import DEFAULT_ENCODER, find_encoder
+from engine.encoders.embedded import NO_SPEECH, EmbeddedSpeech
+from engine.encoders.protocol import Encoder, NamedColumns
+from engine.encoders.registry import DEFAULT_ENCODER, encoder_name, find_encoder
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs, replacing
 from engine.progress import Progress, ignore_progress
@@ -28,6 +30,7 @@ def embed(
 ) -> pd.DataFrame:
     """A row a recording, or with `windows` a row a window, with its embedding in e0, e1, ...
 
+    Measures that have names, such as those of `voice-measures`, go by them instead.
     They are NaN, and `reason` says why, for a file with no speech or one that cannot be read.
     """
     chosen = find_encoder(encoder)
@@ -36,21 +39,30 @@ def embed(
         check_outputs([Path(out)], [*as_paths(inputs), *(each.path for each in recordings)])
         if Path(out).suffix.lower() != ".parquet":
             raise VoxlensError(f"{out}: Embeddings are saved as Parquet. End the name in .parquet.")
-    recipe = load_recipe("default").model_copy(update={"encoders": (chosen.weights.name,)})
+    recipe = load_recipe("default").model_copy(update={"encoders": (encoder_name(encoder),)})
     stretches = list(map(Stretch, recordings, analyse(recordings, recipe, progress)))
     if windows:
         stretches = by_window(stretches)
+    named = isinstance(chosen, NamedColumns) and chosen.columns()
+    names = named or [f"e{index}" for index in range(chosen.width)]
     embeddings = np.full((len(stretches), chosen.width), np.nan, dtype=np.float32)
     reasons = [""] * len(stretches)
     for row, stretch in enumerate(stretches):
-        speech = stretch.analysis.speech
-        if len(speech):
-            embeddings[row] = speech.weights @ speech.embeddings
+        if len(stretch.analysis.speech):
+            embeddings[row] = _mean(chosen, stretch.analysis.speech)
         else:
             reasons[row] = stretch.analysis.unreadable or NO_SPEECH
     frame = identity_columns([stretch.recording for stretch in stretches], timed=windows)
-    frame = frame.assign(reason=reasons).join(pd.DataFrame(embeddings).add_prefix("e"))
+    frame = frame.assign(reason=reasons).join(pd.DataFrame(embeddings, columns=names))
     if out is not None:
         with replacing(Path(out)) as draft:
             frame.to_parquet(draft, index=False)
     return frame
+
+
+def _mean(encoder: Encoder, speech: EmbeddedSpeech) -> NDArray[np.floating]:
+    """Weighted by speech, over the windows in which each value could be measured."""
+    if not isinstance(encoder, NamedColumns):
+        return speech.weights @ speech.embeddings
+    values = np.ma.masked_invalid(encoder.measured(speech.embeddings))
+    return np.ma.average(values, axis=0, weights=speech.weights).filled(np.nan)

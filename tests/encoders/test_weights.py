@@ -1,6 +1,4 @@
 import hashlib
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from huggingface_hub import constants
@@ -9,45 +7,15 @@ from engine.encoders.weights import PublishedWeights
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import ignore_progress
 
+pytestmark = pytest.mark.usefixtures("no_weights_yet")
 CONTENT = bytes(25_000_000)
 WEIGHTS = PublishedWeights(
     "toy", "maker/toy", "0" * 40, hashlib.sha256(CONTENT).hexdigest(), len(CONTENT), "MIT"
 )
 
 
-@pytest.fixture(autouse=True)
-def no_weights_yet(tmp_path, monkeypatch):
-    monkeypatch.setenv("VOXLENS_WEIGHTS", str(tmp_path / "weights"))
-
-
-@pytest.fixture
-def hub(monkeypatch):
-    class Hub(BaseHTTPRequestHandler):
-        content = CONTENT
-
-        def do_HEAD(self):
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(self.content)))
-            self.send_header("ETag", "abc")
-            self.send_header("X-Repo-Commit", WEIGHTS.revision)
-            self.end_headers()
-
-        def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(self.content)
-
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        template = address + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        yield Hub
-        server.shutdown()
-
-
 def test_a_download_reports_progress_and_leaves_only_the_file(hub):
+    hub.files = {"model.safetensors": CONTENT}
     steps = []
     path = WEIGHTS.fetch(lambda stage, done, total: steps.append((done, total)))
     assert path.read_bytes() == CONTENT
@@ -58,7 +26,7 @@ def test_a_download_reports_progress_and_leaves_only_the_file(hub):
 
 
 def test_a_download_with_another_checksum_is_not_kept(hub):
-    hub.content = b"other weights"
+    hub.files = {"model.safetensors": b"other weights"}
     with pytest.raises(VoxlensError, match="checksum differs"):
         WEIGHTS.fetch(ignore_progress)
     assert not WEIGHTS.path.exists()
