@@ -65,7 +65,7 @@ class Reception(QWidget):
             out := ask_new_file(self, self._workspace.settings, title, f"{study.name} tables")
         ):
             self._out = out
-            task = on_study(study, tasks.export_tables, out, self._workspace.models.path)
+            task = on_study(study, tasks.export_tables, out, self._workspace.models.source)
             self.exporting.start("Scoring the takes", task)
 
     def _tell_of_export(self, notes: list[str]) -> None:

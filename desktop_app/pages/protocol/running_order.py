@@ -39,9 +39,7 @@ class RunningOrder(QListWidget):
             item = self.item(place)
             item.setText(f"{place + 1}. {name_of(step)}\n{words}")
             item.setToolTip(plain_tooltip(" ".join(standing.reasons)))
-            icon = themed_icon(standing.icon, standing.colour)
-            icon.addPixmap(icon.pixmap(self.iconSize()), icon.Mode.Selected)
-            item.setIcon(icon)
+            item.setIcon(themed_icon(standing.icon, standing.colour))
         # A stray click must not show another step as the one under way.
         free = sitting.phase is Phase.READY
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not free)

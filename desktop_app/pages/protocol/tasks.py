@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from engine.protocols.protocol import Protocol
     from engine.study.store.attempts import Attempt
     from engine.study.store.study import Study
+    from engine.workflows.model_sources import ModelSource
     from engine.workflows.protocol_summary import VisitSummary
     from engine.workflows.protocol_visit import Visit
 
@@ -62,7 +63,8 @@ def hear(model: Model, files: Sequence[Path], progress: Progress) -> Baseline:
     return hear_baseline(model, [(file, None, None) for file in files])
 
 
-def export_tables(study: Study, out: Path, model: Path | None, progress: Progress) -> list[str]:
+def export_tables(study: Study, out: Path, model: ModelSource, progress: Progress) -> list[str]:
+    from engine.workflows.model_library import open_model
     from engine.workflows.protocol_tables import tidy_tables
 
-    return list(tidy_tables(study, out, model, progress).notes)
+    return list(tidy_tables(study, out, open_model(model), progress).notes)

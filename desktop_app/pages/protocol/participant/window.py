@@ -54,6 +54,7 @@ class ParticipantWindow(QStackedWidget):
         tick.toggled.connect(confirm.setEnabled)
         text = scrolling(column(Label(consent.text, wrap=True), STRETCH), consent.title)
         title = Label(consent.title, "question", wrap=True)
+        title.setIndent(0)
         welcome = Label(protocol.texts.welcome, "muted", wrap=True)
         self._show(column(welcome, title, text, row(tick, words, confirm, grow=words), grow=text))
 
