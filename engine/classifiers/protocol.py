@@ -47,14 +47,12 @@ class Head(Settings):
         labels: NDArray[np.float64],
         weights: NDArray[np.float64],
         target: Target,
-        layout: Layout | None = None,
-        speakers: NDArray[Any] | None = None,
-        seed: int = 0,
+        layout: Layout,
+        speakers: NDArray[Any],
+        seed: int,
         development: NDArray[np.bool_] | None = None,
     ) -> Parameters:
         """`development` marks the rows of an official split, which replaces a drawn inner one."""
-        layout = layout or Layout((features.shape[1],))
-        speakers = np.arange(len(labels)) if speakers is None else speakers
         training = Training(features, labels, weights, target, layout, speakers, seed, development)
         learnt = self.learn(training if weights.all() else training.within(weights > 0))
         # safetensors writes an array's memory as it lies.
@@ -65,13 +63,12 @@ class Head(Settings):
         parameters: Parameters,
         features: Features | Frames,
         target: Target,
-        layout: Layout | None = None,
+        layout: Layout,
     ) -> NDArray[np.float64]:
         """The positive class's probability, a column a class beyond two, or the number.
 
         Parameters that `fit` could not have given raise ValueError or LookupError.
         """
-        layout = layout or Layout((features.shape[1],))
         outputs = self.outputs(parameters, features, target, layout)
         if outputs.shape != (len(features), max(1, len(target.classes))):
             raise ValueError("the weights do not suit the target")

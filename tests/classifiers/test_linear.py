@@ -5,6 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from engine.classifiers.examples import Examples, training_weights
+from engine.classifiers.layout import Layout
 from engine.classifiers.linear import LinearHead
 from engine.evaluation.target import Target, TargetKind
 
@@ -20,9 +21,9 @@ def features():
 
 
 def ours(features, labels, target):
-    head = LinearHead()
-    parameters = head.fit(features[:150], labels[:150].astype(float), np.ones(150), target)
-    return head.predict(parameters, features[150:], target)
+    head, layout, known = LinearHead(), Layout((8,)), labels[:150].astype(float)
+    parameters = head.fit(features[:150], known, np.ones(150), target, layout, np.arange(150), 0)
+    return head.predict(parameters, features[150:], target, layout)
 
 
 @pytest.mark.parametrize(("target", "edges"), [(BINARY, [5]), (THREE, [4.5, 5.5])])

@@ -19,6 +19,8 @@ class XgboostHead(Head):
     rounds: Annotated[int, Field(ge=1, le=5000)] = 100
     depth: Annotated[int, Field(ge=1, le=32)] = 6
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.3
+    bins: Annotated[int, Field(ge=2, le=1024)] = 256
+    """Of each column's histogram. Fewer are quicker on a wide embedding."""
 
     def describe(self, target: Target) -> str:
         balanced = ", balanced classes" if target.classes else ""
@@ -33,7 +35,10 @@ class XgboostHead(Head):
         classes = len(training.classes)
         kind = xgboost.XGBClassifier if classes else xgboost.XGBRegressor
         fitted = kind(
-            n_estimators=self.rounds, max_depth=self.depth, learning_rate=self.learning_rate
+            n_estimators=self.rounds,
+            max_depth=self.depth,
+            learning_rate=self.learning_rate,
+            max_bin=self.bins,
         )
         features, labels = training.pooled, training.codes if classes else training.labels
         fitted.fit(features, labels, sample_weight=training.unit_weights)

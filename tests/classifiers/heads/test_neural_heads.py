@@ -57,13 +57,24 @@ def test_fuser_is_a_dense_layer_on_the_three_way_outer_product():
 
 def test_the_block_is_torchs_convolution_relu_and_max_pooling():
     torch.manual_seed(0)
-    block, features = ConvolutionBlock(4, 3, 5), torch.randn(11, 42)
+    block, features = ConvolutionBlock(4, 3, 5).eval(), torch.randn(11, 42)
     responses = torch.conv1d(features[:, None], block.filters.weight[:, None], block.filters.bias)
     expected = torch.max_pool1d(responses.relu(), 8).transpose(1, 2).flatten(1)
     found = block(features)
     torch.testing.assert_close(found, expected)
     slopes = (torch.autograd.grad(y.square().sum(), block.parameters()) for y in (found, expected))
     torch.testing.assert_close(*slopes)
+
+
+def test_a_wide_embedding_leaves_the_dense_units_alive():
+    torch.manual_seed(0)
+    network, features = HEADS["cnn"]().network(Layout((1024,)), 1), torch.randn(64, 1024)
+    optimiser = torch.optim.Adam(network.parameters())
+    for _ in range(10):
+        optimiser.zero_grad()
+        (network(features)[:, 0] - features[:, 0]).square().mean().backward()
+        optimiser.step()
+    assert (network[:3](features) > 0).any(dim=0).sum() > 100
 
 
 @pytest.mark.parametrize("widths", [(8, 4), (6, 4, 2)])

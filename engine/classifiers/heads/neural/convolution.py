@@ -12,6 +12,7 @@ class ConvolutionBlock(nn.Module):
     def __init__(self, filters: int, size: int, pools: int) -> None:
         super().__init__()
         self.filters = nn.Linear(size, filters)
+        self.usual = nn.Buffer(torch.zeros(filters))
         self.pools = pools
 
     def forward(self, features: Tensor) -> Tensor:
@@ -22,7 +23,12 @@ class ConvolutionBlock(nn.Module):
         for offset, tap in enumerate(self.filters.weight.T.contiguous()):
             under = features[:, offset:].gather(1, peaks.flatten(1)).view(peaks.shape)
             responses = torch.addcmul(responses, under, tap)
-        return responses.relu().flatten(1)
+        responses = responses.relu()
+        # On thousands of inputs that are all positive, Adam's first steps silence most dense units
+        # for good. Taking off a constant prevents that, and only moves the next layer's bias.
+        if self.training:
+            self.usual.copy_(responses.detach().mean(dim=(0, 1)))
+        return (responses - self.usual).flatten(1)
 
     def _peaks(self, features: Tensor) -> Tensor:
         """By row, pool and filter, the column at which the greatest response starts."""
