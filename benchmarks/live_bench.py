@@ -28,7 +28,7 @@ HOP = RATE // 2
 
 
 def write_speech(path: Path, seconds: float) -> None:
-    """One actor, calm at first, over and over. No sample is 0, so silence in a take is not theirs."""
+    """One actor, calm at first, over and over. No sample is 0, so any silence is a fault."""
     clips = sorted((CORPUS / "1001").iterdir(), key=lambda clip: ("_NEU_" not in clip.name, clip))
     voice = np.concatenate([read_audio(clip, rate=RATE).samples for clip in clips])
     steps = np.rint(voice / np.abs(voice).max() * 2**14).astype(np.int16)
@@ -51,7 +51,7 @@ def run_until(done: Callable[[], object], seconds: float = 600) -> None:
 
 @contextmanager
 def live_window() -> Iterator[tuple[Window, LivePage, SoundServer, Path]]:
-    """Listening, with the starter ready. All that it writes goes to a folder that is then deleted."""
+    """Listening, with the starter ready. It writes only to a temporary folder."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         server = SoundServer(folder)
@@ -106,7 +106,8 @@ class Stopwatch(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint and (session := self._page.session):
-            if new := [each for each in session.readings if each.time > self._painted]:
+            new = [each for each in session.readings if each.time > self._painted]
+            if new:
                 self._painted = new[-1].time
                 QTimer.singleShot(0, lambda: self._stop(new))
         return False

@@ -45,7 +45,7 @@ def gate(samples: Samples, depth_db: float) -> Samples:
 
 
 def suppress(samples: Samples, depth_db: float, smoothing: float) -> Samples:
-    """A Wiener filter. With `smoothing` its estimate is decision-directed, and leaves no speckle."""
+    """A Wiener filter. With `smoothing` it is decision-directed, and leaves no speckle."""
     spectra = stft(samples, nperseg=512)[2].T
     power = np.abs(spectra) ** 2
     noise = np.quantile(power, 0.2, axis=0) / -np.log(0.8) + 1e-20
@@ -59,7 +59,7 @@ def suppress(samples: Samples, depth_db: float, smoothing: float) -> Samples:
 
 
 def level_out(samples: Samples, range_db: float, holds: bool = False) -> Samples:
-    """Gain falls fast on loud sound and recovers at 10 dB a second, in pauses too unless it holds."""
+    """Gain falls fast on loud sound and recovers at 10 dB a second, unless it holds in pauses."""
     levels, loud = frames_above_noise(samples)
     target = np.quantile(levels, 0.9)
     gain, gains = range_db, []

@@ -13,6 +13,7 @@ from engine.errors import VoxlensError
 from engine.progress import Progress
 
 Task = Callable[[Progress], object]
+NICENESS = 5
 
 
 class Worker:
@@ -63,7 +64,7 @@ class Worker:
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window.
     if hasattr(os, "nice"):
-        os.nice(10)  # A take and its live score come first.
+        os.nice(max(0, NICENESS - os.nice(0)))  # A take and its live score come first.
     threading.Thread(target=_die_with_parent, daemon=True).start()
     sending = threading.Lock()  # A task may report progress from several threads.
 

@@ -32,7 +32,7 @@ class ProcessingSigns:
     under_speech_db: float
     """The noise under speech against that in the pauses, in the band where it is least."""
     speckle_db: float
-    """How unevenly the pauses' spectrum flickers. Any steady noise gives 5.6 dB or a little less."""
+    """How unevenly the pauses' spectrum flickers. Steady noise gives 5.6 dB or a little less."""
 
     @property
     def suppression(self) -> bool:
