@@ -1,7 +1,6 @@
 """A method, as a TOML file that names a segmentation, encoders and a head."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from os import PathLike as FilePath
 from typing import Any, Literal, Self
 
@@ -109,9 +108,8 @@ def expand_recipes(names: "PathLike | Recipe | Sequence[PathLike | Recipe]") -> 
 
 
 def _matching(given: str) -> list[Recipe]:
-    names = [name for name in shipped() if fnmatchcase(name, given.strip().lower())] or [given]
     try:
-        return [Recipe.model_validate(each) for name in names for each in settings_of(name)]
+        return [Recipe.model_validate(each) for each in settings_of(given)]
     except ValidationError as error:
         raise VoxlensError(f"{given}: {first_fault(error)}. Correct the recipe.") from error
 

@@ -1,22 +1,24 @@
 """Recipe files as plain settings: what they extend, and the families that they spell out."""
 
+import re
 import tomllib
 from fnmatch import fnmatchcase
 from functools import cache, reduce
 from itertools import product
 from math import prod
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from engine.encoders.own_checkpoints import FOLDER
 from engine.errors import VoxlensError
-from engine.text import decode, read_bytes
+from engine.text import decode, folded, read_bytes
 from resources import RESOURCES
 
 RECIPE_FORMAT = 1
 MOST_IN_A_FAMILY = 200
 _SHIPPED = RESOURCES / "recipes"
 _DEEPEST = 8
-_FOLDER = "folder:"
+_DROPPABLE = ("baseline", "evaluation", "speaker", "windows")
 
 Raw = dict[str, Any]
 
@@ -29,19 +31,22 @@ def shipped() -> dict[str, Raw]:
 
 
 def settings_of(recipe: str, folder: Path = Path(), depth: int = 0) -> list[Raw]:
-    """Of a shipped recipe, or of each recipe in a file, with what it extends filled in."""
+    """Of each recipe that a name, a pattern or a file gives, with what it extends filled in."""
+    path = folder / recipe
     if depth > _DEEPEST:
-        raise VoxlensError(f"{folder / recipe}: The recipes extend each other in a circle.")
-    name, path = recipe.strip().lower(), folder / recipe
-    if name in shipped():
-        return [_extended(shipped()[name], _SHIPPED / name, depth)]
-    if not path.is_file():
-        own = [each for each in shipped() if (_SHIPPED / f"{each}.toml").exists()]
+        raise VoxlensError(f"{path}: The recipes extend each other in a circle. Break it.")
+    members = [each for name, each in shipped().items() if fnmatchcase(name, folded(recipe))]
+    if not members and not path.is_file():
+        own = sorted(file.stem for file in _SHIPPED.glob("*.toml"))
         raise VoxlensError(
             f"There is no recipe called {recipe!r}. Give a TOML file, one of {', '.join(own)}, "
             "or another that `voxlens recipes` lists."
         )
-    return [_extended(each, path, depth) for each in _members(path)]
+    found: list[Raw] = []
+    for member in members or _members(path):
+        found += _extended(member, path, depth)
+        _check_size(path, len(found))
+    return found
 
 
 def check_format(path: Path, found: object, newest: int) -> None:
@@ -61,8 +66,7 @@ def _members(path: Path) -> list[Raw]:
         raise VoxlensError(f"{path}: Each entry under [[choices]] must be a table of settings.")
     if not _all_are(str, without):
         raise VoxlensError(f'{path}: `without` must be a list of names, such as ["*-svm"].')
-    if prod(map(len, axes)) > MOST_IN_A_FAMILY:
-        raise VoxlensError(f"{path}: The choices give over {MOST_IN_A_FAMILY} recipes. Split it.")
+    _check_size(path, prod(map(len, axes)))
     members = []
     for chosen in product(*(axis.items() for axis in axes)):
         layers = [common, *(settings for _, settings in chosen)]
@@ -75,15 +79,29 @@ def _members(path: Path) -> list[Raw]:
     return members
 
 
-def _extended(settings: Raw, path: Path, depth: int) -> Raw:
+def _check_size(path: Path, count: int) -> None:
+    if count > MOST_IN_A_FAMILY:
+        raise VoxlensError(f"{path}: It stands for over {MOST_IN_A_FAMILY} recipes. Split it.")
+
+
+def _extended(settings: Raw, path: Path, depth: int) -> list[Raw]:
+    """Extending a pattern gives a recipe for each match, named by what the pattern left open."""
     own = _with_folders_from(path.parent, settings)
     if (parent := own.pop("extends", None)) is None:
-        return own
-    inherited, *others = settings_of(str(parent), path.parent, depth + 1)
-    if others:
-        raise VoxlensError(f"{path}: It extends {parent}, which is a family. Extend one recipe.")
-    # The parent's description would name encoders that may have been swapped.
-    return _merged(inherited, own | {"description": own["description"] or f"After {parent}."})
+        return [_without_dropped(own)]
+    # Windows would sign in to a server as soon as someone's recipe named it.
+    if not isinstance(parent, str) or PureWindowsPath(parent).anchor:
+        raise VoxlensError(f"{path}: `extends` takes a recipe's name, or a path from this folder.")
+    inherited, fixed = settings_of(parent, path.parent, depth + 1), re.split(r"[*?\[]", parent)[0]
+    extended = []
+    for each in inherited:
+        name = own["name"]
+        if inherited[1:] or fixed != parent:
+            name += "-" + each["name"].removeprefix(folded(fixed)).lstrip("-+")
+        # The parent's description would name encoders that may have been swapped.
+        told = own["description"] or f"A variant of {each['name']}."
+        extended.append(_without_dropped(_merged(each, own | {"name": name, "description": told})))
+    return extended
 
 
 def _merged(below: Raw, above: Raw) -> Raw:
@@ -93,27 +111,29 @@ def _merged(below: Raw, above: Raw) -> Raw:
         # Another head has other settings, so it starts afresh.
         if _all_are(dict, [first, second]) and second.get("name") in (None, first.get("name")):
             merged[key] = first | second
-    return {key: value for key, value in merged.items() if not _removed(key, value)}
+    return merged
 
 
-def _removed(key: str, value: object) -> bool:
+def _without_dropped(settings: Raw) -> Raw:
     """TOML has no null, so `speaker = false` drops an inherited table."""
-    return value is False and key in ("speaker", "baseline", "evaluation")
+    return {key: own for key, own in settings.items() if own is not False or key not in _DROPPABLE}
 
 
 def _with_folders_from(folder: Path, settings: Raw) -> Raw:
     """An encoder's folder is relative to the recipe, and a model must find it from anywhere."""
     anchored = dict(settings)
     if _all_are(str, names := settings.get("encoders")):
-        anchored["encoders"] = [
-            _FOLDER + str((folder / Path(name[len(_FOLDER) :]).expanduser()).absolute())
-            if name.lower().startswith(_FOLDER)
-            else name
-            for name in names or ()
-        ]
+        anchored["encoders"] = [_anchored(folder, name) for name in names or ()]
     if isinstance(speaker := settings.get("speaker"), dict):
         anchored["speaker"] = _with_folders_from(folder, speaker)
     return anchored
+
+
+def _anchored(folder: Path, encoder: str) -> str:
+    place = encoder.strip()[len(FOLDER) :].strip()
+    if not folded(encoder).startswith(FOLDER) or place[:1] in "~/\\":
+        return encoder
+    return FOLDER + str((folder / place).absolute())
 
 
 def _all_are(kind: type, values: object) -> bool:

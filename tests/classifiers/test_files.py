@@ -10,9 +10,8 @@ from engine.classifiers.recipe import load_recipe, recipe_names
 from engine.errors import VoxlensError
 
 
-@pytest.mark.parametrize("name", recipe_names())
-def test_shipped_recipes_load_under_their_names(name):
-    assert load_recipe(name.upper()).name == name
+def test_shipped_recipes_load_under_their_names():
+    assert [load_recipe(name.upper()).name for name in recipe_names()] == recipe_names()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -29,7 +28,7 @@ def test_a_recipe_reads_as_any_editor_saves_it(tmp_path, encoding):
         ("format = 2", "newer Voxlens"),
         ("[windows]\nsecs = 3", "windows.secs: no such setting"),
         ("[windows]\nseconds = 60", "windows.seconds: .* 29"),
-        ('encoders = ["hubris"]', "choose from whisper-tiny"),
+        ('encoders = ["hubris"]', "Choose from: whisper-tiny"),
         ('[head]\nname = "oracle"', "one of linear"),
         ('[head]\nname = "linear"\nl2 = -1', "l2: .* greater than 0"),
         ("encoders = [", "not valid TOML"),
@@ -52,7 +51,9 @@ def test_the_starter_is_small_and_says_what_it_learnt_from():
 
 def test_a_model_is_saved_whole(tmp_path):
     save_model(load_model(), tmp_path / "copy.voxmodel")
-    assert (tmp_path / "copy.voxmodel").read_bytes() == STARTER.read_bytes()
+    assert load_model(tmp_path / "copy.voxmodel").card == load_model().card
+    copied = safetensors.numpy.load_file(tmp_path / "copy.voxmodel")
+    np.testing.assert_equal(copied, safetensors.numpy.load_file(STARTER))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from engine.classifiers.recipe import WindowSettings, load_recipe
+from engine.classifiers.recipe import load_recipe
+from engine.classifiers.recipe_tables import WindowSettings
 from engine.encoders.layered import LayeredEncoder
 from engine.errors import VoxlensError
 from engine.progress import ignore_progress
