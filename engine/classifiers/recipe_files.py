@@ -57,7 +57,7 @@ def check_format(path: Path, found: object, newest: int) -> None:
 def _members(path: Path) -> list[Raw]:
     """One recipe for each way to take one entry from every `[[choices]]` table."""
     try:
-        common = {"name": path.stem} | tomllib.loads(decode(read_bytes(path)))
+        common: Raw = {"name": path.stem} | tomllib.loads(decode(read_bytes(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise VoxlensError(f"{path}: This is not valid TOML: {error}. Correct it.") from error
     check_format(path, common.get("format"), RECIPE_FORMAT)

@@ -39,7 +39,7 @@ class EmbeddedSpeech:
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "EmbeddedSpeech":
-        speech = cls(*(arrays[name] for name in _ARRAYS))
+        speech = cls(arrays["spans"], arrays["speech_s"], arrays["clipped"], arrays["embeddings"])
         if "frames" not in arrays:
             return speech
         frames = np.split(arrays["frames"], np.cumsum(arrays["frame_counts"])[:-1])

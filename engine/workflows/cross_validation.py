@@ -38,6 +38,7 @@ class CrossValidation:
     adjust: Callable[[Examples, Examples, Floats], tuple[Examples, Examples]] | None = None
     """Changes a fold's training and testing examples, given the training ones' weights."""
     layout: Layout | None = None
+    """None for the vectors of one encoder."""
     people: NDArray[np.str_] | None = None
     """Who must stay together in a head's inner splits, where that is not just `speakers`."""
     development: Mask | None = None
@@ -49,6 +50,7 @@ class CrossValidation:
         many = self.target.kind is TargetKind.CLASSES
         scores = np.full((len(self.labels), *([len(self.target.classes)] if many else [])), np.nan)
         total = self.folds.max() + 1
+        layout = self.layout or Layout((self.training.features.shape[1],))
         for done, (tested, training, testing) in enumerate(self._splits()):
             progress("Training and testing on each fold", done, total)
             labels = self.labels[training.recording]
@@ -68,12 +70,12 @@ class CrossValidation:
                 labels[used],
                 weights[used],
                 self.target,
-                self.layout,
+                layout,
                 (self.speakers if self.people is None else self.people)[owners],
                 self.seed,
                 None if self.development is None else self.development[owners],
             )
-            found = self.head.predict(parameters, testing.features, self.target, self.layout)
+            found = self.head.predict(parameters, testing.features, self.target, layout)
             scores[tested] = testing.by_recording(
                 as_votes(found, self.target) if self.vote else found
             )
