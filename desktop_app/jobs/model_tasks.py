@@ -104,8 +104,8 @@ def compare_on_cohort(
     sources: Mapping[str, ModelSource], table: Path, options: dict[str, Any], progress: Progress
 ) -> Comparison:
     from engine.reports.sections.model_card import trials_side_by_side, why_not_comparable
+    from engine.workflows.model_comparison import try_models
     from engine.workflows.model_library import open_model
-    from engine.workflows.trials import try_models
 
     models = {name: open_model(source) for name, source in sources.items()}
     trials = try_models(models, table, **options, progress=progress)

@@ -15,7 +15,7 @@ from desktop_app.widgets.layout import column, row
 from desktop_app.widgets.model_card import CardDialog
 from engine.workflows.model_sources import MODEL_SUFFIX, ModelSource
 
-CHOICE_WIDTH = 190
+CHOICE_WIDTH = 170
 
 
 class ModelPanel(QWidget):
@@ -28,9 +28,9 @@ class ModelPanel(QWidget):
         self.banner = Banner(dismissible=False)
         self.choice = Choice("Model")
         self.choice.setFixedWidth(CHOICE_WIDTH)
-        self._card = Button("Model card", self._word_card, "card-text-outline", "quiet")
+        self._card = Button("Model card", self._word_card)
         self._choose = Button("Choose model…", self._choose_file, "folder-open-outline", "quiet")
-        controls = row(self.choice, self._card, self._choose, gap=2)
+        controls = row(self.choice, self._card, self._choose, gap=6)
         self.setLayout(
             column(
                 self.banner,

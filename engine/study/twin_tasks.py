@@ -54,7 +54,7 @@ def find_twins(study: Study) -> TwinTasks:
 
 
 def without_takes(twins: TwinTasks, lost: Collection[int]) -> TwinTasks:
-    """Less `lost` and every take that then lacks its twin, whose words would give its label away."""
+    """Less `lost` and each take that then lacks its twin: its words would give its label away."""
     table = twins.whole
     keys = list(
         zip(*(map(folded, table.texts(c)) for c in ("speaker", "visit", TASK)), strict=True)

@@ -45,7 +45,7 @@ def outdated_message(name: str) -> str:
 
 def file_name(name: str, suffix: str = MODEL_SUFFIX) -> str:
     """A name from someone else's card is text, never a path."""
-    stem = _UNFIT_FOR_FILES.sub(" ", name).strip(" .")[:_LONGEST_NAME].strip(" .")
+    stem = " ".join(_UNFIT_FOR_FILES.sub(" ", name).split()).strip(" .")[:_LONGEST_NAME].strip(" .")
     if not stem or _WINDOWS_DEVICES.fullmatch(stem):
         stem = f"model {stem}".strip()
     return stem + suffix

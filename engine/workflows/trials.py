@@ -1,23 +1,21 @@
-"""An evaluation boiled down to what a model card can carry, and finished models on one cohort."""
+"""An evaluation boiled down to what a model card can carry."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from engine.classifiers.model import Model
 from engine.classifiers.trial import Figures, Trial
 from engine.confounds.groups import CHANCE, FEWEST_SPEAKERS
-from engine.errors import VoxlensError
 from engine.evaluation.estimate import Estimate
-from engine.files import PathLike
-from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
-from engine.workflows.evaluate import HEARD_IN_TRAINING, evaluate
+from engine.workflows.evaluate import HEARD_IN_TRAINING
 
 NOT_ABOVE_CHANCE = "It is not shown to beat chance on unseen speakers."
+_MOST_LEFT_OUT_SINGLY = 10
+_FOLDS = 5
 # A finding's own message may name participants and files, and a card travels.
 _CAUTIONS = {
-    "order_confounded": "The order of the tasks was not counterbalanced, so it may have learnt "
-    "the time in the session rather than the load.",
+    "order_confounded": "The order of the tasks was not counterbalanced, so the figures may "
+    "reflect the time in the session rather than the load.",
     "many_excluded": "Many recordings could not be scored, and the figures leave them out.",
     "unsettled_conflicts": "The study had unsettled conflicts from imports or merges.",
     "unfiled_takes": "The study had takes that were not yet filed.",
@@ -27,6 +25,11 @@ _CAUTIONS = {
     "confound_shift": "The confounds differ between the folds.",
     "group_at_chance": "Within at least one group of speakers it is no better than chance.",
 }
+
+
+def folds_for(speakers: int) -> int | str:
+    """A small lab cannot spare a fifth of its people from training."""
+    return "loso" if speakers <= _MOST_LEFT_OUT_SINGLY else _FOLDS
 
 
 def trial_of(results: Results, method: str) -> Trial:
@@ -50,45 +53,6 @@ def figures_of(estimates: Mapping[str, Estimate]) -> Figures:
         for name, each in estimates.items()
         if math.isfinite(each.value)
     }
-
-
-def try_models(
-    models: Mapping[str, Model],
-    table: PathLike,
-    *,
-    target: str,
-    positive: str | None = None,
-    confounds: Sequence[str] = (),
-    file_column: str = "file",
-    speaker_column: str = "speaker",
-    progress: Progress = ignore_progress,
-) -> dict[str, Trial | VoxlensError]:
-    """Test finished models on one table or study. One that cannot be tested does not stop the rest.
-
-    Each is tested only on speakers that it was not trained on.
-    """
-    trials: dict[str, Trial | VoxlensError] = {}
-    for name, model in models.items():
-        try:
-            results = evaluate(
-                table,
-                target=target,
-                positive=positive,
-                confounds=confounds,
-                model=model,
-                file_column=file_column,
-                speaker_column=speaker_column,
-                progress=_naming(name, progress),
-            )
-        except VoxlensError as error:
-            trials[name] = error
-        else:
-            trials[name] = trial_of(results, f"The finished model, tested on {results.cohort}")
-    return trials
-
-
-def _naming(name: str, progress: Progress) -> Progress:
-    return lambda stage, done, total: progress(f"{name}: {stage}", done, total)
 
 
 def _cautions(results: Results) -> Iterator[str]:

@@ -23,11 +23,9 @@ from engine.study.tables import Table, standing_for_a_file
 from engine.study.twin_tasks import LOAD, NO_TWIN, TwinTasks, without_takes
 from engine.text import folded
 from engine.workflows.evaluate import evaluate
-from engine.workflows.trials import figures_of, trial_of
+from engine.workflows.trials import figures_of, folds_for, trial_of
 
 FEWEST_PARTICIPANTS = 4
-_MOST_LEFT_OUT_SINGLY = 10
-_FOLDS = 5
 _NO_BASELINE = (
     "The study has no usable baseline, so it scores voices as they are, and is unlikely to survive "
     "another room or microphone."
@@ -41,7 +39,7 @@ def evaluate_twins(
     unscored: dict[int, str] = {}
     while True:
         _check_enough(twins, unscored)
-        table, singly = twins.table(), len(twins.participants) <= _MOST_LEFT_OUT_SINGLY
+        table, folds = twins.table(), folds_for(len(twins.participants))
         with standing_for_a_file(table) as path:
             results = evaluate(
                 path,
@@ -49,7 +47,7 @@ def evaluate_twins(
                 positive=LOAD,
                 confounds=_demographics(table),
                 recipe=recipe,
-                folds="loso" if singly else _FOLDS,
+                folds=folds,
                 seed=seed,
                 progress=progress,
             )
@@ -65,7 +63,11 @@ def evaluate_twins(
     results = _with_tasks(results, tasks, seed)
     left_out = unscored | dict.fromkeys(twins.unpaired, NO_TWIN)
     results = _with_losses(results, twins.whole, left_out)
-    split = "Leaving out one participant at a time" if singly else f"{_FOLDS} folds by participant"
+    split = (
+        "Leaving out one participant at a time"
+        if folds == "loso"
+        else f"{folds}-fold cross-validation by participant"
+    )
     trial = trial_of(results, split)
     cautions = [*trial.cautions, *([_losses(len(left_out))] if left_out else [])]
     cautions += [] if twins.baselines else [_NO_BASELINE]

@@ -17,7 +17,7 @@ from desktop_app.widgets.text_table import TextTable
 from desktop_app.wording import NO_VALUE
 from engine.workflows.model_sources import ModelSource, Origin, outdated_message
 
-LIST_WIDTH = 320
+LIST_WIDTH = 340
 ADVICE = "Train a model on a study that was recorded with a protocol, or drop a model file here."
 
 

@@ -26,10 +26,10 @@ _PLAIN_NAMES = {
 
 
 def headline(card: Card) -> str:
-    """The one figure for a list of models."""
+    """The one figure for a list of models, over its interval."""
     figures = card.trial.figures if card.trial else {}
     key = next(iter(_shown([figures])), None)
-    return f"{wording.metric_name(key)} {figures[key][0]:.2f}" if key else wording.UNKNOWN
+    return f"{wording.metric_name(key)} {_cell(figures, key)}" if key else wording.UNKNOWN
 
 
 def key_figures(trial: Trial) -> list[KeyFigure]:
@@ -136,6 +136,8 @@ def _prediction(target: Target) -> str:
         return f"{target.name}, as an amount."
     if target.kind is TargetKind.CLASSES:
         return f"{target.name}, as one of {in_words(target.classes)}."
+    if target.classes == ("0", "1"):
+        return f"{target.name}, from 0 to 1. From 0.5 up it counts as raised."
     negative, positive = target.classes
     return f"{target.name}, from 0 to 1. From 0.5 up it says “{positive}”, and below “{negative}”."
 
