@@ -66,7 +66,7 @@ class EnsembleHead(Head):
         return f"An averaging ensemble [{members}]"
 
     def learn(self, training: Training) -> Parameters:
-        parameters = {}
+        parameters: Parameters = {}
         for place, member in enumerate(self.members):
             features, layout = member.view(training.features, training.layout)
             own = replace(training, features=features, layout=layout, seed=training.seed + place)

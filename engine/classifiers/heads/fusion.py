@@ -25,7 +25,6 @@ class FusionHead(NetworkHead):
     """Of each dense unit's weights on FuSeR's outer product."""
     learning_rate: Choices = 1e-3
     epochs: Epochs = 30
-    monitor: Literal["recall", "loss"] = "loss"
     batch: Annotated[int, Field(ge=4, le=65_536)] = 64
     weight_decay: WeightDecay = 0.0
 
