@@ -12,7 +12,6 @@ from desktop_app.pages.live.session import LiveSession
 from desktop_app.pages.live.source import Source
 from desktop_app.pages.page import Page
 from desktop_app.pages.protocol.filing import Filing
-from desktop_app.widgets.banner import Remedies
 from desktop_app.wording import clock
 from engine.phrases import counted
 
@@ -28,7 +27,8 @@ class Alerts(QObject):
         self._page, self._banner, self._source, self._filing = page, page.banner, source, filing
         self._sitting: Sitting | None = None
         self._session: LiveSession | None = None
-        self._told: Exception | None = None
+        self._cut_short: tuple[Exception | None, str] = None, ""
+        """What ended the last take early, and the words on what is kept."""
         self._device_message = ""
         self._recovered = 0
         filing.filed.connect(self._tell_of_take)
@@ -38,7 +38,7 @@ class Alerts(QObject):
 
     def follow(self, sitting: Sitting | None) -> None:
         self._sitting, self._session, self._recovered = sitting, None, 0
-        if self._banner.message != self._device_message:
+        if not self._shows_error:
             self._banner.hide()
         if sitting:
             sitting.started.connect(self._banner.hide)
@@ -56,17 +56,16 @@ class Alerts(QObject):
 
     def _tell_of_end(self, problem: Exception | None) -> None:
         if problem and self._session:
-            self._told = problem
             kept = f"The take so far ({clock(self._session.take.seconds)}) is kept."
-            self._interrupt(problem, {"Look again": self._source.look}, kept)
-            self._device_message = self._banner.message
+            self._cut_short = problem, kept
+            self._interrupt(problem, kept)
 
     def _tell_of_device(self, error: Exception) -> None:
         if self._session and self._session.recording:
             self._session.abandon(error)
-        elif error is not self._told:
-            self._banner.show_error(error, {"Look again": self._source.look})
-            self._device_message = self._banner.message
+        cause, kept = self._cut_short
+        self._banner.show_error(error, {"Look again": self._source.look}, kept * (error is cause))
+        self._device_message = self._banner.message
 
     def _clear_device_error(self) -> None:
         if self._banner.message == self._device_message:
@@ -74,14 +73,10 @@ class Alerts(QObject):
 
     def _tell_of_filing(self, error: Exception) -> None:
         sequel = "The take is safe in the study’s folder, and waits to be filed."
-        if self._sitting and self._shows_error:
-            return
         self._banner.show_error(error, {"Try again": self._filing.catch_up}, sequel)
 
-    def _interrupt(
-        self, error: Exception, remedies: Remedies | None = None, sequel: str = ""
-    ) -> None:
-        self._banner.show_error(error, remedies, sequel)
+    def _interrupt(self, error: Exception, sequel: str = "") -> None:
+        self._banner.show_error(error, sequel=sequel)
         # They may be on another page, and must not think that the step goes on.
         self._page.workspace.attention_requested.emit(type(self._page))
         QApplication.alert(self._page.window())

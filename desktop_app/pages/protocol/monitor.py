@@ -52,6 +52,9 @@ class Monitor(QWidget):
         self._frames.timeout.connect(self._draw_frame)
         self._shared: bool | None = None
         displays.changed.connect(self._follow_displays)
+        sitting.started.connect(self.markers.text.clear)
+        sitting.ending.connect(self._keep_half_typed_marker)
+        self.markers.text.textChanged.connect(self._offer_markers)
         sitting.began_take.connect(self._watch)
         sitting.ended_take.connect(self._frames.stop)
         for signal in (sitting.moved, sitting.progress.changed, models.changed, source.changed):
@@ -65,6 +68,14 @@ class Monitor(QWidget):
         if self._sitting.performance:
             self._sitting.performance.mark(text)
             self._refresh()
+
+    def _keep_half_typed_marker(self) -> None:
+        if text := self.markers.text.text().strip():
+            self.mark(text)
+
+    def _offer_markers(self) -> None:
+        """Whoever is typing as a step ends keeps the field, or their keys would land elsewhere."""
+        self.markers.setEnabled(bool(self._sitting.performance or self.markers.text.text()))
 
     def _follow_displays(self) -> None:
         if self._displays.shared != self._shared:
@@ -98,6 +109,6 @@ class Monitor(QWidget):
         self.card.refresh(running, self._models)
         name = microphone.device.name if microphone else ""
         self.baseline.setText(self._sitting.progress.baseline.describe(name))
-        self.markers.setEnabled(performance is not None)
+        self._offer_markers()
         marked = [f"{clock(at)} {text}" for at, text in performance.markers] if performance else []
         self._marked.setText(f"Markers: {', '.join(marked)}" if marked else "")

@@ -19,7 +19,7 @@ from desktop_app.pages.protocol.setup_form import Appointment
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.controls import Button
 from desktop_app.widgets.empty_state import EmptyState
-from desktop_app.widgets.layout import order_tabbing, panel, row
+from desktop_app.widgets.layout import order_tabbing
 from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
@@ -58,8 +58,7 @@ class ProtocolPage(Page):
         existing = Button("Open a study…", open_study.opening_requested.emit, "folder-outline")
         self._stack.addWidget(EmptyState(self.icon, "First, a study", NO_STUDY, new, existing))
         self._stack.addWidget(self.reception)
-        self._devices = panel(row(self.source, self.displays, grow=self.source))
-        self.arrange([], self._devices, self._stack, grow=self._stack)
+        self.arrange([self.displays], self.source, self._stack, grow=self._stack)
 
         # Before the filing hears of another study, so that the take under way is closed by then.
         open_study.replaced.connect(self._follow_study)
@@ -83,7 +82,8 @@ class ProtocolPage(Page):
             self.source.release()
 
     def take_keys(self) -> None:
-        self.reception.form.participant.setFocus()
+        if self.reception.isVisible():
+            self.reception.form.participant.setFocus()
 
     def shut_down(self) -> None:
         self._leave()
@@ -110,8 +110,9 @@ class ProtocolPage(Page):
             self._get_ready()
 
     def _forget_study(self) -> None:
-        interrupted = self.view is not None
-        self._study = None
+        if self._study is None:
+            return
+        interrupted, self._study = self.view is not None, None
         self._leave()
         self.source.release()
         self.reception.clear()
@@ -205,6 +206,7 @@ class ProtocolPage(Page):
             self._guest.deleteLater()
         self._guest = guest
         self._stack.setCurrentIndex(self._stack.addWidget(guest) if guest else bool(self._study))
-        self._devices.setVisible(self._study is not None)
+        for devices in (self.source, self.displays):
+            devices.setVisible(self._study is not None)
         self.subtitle.setText(self.purpose)
         order_tabbing(self)

@@ -11,6 +11,8 @@ from engine.study.store.study import Study
 from engine.workflows.protocol_summary import Status, StepSummary, summarise_visit
 from engine.workflows.protocol_visit import Visit, choose_attempt
 
+_ROUNDING_S = 0.01
+
 
 class VisitProgress(QObject):
     """Read back from the study after each change, so a resumed visit is like any other."""
@@ -68,6 +70,19 @@ class VisitProgress(QObject):
         steps, place = self.visit.steps, self.visit.position(step) if step else 0
         due = (each for each in steps[place:] + steps[:place] if each not in self.skipped)
         return next((each for each in due if not self.is_tried(each)), None)
+
+    def where_it_stopped(self) -> Step | None:
+        """The step that an interruption left unfinished, or else the next."""
+        steps = self.summary.steps
+        if unfiled := [each.step for each in steps if each.status is Status.UNFILED]:
+            return unfiled[-1]
+        attempts = (attempt for each in steps for attempt in each.attempts)
+        if not (last := max(attempts, key=lambda each: each.facts.started, default=None)):
+            return self.step_after(None)
+        step = self.visit.protocol.step(last.step)
+        cut_short = last.facts.seconds < step.seconds - _ROUNDING_S
+        unrated = len(self.of(step).ratings) < len(step.ratings)
+        return step if cut_short or unrated else self.step_after(step)
 
     def choose(self, attempt: Attempt) -> None:
         if self._open_study.attempt(lambda: choose_attempt(self.study, attempt)):

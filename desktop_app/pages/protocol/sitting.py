@@ -36,6 +36,8 @@ class Sitting(QObject):
     """To another phase, step or question."""
     started = Signal()
     ticked = Signal()
+    ending = Signal()
+    """The last moment at which the step can take a marker."""
     began_take = Signal(object)
     ended_take = Signal(object)
     """With the error that ended it, or None."""
@@ -55,7 +57,7 @@ class Sitting(QObject):
         self.step = visit.steps[0]
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(self._tick)
-        self.go_to(self.progress.step_after(None))
+        self.go_to(self.progress.where_it_stopped())
 
     @property
     def busy(self) -> bool:
@@ -75,6 +77,8 @@ class Sitting(QObject):
             self._save_ratings()
         self.step, self._answers = step or self.step, {}
         self._enter(Phase.READY if step else Phase.SUMMARY)
+        if step is None:
+            self._filing.catch_up()
 
     def start_or_stop(self) -> None:
         if isinstance(self.performance, Recorded):
@@ -164,11 +168,13 @@ class Sitting(QObject):
     def _end_take(self, problem: Exception | None) -> None:
         assert isinstance(self.performance, Recorded)
         take = self.performance.session.take
+        self.ending.emit()
         self._filing.finish_take()
         self._conclude(take.frames == self.step.frames(take.rate))
         self.ended_take.emit(problem)
 
     def _end_timing(self, timed: Timed) -> None:
+        self.ending.emit()
         seconds, step = timed.seconds, self.step
         try:
             file_timed_step(self._study, self.visit, step, timed.started, seconds, timed.markers)

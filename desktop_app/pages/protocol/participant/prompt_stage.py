@@ -19,6 +19,7 @@ class PromptStage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text, self.countdown = FittedText(PASSAGE_SHARE), FittedText(0.09, bold=True)
+        self._prompt: Prompt | None = None
         self._ground = ""
         self._left: float | None = None
         layout = column(gap=0)
@@ -29,6 +30,9 @@ class PromptStage(QWidget):
 
     def show_prompt(self, prompt: Prompt, seconds: float, paced: bool, ground: str) -> None:
         """`seconds` is the step's time. `ground` lies behind a prompt that has an ink."""
+        if prompt is self._prompt and not prompt.pressed:
+            return
+        self._prompt = prompt
         self.text.share, self.text.bold = WORD_SHARE if paced else PASSAGE_SHARE, paced
         self.text.ink, self._ground = prompt.ink, ground if prompt.ink else ""
         self.text.setText(prompt.text)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from desktop_app.widgets.controls import Button, Label
-from desktop_app.widgets.layout import STRETCH, column, row
+from desktop_app.widgets.layout import column, row
 from engine.protocols.protocol import Scale
 
 POINTS_IN_A_ROW = 11
@@ -36,8 +36,11 @@ class RatingScale(QWidget):
         question.setAlignment(Qt.AlignmentFlag.AlignCenter)
         low = Label(f"{scale.lowest}: {scale.low_label}", "muted", wrap=True)
         high = Label(f"{scale.highest}: {scale.high_label}", "muted", wrap=True)
-        high.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(column(question, grid, row(low, high), row(STRETCH, self._confirm, STRETCH)))
+        high.setAlignment(Qt.AlignmentFlag.AlignRight)
+        foot = row(gap=20)
+        for part, share in ((low, 1), (self._confirm, 0), (high, 1)):
+            foot.addWidget(part, share, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(question, grid, foot))
         self.setAccessibleName(scale.question)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
