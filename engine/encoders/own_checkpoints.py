@@ -20,6 +20,7 @@ from engine.progress import Progress
 
 HUB, FOLDER = "hub:", "folder:"
 _PART = r"[A-Za-z0-9]+([._-]{1,2}[A-Za-z0-9]+)*"
+_REPOSITORY = re.compile(f"{_PART}/{_PART}")
 _CONTENTS = f"{CONFIG}, and {WEIGHT_NAMES[0]} or {WEIGHT_NAMES[2]}"
 
 
@@ -88,7 +89,7 @@ class HubCheckpoint(FolderCheckpoint):
     """A copy of the repository's main branch, as it was when it was fetched."""
 
     def __post_init__(self) -> None:
-        if len(self.place) > 200 or not re.fullmatch(f"{_PART}/{_PART}", self.place):
+        if len(self.place) > 200 or not _REPOSITORY.fullmatch(self.place):
             raise VoxlensError(
                 f"{self.name!r} names no repository. Write it as in {HUB}microsoft/wavlm-large."
             )
@@ -139,5 +140,6 @@ def copy_model(source: Path, destination: Path) -> None:
 
 
 def fetched_from_hub() -> list[HubCheckpoint]:
-    configs = sorted((weights_folder() / "hub").glob(f"*/[!.]*/{CONFIG}"))
-    return [HubCheckpoint("/".join(config.parts[-3:-1])) for config in configs]
+    configs = sorted((weights_folder() / "hub").glob(f"*/*/{CONFIG}"))
+    places = ["/".join(config.parts[-3:-1]) for config in configs]
+    return [HubCheckpoint(place) for place in places if _REPOSITORY.fullmatch(place)]

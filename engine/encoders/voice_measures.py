@@ -14,6 +14,7 @@ from engine.audio.voice_quality import harmonicity_db, jitter_and_shimmer
 from engine.encoders.included import Included
 from engine.encoders.protocol import PooledOnly
 from engine.progress import Progress
+from engine.segmentation.speech import Span
 from engine.segmentation.windows import Window
 
 _FEWEST_VOICED_FRAMES = 10
@@ -80,7 +81,7 @@ def _measure(window: Window) -> Measures:
     levels = prosody.intensity_db[in_speech]
     timing = Measures(
         loudness_variation_db=levels.clip(levels.max() - _RANGE_DB).std(),
-        syllables_per_s=measure_delivery(samples, spans.tolist()).rate or 0,
+        syllables_per_s=measure_delivery(samples, [Span(*each) for each in spans]).rate or 0,
         voiced_share=voiced.sum() / in_speech.sum(),
         pause_share=1 - window.speech[spans[0, 0] : spans[-1, 1]].mean(),
     )

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.classifiers.recipe import load_recipe
 from engine.encoders.embedded import NO_SPEECH, EmbeddedSpeech
+from engine.encoders.included import require
 from engine.encoders.protocol import Encoder, NamedColumns
 from engine.encoders.registry import DEFAULT_ENCODER, encoder_name, find_encoder
 from engine.errors import VoxlensError
@@ -39,6 +40,8 @@ def embed(
         check_outputs([Path(out)], [*as_paths(inputs), *(each.path for each in recordings)])
         if Path(out).suffix.lower() != ".parquet":
             raise VoxlensError(f"{out}: Embeddings are saved as Parquet. End the name in .parquet.")
+    if (need := chosen.weights.need()) and need.kind != "download":
+        require(chosen.weights)
     recipe = load_recipe("default").model_copy(update={"encoders": (encoder_name(encoder),)})
     stretches = list(map(Stretch, recordings, analyse(recordings, recipe, progress)))
     if windows:
@@ -65,4 +68,4 @@ def _mean(encoder: Encoder, speech: EmbeddedSpeech) -> NDArray[np.floating]:
     if not isinstance(encoder, NamedColumns):
         return speech.weights @ speech.embeddings
     values = np.ma.masked_invalid(encoder.measured(speech.embeddings))
-    return np.ma.average(values, axis=0, weights=speech.weights).filled(np.nan)
+    return np.ma.filled(np.ma.average(values, axis=0, weights=speech.weights), np.nan)

@@ -58,16 +58,16 @@ def describe_weights(name: str) -> WeightsEntry:
     model = find_published_model(name)
     weights, need = model.weights, model.weights.need()
     try:
-        ready, description = model.is_prepared(), model.description
+        ready, description, size = model.is_prepared(), model.description, weights.size
     except VoxlensError as error:
-        ready, description = False, ""
+        ready, description, size = False, "", 0
         need = need or Need("file", str(error))
     transcribes = weights.name in TRANSCRIBERS
     return WeightsEntry(
         name=weights.name if transcribes else encoder_name(name),
         kind="transcriber" if transcribes else "encoder",
         description=description,
-        size=weights.size,
+        size=size,
         licence=weights.licence,
         state="ready" if ready else _STATES[need.kind] if need else "downloaded",
         needs=need.remedy if need and not ready else "",

@@ -171,7 +171,7 @@ def test_a_folder_knows_the_files_that_it_was_fine_tuned_on(folder):
 
 def test_damaged_or_missing_files_are_refused(folder):
     encoder, window = find_encoder(f"folder:{folder}"), whole(noise(8000))
-    with pytest.raises(VoxlensError, match="no layer 9. Choose from 0 to 4"):
+    with pytest.raises(VoxlensError, match=r"no layer 9\. Choose from 0 to 4"):
         find_encoder(f"folder:{folder}@9").embed([window])
     state = load_file(folder / "model.safetensors")
     save_file(state | {"encoder.layer_norm.bias": torch.full([32], torch.nan)}, folder / "next")
@@ -179,7 +179,7 @@ def test_damaged_or_missing_files_are_refused(folder):
     with pytest.raises(VoxlensError, match="not all numbers"):
         encoder.embed([window])
     (folder / "model.safetensors").unlink()
-    with pytest.raises(MissingWeightsError, match="Put the model's files in .*My Model"):
+    with pytest.raises(MissingWeightsError, match=r"Put the model's files in .*My Model"):
         encoder.embed([window])
     torch.save({"object": Path()}, folder / "pytorch_model.bin")
     with pytest.raises(VoxlensError, match="holds more than tensors"):

@@ -24,7 +24,6 @@ from engine.workflows.automatic_tiers import turns_tier
 from engine.workflows.weights import add_weights, weights_ready
 from tests.encoders.clips import whole
 
-
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
 NETWORKS = {
     "ecapa": (ECAPA, 80, lambda: ECAPA_TDNN(80, channels=[1024, 1024, 1024, 1024, 3072])),
