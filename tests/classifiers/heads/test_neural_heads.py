@@ -101,10 +101,16 @@ def test_patience_ends_training_and_the_best_epoch_is_kept(monkeypatch):
     epochs, train_once = [], fitting._train_once
     monkeypatch.setattr(fitting, "_train_once", lambda *given: epochs.append(train_once(*given)))
     training = cohort(BINARY)
-    stopped = fit(quick("fcn", epochs=200, patience=3), training)
+    stopped = fit(quick("fcn", epochs=200, patience=3, monitor="loss"), training)
     best = int(stopped["chosen"][1])
     assert len(epochs) == best + 3 < 200
-    np.testing.assert_equal(fit(quick("fcn", epochs=best), training), stopped)
+    np.testing.assert_equal(fit(quick("fcn", epochs=best, monitor="loss"), training), stopped)
+
+
+def test_a_falling_loss_breaks_ties_in_recall_but_buys_no_more_epochs():
+    training = cohort(BINARY)
+    easy = replace(training, features=np.tile(training.labels[:, None], 12).astype("f4"))
+    assert fit(quick("fcn", epochs=200, patience=3, learning_rate=1e-3), easy)["chosen"][1] == 4
 
 
 def test_the_rate_that_works_is_chosen_and_divergence_is_explained():
