@@ -11,7 +11,7 @@ def hub(monkeypatch):
     """A hub on this machine, whose every repository holds `files`."""
 
     class Hub(BaseHTTPRequestHandler):
-        files, damaged, asked = {}, {}, []  # noqa: RUF012
+        files, damaged, asked = {}, {}, []
 
         def do_HEAD(self):
             self.name = self.path.rpartition("/")[2]
