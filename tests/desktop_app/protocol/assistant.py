@@ -37,9 +37,9 @@ def write_protocol(path, *steps):
     return path
 
 
-def write_speech(speech_data, path, actor, emotion):
-    """An EmoDB actor's clips with no pause between them, and enough for any step."""
-    clips = sorted((speech_data / "emodb" / "audio").glob(f"{actor}???{emotion}*"))
+def write_speech(speech_data, path, pattern):
+    """EmoDB clips with no pause between them, repeated so that they outlast any step."""
+    clips = sorted((speech_data / "emodb" / "audio").glob(pattern)) * 4
     soundfile.write(path, 0.5 * np.concatenate([soundfile.read(c)[0] for c in clips]), 16_000)
     return path
 

@@ -14,8 +14,8 @@ from tests.desktop_app.protocol.assistant import words_in, write_speech
 from tests.desktop_app.user import finish, press, wait_until
 
 ACTORS, NEWCOMER = ("03", "08", "11", "13"), "15"
-EMOTIONS = {"calm": "N", "matching": "N", "clashing": "W"}
-"""Acted anger stands in for load."""
+CLIPS = {"calm": "a??N*", "matching": "b??N*", "clashing": "b??W*"}
+"""Acted anger stands in for load. Training refuses a take that is a copy of the baseline."""
 
 
 def run_visit(assistant, actor, speech):
@@ -26,7 +26,10 @@ def run_visit(assistant, actor, speech):
     monitor.reveal.setChecked(True)
     for step in sitting.visit.steps:
         assert sitting.step == step
+        wait_until(lambda: not sitting.progress.baseline_is_coming)
+        has_baseline = sitting.progress.summary.steps[0].usable
         assistant.record(speech[step.name])
+        assert (monitor.session.baseline is Baseline.READY) == has_baseline
         if step.ratings:
             assistant.rate("10")
     assert sitting.phase is Phase.SUMMARY
@@ -43,11 +46,12 @@ def test_a_protocol_trains_the_model_that_then_scores_a_newcomer_live(
 ):
     def speech_of(actor):
         return {
-            step: write_speech(speech_data, tmp_path / f"{actor}{step}.wav", actor, emotion)
-            for step, emotion in EMOTIONS.items()
+            step: write_speech(speech_data, tmp_path / f"{actor}{step}.wav", actor + clips)
+            for step, clips in CLIPS.items()
         }
 
-    assistant.prepare(*EMOTIONS)
+    assistant.prepare(*CLIPS)
+    wait_until(lambda: window.workspace.models.ready)
     for actor in ACTORS:
         run_visit(assistant, actor, speech_of(actor))
 

@@ -93,7 +93,7 @@ def test_a_muted_check_is_shown_at_once_and_its_retake_keeps_both(
     assistant.start()
     wait_until(lambda: "only zeros" in page.banner.message)
     press(page, "Retake it")
-    assistant.record(write_speech(speech_data, tmp_path / "speech.wav", "03", "N"))
+    assistant.record(write_speech(speech_data, tmp_path / "speech.wav", "03???N*"))
     press(page, "Summary")
     assistant.wait_for_filing()
     first, second = assistant.study.attempts.all()
