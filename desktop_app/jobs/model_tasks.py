@@ -55,7 +55,7 @@ def open_model(source: ModelSource, progress: Progress) -> tuple[Model, list[Wei
 def _unready(card: Card) -> list[WeightsEntry]:
     from engine.workflows.weights import describe_weights
 
-    return [each for each in map(describe_weights, card.recipe.encoders) if not each.ready]
+    return [each for each in map(describe_weights, card.recipe.encoder_names) if not each.ready]
 
 
 def list_weights(progress: Progress) -> list[WeightsEntry]:

@@ -27,15 +27,10 @@ from engine.workflows.model_sources import (
 def list_models(study: PathLike | None = None) -> list[ListedModel]:
     """The starter, then the study's from the newest, then the library's by name."""
     kept = _kept_in(study_folder(study)) if study else []
-    outdated = [_card(each.source) for each in kept if each.outdated]
+    outdated = [card for each in kept if each.outdated and (card := _card(each.source))]
     imported = [
         # An exported copy has learnt from the same people as its original.
-        ListedModel(
-            file.stem,
-            Origin.LIBRARY,
-            file,
-            bool(outdated) and _card(file) in filter(None, outdated),
-        )
+        ListedModel(file.stem, Origin.LIBRARY, file, bool(outdated) and _card(file) in outdated)
         for file in _library_files()
     ]
     listed: list[ListedModel] = []

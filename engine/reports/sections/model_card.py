@@ -42,6 +42,8 @@ def key_figures(trial: Trial) -> list[KeyFigure]:
 
 def card_blocks(card: Card) -> Iterator[Block]:
     trial = card.trial
+    if obstacle := card.recipe.live_obstacle:
+        yield Facts([("Not for live use", obstacle)])
     if trial:
         tested = f"{trial.method}, {counted(trial.speakers, 'speaker')}. Intervals are 95%."
         verdict = [("Confounds", trial.verdict)] if trial.verdict else []
@@ -118,7 +120,8 @@ def _remarks(outcome: Trial | str) -> str:
 
 
 def _facts(card: Card) -> dict[str, str]:
-    recipe = card.recipe
+    recipe, windows = card.recipe, card.recipe.windows
+    heard = "whole recordings" if windows.cut == "whole" else f"windows of {windows.seconds:g} s"
     people = f"{counted(card.recordings, 'recording')} of {counted(card.speakers, 'speaker')}"
     return {
         "Scores": _prediction(card.target),
@@ -126,8 +129,7 @@ def _facts(card: Card) -> dict[str, str]:
         if card.needs_baseline
         else "No baseline.",
         "Learnt from": f"{people}, in {in_words(card.cohorts)}.",
-        "Method": f"{in_words(recipe.encoders)} on windows of {recipe.windows.seconds:g} s, with "
-        f"the {recipe.head.name} head.",
+        "Method": f"{in_words(recipe.encoder_names)} on {heard}, with the {recipe.head.name} head.",
     }
 
 
