@@ -57,6 +57,8 @@ def scoring_in_words(
     own, voices = described[: len(recipe.encoders)], described[len(recipe.encoders) :]
     embedded = f", and embedded by {in_words(own)}" if own else ""
     sentences = [f"Speech was detected with Silero VAD, {recipe.windows.in_words()}{embedded}."]
+    if recipe.head.framewise:
+        sentences.append("Frames 160 ms apart were kept in place of each encoder's own pooling.")
     if heard.relative and recipe.subtract_baseline and own:
         sentences.append("Each speaker's mean embedding over their calm baseline was subtracted.")
     if recipe.speaker:
