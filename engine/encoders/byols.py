@@ -1,7 +1,4 @@
-"""Hybrid BYOL-S/CvT: the published one, and those that users pre-train.
-
-`BYOLS` and `OWN_BYOLS` go by their names. `folder:PATH` is an `OwnByols` where `holds_byols`.
-"""
+"""Hybrid BYOL-S/CvT: the published one, and those that users pre-train."""
 
 import hashlib
 from abc import ABC, abstractmethod

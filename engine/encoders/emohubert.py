@@ -3,26 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from engine.encoders.layered import LayeredEncoder
 from engine.encoders.layers import Layers
 from engine.encoders.model_folder import ModelFolder
+from engine.encoders.own_checkpoints import OwnEncoder
 from engine.encoders.training.added import AddedCheckpoint
-from engine.encoders.training.folder import FINETUNED, WEIGHTS, heard_in
+from engine.encoders.training.folder import FINETUNED, WEIGHTS
 
 
 @dataclass(frozen=True)
-class EmoHubert(LayeredEncoder[AddedCheckpoint]):
+class EmoHubert(OwnEncoder):
     @property
     def description(self) -> str:
         absent = "a HuBERT that you fine-tune on emotions (mean of its last layer)"
         return absent if self.weights.need() else super().description
-
-    @property
-    def heard(self) -> NDArray[np.uint64]:
-        return heard_in(self.weights.folder.path)
 
 
 def _check(folder: Path) -> None:

@@ -29,14 +29,14 @@ class Clip:
         return self.checksum.hex(), int(self.span.start), int(self.span.end)
 
     def read(self) -> Window:
-        """At the standard level, as every window that an encoder later hears."""
+        """At its recorded level, as in the papers' recipes."""
         start, end = self.span.start / SPEECH_RATE, self.span.end / SPEECH_RATE
         samples = read_audio(self.path, start, end, SPEECH_RATE).samples[: self.span.length]
         samples = np.pad(samples, (0, self.span.length - len(samples)))
         speech = np.zeros(len(samples), dtype=np.bool_)
         for span in self.speech:
             speech[span.start : span.end] = True
-        return window_of(self.span, samples, speech, normalise=True)
+        return window_of(self.span, samples, speech, normalise=False)
 
 
 @dataclass(frozen=True)

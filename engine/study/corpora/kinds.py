@@ -42,7 +42,7 @@ class Corpus:
         if len(found) > 1:
             contents.notes.append(
                 f"The study holds the tasks {in_words(sorted(found))}, and an evaluation will mix "
-                "them. The papers treat tasks apart: import each into its own study with --task."
+                f"them. The papers treat tasks apart: evaluate with --where task={chosen[0]}."
             )
         return contents
 
