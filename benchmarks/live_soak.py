@@ -3,11 +3,14 @@
 xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.live_soak [--minutes 60]
 
 The Evaluate page works through CREMA-D, again and again, from a sixth of the way to half way.
+A small evaluation comes first, since the first result loads libraries that then stay in memory.
 It exits with 1 if a sample is lost, memory grows by over 50 MB, or nothing is scored or evaluated.
 """
 
 import argparse
+import csv
 import os
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -43,29 +46,44 @@ def compare(take: Path, played: Path) -> tuple[int, int, int]:
         return original.frames, same, zeros
 
 
+def write_small_cohort(path: Path) -> Path:
+    """Ten actors, each with four calm clips and four stressed ones."""
+    with (CORPUS / "cohort.csv").open(newline="") as file:
+        clips = defaultdict(list)
+        for row in csv.DictReader(file):
+            clips[row["speaker"], row["stress"]].append(CORPUS / row["file"])
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(("file", "speaker", "stress"))
+        for key in sorted(key for key in clips if key[1])[:20]:
+            writer.writerows((clip, *key) for clip in clips[key][:4])
+    return path
+
+
 class Evaluations:
-    def __init__(self, page: EvaluatePage, begin_s: float, end_s: float) -> None:
-        self._page, self.begin_s, self.end_s = page, begin_s, end_s
+    def __init__(self, page: EvaluatePage) -> None:
+        self.page = page
         self.started = self.finished = 0
         self.problems: list[Exception] = []
+        self._evaluating = False
         page.job.failed.connect(self.problems.append)
         page.job.succeeded.connect(self._count)
 
     def _count(self) -> None:
-        self.finished += bool(self.started)
+        self.finished += self._evaluating
 
-    def tend(self, now_s: float) -> None:
-        page = self._page
-        if now_s >= self.end_s:
-            page.job.cancel()
-        elif now_s >= self.begin_s and not page.job.running and not self.problems:
-            if page.table is None:
-                page.open(CORPUS / "cohort.csv")
-            else:
-                page.form.target.setCurrentText("stress")
-                buttons = page.form.findChildren(QPushButton)
-                next(each for each in buttons if each.accessibleName() == "Evaluate").click()
-                self.started += page.job.running
+    def keep_going(self, table: Path) -> None:
+        page = self.page
+        if page.job.running or self.problems:
+            return
+        self._evaluating = page.table == table
+        if self._evaluating:
+            page.form.target.setCurrentText("stress")
+            buttons = page.form.findChildren(QPushButton)
+            next(each for each in buttons if each.accessibleName() == "Evaluate").click()
+            self.started += page.job.running
+        else:
+            page.open(table)
 
 
 def main() -> None:
@@ -76,15 +94,28 @@ def main() -> None:
     with live_window() as (window, page, server, folder):
         write_speech(folder / "speech.wav", seconds)
         stopwatch = Stopwatch(page)
-        work = Evaluations(window.pages[EvaluatePage], seconds / 6, seconds / 2)
+        work = Evaluations(window.pages[EvaluatePage])
+        small = write_small_cohort(folder / "small.csv")
         page.readout.begin.click()
         take = page.session.take
         run_until(lambda: take.frames)
         player = server.play(folder / "speech.wav", buffer_ms=4000)
         memory: dict[int, float] = {}
+        around_first: list[float] = []
+        busy: set[int] = set()
 
         def tend() -> bool:
-            work.tend(take.seconds)
+            if not work.finished:
+                around_first[:] = [memory_mb()]
+                work.keep_going(small)
+            elif len(around_first) == 1:
+                around_first.append(memory_mb())
+            elif seconds / 6 <= take.seconds < seconds / 2:
+                work.keep_going(CORPUS / "cohort.csv")
+            else:
+                work.page.job.cancel()
+            if work.page.job.running:
+                busy.add(int(take.seconds))
             if (second := int(take.seconds) // 30 * 30) not in memory:
                 memory[second] = memory_mb()
                 print(
@@ -102,19 +133,20 @@ def main() -> None:
         played, same, zeros = compare(take.path, folder / "speech.wav")
 
         def beside(time: float) -> bool:
-            return work.begin_s <= time < work.end_s
+            return int(time) in busy
 
         print(f"Take: {take.seconds / 60:.1f} min at {take.rate} Hz; ended: {take.log.ended}")
         print(f"Samples: {same:,} of {played:,} played are in the take, in order and bit for bit")
         print(f"Gaps in the log: {take.log.gaps}; silence among the samples: {zeros} frames")
         print(f"Memory: {early:.0f} MB at {early_at / 60:g} min, {late:.0f} MB at the end")
+        print(f"The first evaluation's result added {around_first[-1] - around_first[0]:.0f} MB")
         print(f"Evaluations: {work.started} started, {work.finished} finished", *work.problems)
         print(f"Windows read: {stopwatch.readings} of {int(2 * take.seconds)}")
         print(f"Latency, all: {stopwatch.summary()}")
         print(f"Latency, beside the evaluation: {stopwatch.summary(beside)}")
         print(f"Latency, alone: {stopwatch.summary(lambda time: not beside(time))}", flush=True)
         whole = same == played and not take.log.gaps
-        worked = stopwatch.delays and work.started and not work.problems
+        worked = stopwatch.delays and work.finished and not work.problems
     raise SystemExit(0 if whole and worked and late - early <= MOST_GROWTH_MB else 1)
 
 

@@ -25,8 +25,8 @@ from engine.errors import VoxlensError
 
 POLL_S = 0.1
 OPENING_POLLS = 100
-FROZEN_POLLS = 16
-ROUTE_POLL_S = 0.6
+FROZEN_POLLS = 15
+ROUTE_POLL_S = 0.5
 CLOSING_S = 10
 MOST_WAITING = round(50 / BLOCK_S)
 

@@ -10,7 +10,8 @@ class RouteWatch:
     def __init__(self, device: InputDevice) -> None:
         routes = sound_server.routes() if device.served else {}
         self._stream = max(routes, default=-1)
-        self.source = _source(routes[self._stream]) if routes else None
+        self._sources = {each.number: each for each in sound_server.sources()} if routes else {}
+        self.source = self._sources.get(routes.get(self._stream, -1))
 
     def intruder(self) -> str:
         """What feeds the stream now, if that is no longer `source`."""
@@ -19,9 +20,5 @@ class RouteWatch:
         number = sound_server.routes().get(self._stream, self.source.number)
         if number == self.source.number:
             return ""
-        other = _source(number)
+        other = self._sources.get(number)
         return f"“{other.description}”" if other else "another input"
-
-
-def _source(number: int) -> sound_server.ServerSource | None:
-    return next((each for each in sound_server.sources() if each.number == number), None)

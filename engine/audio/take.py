@@ -106,11 +106,12 @@ class Take:
         self._change(lambda log: log.with_gap(gap))
 
     def close(self, ended: str = STOPPED) -> None:
+        """After a fault the system syncs in its own time, so that the news is not late."""
         if self._file.closed:
             return
-        self._change(lambda log: replace(log, ended=ended))
+        self._change(lambda log: replace(log, ended=ended or "failed"))
         with self._saving, self._file:
-            self._save()
+            self._save(sync=ended == STOPPED)
 
     def _change(self, changed: Callable[[TakeLog], TakeLog]) -> None:
         with self._changing:
@@ -120,26 +121,27 @@ class Take:
             # A reading that was on its way can still bring a baseline.
             with self._saving, suppress(VoxlensError):
                 if self._file.closed and self.path.exists():
-                    write_log(self.path, self.log)
+                    write_log(self.path, self.log, sync=False)
 
     def _keep_safe(self) -> None:
-        while not self._file.closed:
+        while not self.log.ended:
             self._due.wait(SYNC_S)
             self._due.clear()
             with self._saving:
                 try:
-                    if not self._file.closed:
+                    if not self.log.ended:
                         self._save()
                 except VoxlensError as error:
                     self._sync_problem = error
 
-    def _save(self) -> None:
-        with self._writing():
-            os.fsync(self._file.fileno())
+    def _save(self, sync: bool = True) -> None:
+        if sync:
+            with self._writing():
+                os.fsync(self._file.fileno())
         if (log := self.log) is not self._saved:
             # The sound matters more than its log, which is tried again at the next turn.
             with suppress(VoxlensError):
-                write_log(self.path, log)
+                write_log(self.path, log, sync)
                 self._saved = log
 
     def _check_room(self, frames: int) -> None:

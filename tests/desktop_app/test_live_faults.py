@@ -114,9 +114,12 @@ def test_a_microphone_plugged_in_later_can_be_chosen_and_its_stand_in_is_noticed
     assert soundfile.info(page.session.take.path).duration >= 0.3
 
 
-def test_lost_samples_are_counted_and_filled_but_late_ones_are_not(listening, microphone):
+def test_lost_samples_are_counted_and_filled_but_late_ones_are_not(listening, microphone, tmp_path):
+    soundfile.write(tmp_path / "noise.wav", sound := noise(60 * RATE), RATE)
     page = listening()
     press(page, "Start recording")
+    record_for(page, 0.1)
+    microphone.play(tmp_path / "noise.wav")
     wait_until(lambda: page.source.microphone._watch._floor)
     microphone.freeze()
     time.sleep(0.3)
@@ -129,7 +132,10 @@ def test_lost_samples_are_counted_and_filled_but_late_ones_are_not(listening, mi
     # Stopping comes before the loss is certain, and must wait for that.
     samples, log = stop(page)
     (gap,) = log.gaps
-    assert before <= gap.frame < gap.frame + gap.frames < len(samples)
+    assert before - RATE // 2 <= gap.frame < gap.frame + gap.frames < len(samples)
+    assert not samples[gap.frame : gap.frame + gap.frames].any()
+    earlier = samples[: gap.frame]
+    assert np.array_equal(earlier[earlier != 0], sound[: np.count_nonzero(earlier)])
     assert 0.2 < gap.frames / RATE < longest + 0.1
     assert f"1 gap, {log.lost_s:.2f} s in all" in page.banner.message
     assert [text for _, text in page.trace.waveform.lines] == ["Samples lost"]
