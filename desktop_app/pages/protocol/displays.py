@@ -10,6 +10,7 @@ from desktop_app.widgets.layout import row
 
 WINDOWED = "In a window"
 SETTING = "participant_display"
+WINDOW_SHARE = 0.65
 
 
 class Displays(QWidget):
@@ -69,16 +70,22 @@ class Displays(QWidget):
         # The keyboard stays with the assistant, unless their window is about to be covered.
         covers = chosen == _name(self.screen())
         view.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not covers)
-        if view.isFullScreen() or not screen:
-            # A window that is full screen cannot be moved to another display.
-            view.showNormal()
+        if view.isFullScreen():
+            # While it is on show, the window manager decides where it goes next.
+            view.hide()
+            view.setWindowState(Qt.WindowState.WindowNoState)
+            here = self.screen().availableGeometry()
+            view.resize(here.size() * WINDOW_SHARE)
+            view.move(here.center() - view.rect().center())
         if screen:
             view.setScreen(screen)
             view.move(screen.geometry().topLeft())
             view.showFullScreen()
+        else:
+            view.showNormal()
         view.raise_()
-        if covers:
-            view.activateWindow()
+        if screen:
+            (view if covers else self.window()).activateWindow()
         self.changed.emit()
 
     def _choose(self) -> None:

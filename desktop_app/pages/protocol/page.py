@@ -71,6 +71,7 @@ class ProtocolPage(Page):
         self.reception.form.continued.connect(self._run)
         self.reception.visits.continued.connect(self._run)
         self.displays.unplugged.connect(partial(self.banner.tell, "warning", UNPLUGGED))
+        self.displays.changed.connect(self._clear_unplugged)
         self._show(None)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -189,6 +190,10 @@ class ProtocolPage(Page):
         theirs = self.participant_window
         if theirs and (theirs.isHidden() or theirs.isMinimized()):
             self.displays.place()
+
+    def _clear_unplugged(self) -> None:
+        if self.banner.message == UNPLUGGED and not self.displays.shared:
+            self.banner.hide()
 
     def _hold_devices(self) -> None:
         sitting = self.view.sitting if self.view else None
