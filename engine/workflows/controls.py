@@ -42,7 +42,7 @@ def run_controls(
     verdict = assessment.verdict
     if adjustment:
         verdict = reach_verdict(scored, [*confounds, adjustment], verdict.margin, seed)
-    embeddings = weighted_sums(examples.recording, examples.share, examples.features)
+    embeddings = weighted_sums(examples.recording, examples.share, examples.pooled)
     controls = Controls(
         predictability=predictability_table(scored, room.scored, embeddings, confounds),
         room_p_value=room.p_value,

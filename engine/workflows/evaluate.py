@@ -98,9 +98,8 @@ def results_of(
     model = run.scorer if isinstance(run.scorer, Model) else None
     assessment = assess(scored, known, seed=seed, progress=progress)
     progress("Running the controls", 0, 0)
-    pooled = replace(run.examples, features=run.examples.pooled)
     controls, assessment = run_controls(
-        heard, testbed.leaks, pooled, scored, known, assessment, seed
+        heard, testbed.leaks, run.examples, scored, known, assessment, seed
     )
     rows = heard.cohort.table.take(heard.cohort.kept).rows
     tried = try_remedies(remedies, scored, known, run.validation, rows, seed, progress)

@@ -49,9 +49,9 @@ def long_takes(speech_data, tmp_path_factory):
 
 
 def test_every_papers_recipe_runs_on_the_same_rows_and_folds(long_takes, small_cohort, written):
-    # Those that differ only in which encoders they name take the same path.
+    # Those that differ only in their encoders' names or windows' length take the same path.
     paths = {
-        (len(each.encoders), len(each.encoder_names), each.windows, each.head): brief(each)
+        (len(each.encoders), len(each.encoder_names), each.windows.cut, each.head): brief(each)
         for each in expand_recipes(["confounds-*", "stress-*", "fuser-*"])
     }
     short = small_cohort[["file", "speaker", "stress"]][:1]
