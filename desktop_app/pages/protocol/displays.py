@@ -53,8 +53,9 @@ class Displays(QWidget):
         self._show.setEnabled(view is not None)
         if view:
             self.place()
+            once = Qt.ConnectionType.UniqueConnection
             for window in (view, self.window()):
-                window.windowHandle().screenChanged.connect(self._notice_move)
+                window.windowHandle().screenChanged.connect(self._notice_move, once)
 
     def leave_full_screen(self) -> None:
         """Only where it covers the assistant's window: a participant may press any key."""

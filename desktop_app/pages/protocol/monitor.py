@@ -22,6 +22,8 @@ HIDDEN = (
     "The trace and the score are hidden, so that a participant at this display cannot see them. "
     "Tick “Show the score” if only you can see it."
 )
+KEY = [entry for entry in TRACE_KEY if "baseline_fill" not in entry]
+"""The baseline is a take of its own, so it is never shaded here."""
 NO_TAKE = "The trace appears here as they speak."
 
 
@@ -41,7 +43,7 @@ class Monitor(QWidget):
         self._cover, self._losses = Label(role="muted", wrap=True), Label(role="alert", wrap=True)
         self._stage = QStackedWidget()
         self._stage.addWidget(Card(column(STRETCH, self._cover, self._losses, STRETCH), margin=24))
-        self._stage.addWidget(Card(column(legend(*TRACE_KEY), self.trace, gap=0), margin=8))
+        self._stage.addWidget(Card(column(legend(*KEY), self.trace, gap=0), margin=8))
         self._score = scrolling(column(self.card), "The score")
         self._score.setFixedWidth(WIDTH)
         notes = column(self.baseline, self._marked, gap=0)

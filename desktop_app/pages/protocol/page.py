@@ -33,6 +33,10 @@ NO_STUDY = (
     "A protocol files each take in a study, with the participant’s consent and ratings. Make a "
     "new one, or open one that you can write to."
 )
+INTERRUPTED = (
+    "The visit was interrupted. Unless the participant withdrew, its takes are kept, and it can be "
+    "continued here."
+)
 UNPLUGGED = "The participant’s display is gone, so their view has moved. Nothing has stopped."
 
 
@@ -118,8 +122,7 @@ class ProtocolPage(Page):
         self.source.release()
         self.reception.clear()
         if interrupted:
-            words = "The visit was interrupted. Its takes are kept, and it can be continued here."
-            self.banner.tell("warning", words)
+            self.banner.tell("warning", INTERRUPTED)
 
     def _ask_consent(self, appointment: Appointment) -> None:
         from desktop_app.pages.protocol.consent import ConsentPane

@@ -21,7 +21,7 @@ from desktop_app.widgets.layout import Card, column, order_tabbing, panel, row
 from desktop_app.widgets.model_panel import ModelPanel
 
 ORDER_WIDTH = 226
-STEP_HEIGHT = 176
+STEP_HEIGHT = 186
 
 
 class VisitView(QStackedWidget):
