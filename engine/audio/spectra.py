@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from engine.audio.samples import Samples
+from engine.audio.samples import SPEECH_RATE, Samples
 
 _FRAMES_AT_ONCE = 512
 
@@ -18,3 +18,10 @@ def power_spectra(samples: Samples, size: int, hop: int) -> Iterator[NDArray[np.
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
         spectra = np.fft.rfft(frames[first : first + _FRAMES_AT_ONCE] * window)
         yield (spectra.real**2 + spectra.imag**2).astype(np.float32, copy=False)
+
+
+def mel_triangles(size: int, bands: int, lowest: float, highest: float) -> NDArray[np.float64]:
+    """(bands, bins) on HTK's scale, each peaking at 1. Libraries that have them load torch."""
+    edges = np.geomspace(700 + lowest, 700 + highest, bands + 2) - 700
+    hertz = np.fft.rfftfreq(size, 1 / SPEECH_RATE)
+    return np.array([np.interp(hertz, edges[at : at + 3], [0, 1, 0]) for at in range(bands)])

@@ -14,8 +14,8 @@ from scipy.fft import dct
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from engine.audio.samples import SPEECH_RATE, Samples
-from engine.audio.spectra import power_spectra
+from engine.audio.samples import Samples
+from engine.audio.spectra import mel_triangles, power_spectra
 from engine.segmentation.speech import Span
 
 _FFT, _HOP, _MELS = 512, 160, 64
@@ -38,7 +38,7 @@ class CellSounds(NamedTuple):
 
 
 def sounds_of(samples: Samples, cells: Sequence[Span]) -> CellSounds:
-    filters = _mel_filters()
+    filters = mel_triangles(_FFT, _MELS, _LOWEST_HZ, _HIGHEST_HZ).astype(np.float32).T
     stride = -(-len(cells) // _CELLS_TO_LEARN_FROM)
     examples = np.concatenate([_power(samples, cell) @ filters for cell in cells[::stride]])
     floor = _FLOOR * examples.mean()
@@ -67,11 +67,3 @@ def _power(samples: Samples, cell: Span) -> NDArray[np.float32]:
 
 def _cepstra(bands: NDArray[np.float32], floor: float) -> NDArray[np.float64]:
     return dct(np.log(bands + floor, dtype=np.float64), norm="ortho")
-
-
-def _mel_filters() -> NDArray[np.float32]:
-    """Made here because the libraries that have them import torch or numba."""
-    edges = np.geomspace(700 + _LOWEST_HZ, 700 + _HIGHEST_HZ, _MELS + 2) - 700
-    bins = np.fft.rfftfreq(_FFT, 1 / SPEECH_RATE)
-    triangles = [np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(_MELS)]
-    return np.array(triangles, dtype=np.float32).T
