@@ -16,7 +16,8 @@ OWN_NAME = "byols-own"
 _CHECKPOINT = (
     "cvt_s1-d1-e64_s2-d1-e256_s3-d1-e512_BYOLAs64x96-osandbyolaloss6373-e100-bs256-lr0003-rs42.pth"
 )
-_URL = f"https://github.com/GasserElbanna/serab-byols/raw/115fd81/checkpoints/{_CHECKPOINT}"
+_COMMIT = "115fd81235d2c14ddab4bcf55ed79250711c2a2c"
+_URL = f"https://github.com/GasserElbanna/serab-byols/raw/{_COMMIT}/checkpoints/{_CHECKPOINT}"
 
 
 @dataclass(frozen=True)

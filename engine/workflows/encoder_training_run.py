@@ -121,5 +121,6 @@ class Request:
         name = f"folder:{self.out.absolute()}"
         for path in filter(is_study, filter(None, people)):
             with open_study(path) as study:
-                if not any(o.name == name and not o.outdated for o in study.outputs.all()):
+                same = [o for o in study.outputs.all() if o.name == name and not o.outdated]
+                if not any(people[path] <= {*study.outputs.participants(o)} for o in same):
                     study.outputs.add("model", name, record.description, b"", people[path])

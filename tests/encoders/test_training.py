@@ -305,7 +305,7 @@ def test_clips_lie_within_the_participants_turns(voice, tmp_path):
 
 def test_no_batch_is_a_lone_clip_and_mixing_adds_powers():
     for count in range(2, 12):
-        batches = even_batches(range(count), range(count), 2)
+        batches = even_batches(range(count), np.arange(count), 2)
         assert [at for batch in batches for at in batch] == list(range(count))
         assert {len(batch) for batch in batches} <= {2, 3}
     powers = mixed(torch.tensor([1.0, 11.0]).log().view(2, 1, 1), np.random.default_rng(0)).exp()

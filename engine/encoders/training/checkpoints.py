@@ -66,10 +66,13 @@ class Run:
 def write_tensors(tensors: Tensors, file: Path, metadata: dict[str, str]) -> None:
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     with replacing(file) as draft:
+        draft.touch()
+        usual_permissions = draft.stat().st_mode
         try:
             safetensors.torch.save_file(plain, draft, metadata)
         except safetensors.SafetensorError as error:
             raise OSError(str(error)) from error
+        draft.chmod(usual_permissions)
         # Or a power cut could leave the new name on a file that never reached the disk.
         with draft.open("r+b") as written:
             os.fsync(written.fileno())

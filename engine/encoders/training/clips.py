@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE
@@ -47,8 +48,7 @@ class Split:
     validation: Sequence[Clip]
 
 
-def even_batches(clips: Sequence[Clip], order: Sequence[int], size: int) -> list[list[Clip]]:
-    """Of `size` at most, and never a lone clip left over, on which batch statistics fail."""
-    count = -(-len(order) // size)
-    count = max(1, min(count, len(order) // 2)) if size > 1 else count
-    return [[clips[at] for at in part] for part in np.array_split(np.asarray(order), count)]
+def even_batches(clips: Sequence[Clip], order: NDArray[np.integer], size: int) -> list[list[Clip]]:
+    """Of about `size`, and never a lone clip, on which batch statistics fail."""
+    count = min(-(-len(order) // size), len(order) // 2)
+    return [[clips[at] for at in part] for part in np.array_split(order, count)]

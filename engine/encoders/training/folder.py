@@ -119,8 +119,10 @@ def claimed(folder: Path, record: TrainingRecord) -> Iterator[TrainingRecord]:
         earlier = _with_work(folder)
         if earlier and earlier.speech != record.speech:
             raise _taken(folder, "on other recordings, labels or speakers")
-        for draft in folder.glob(".*.draft.*"):
-            draft.unlink()
+        if (folder / RECORD).exists():
+            # Ours and safetensors', which a kill leaves behind. They can be gigabytes.
+            for draft in [*folder.glob(".*.draft.*"), *folder.glob(".tmp??????")]:
+                draft.unlink()
         if not earlier:
             write_record(folder, record)
         yield earlier or record

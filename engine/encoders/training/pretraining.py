@@ -45,13 +45,14 @@ class Pretraining(Lesson):
         self._batch_size, self._rate = batch_size, rate
         hidden = _HIDDEN[shape.size]
         outputs = supervision.width if supervision else _UNSUPERVISED_OUTPUTS
-        self.online = nn.Sequential(CvT(shape), _Pooling(), _head(shape.width, hidden, outputs))
+        self.encoder = CvT(shape)
+        self.projector = nn.Sequential(_Pooling(), _head(shape.width, hidden, outputs))
         self.predictor = _head(outputs, hidden, outputs)
         self.target = copy.deepcopy(self.online).requires_grad_(False)
 
     @property
-    def encoder(self) -> nn.Module:
-        return self.online[0]
+    def online(self) -> nn.Module:
+        return nn.Sequential(self.encoder, self.projector)
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         learning = [*self.online.parameters(), *self.predictor.parameters()]

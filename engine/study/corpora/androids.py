@@ -72,7 +72,8 @@ def _folds(
 
 
 def _turns(folder: Folder, contents: Contents) -> dict[str, list[Segment]]:
-    turns, odd = defaultdict(list), []
+    turns: dict[str, list[Segment]] = defaultdict(list)
+    odd = []
     for stem, *times in _rows(folder, "interview_timedata", "interview_timedata.csv", contents):
         if speaker := _speaker_in(stem):
             try:
