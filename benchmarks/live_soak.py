@@ -106,7 +106,8 @@ def main() -> None:
 
         def tend() -> bool:
             if not work.finished:
-                around_first[:] = [memory_mb()]
+                if not work.started:
+                    around_first[:] = [memory_mb()]
                 work.keep_going(small)
             elif len(around_first) == 1:
                 around_first.append(memory_mb())
@@ -139,7 +140,9 @@ def main() -> None:
         print(f"Samples: {same:,} of {played:,} played are in the take, in order and bit for bit")
         print(f"Gaps in the log: {take.log.gaps}; silence among the samples: {zeros} frames")
         print(f"Memory: {early:.0f} MB at {early_at / 60:g} min, {late:.0f} MB at the end")
-        print(f"The first evaluation's result added {around_first[-1] - around_first[0]:.0f} MB")
+        print(
+            f"Across the first evaluation, memory grew {around_first[-1] - around_first[0]:.0f} MB"
+        )
         print(f"Evaluations: {work.started} started, {work.finished} finished", *work.problems)
         print(f"Windows read: {stopwatch.readings} of {int(2 * take.seconds)}")
         print(f"Latency, all: {stopwatch.summary()}")
