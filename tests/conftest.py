@@ -19,9 +19,10 @@ def speech_data():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
+def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VOXLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("VOXLENS_MODELS", str(tmp_path_factory.mktemp("models")))
         yield
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
-from pydantic import ValidationError
+from pydantic import NonNegativeFloat, ValidationError
 
 from engine.classifiers.examples import as_votes
 from engine.classifiers.features import features_of, layout_of
@@ -49,6 +49,8 @@ class Card(Settings):
     """How many rows were left out, by reason."""
     voxlens_version: str
     trial: Trial | None = None
+    score_spread: NonNegativeFloat | None = None
+    """Of the log odds between windows of one unseen speaker of the negative class."""
 
 
 @dataclass(frozen=True)

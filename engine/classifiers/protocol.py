@@ -51,9 +51,12 @@ class Head(Settings):
         speakers: NDArray[Any],
         seed: int,
         development: NDArray[np.bool_] | None = None,
+        recordings: NDArray[np.intp] | None = None,
     ) -> Parameters:
         """`development` marks the rows of an official split, which replaces a drawn inner one."""
-        training = Training(features, labels, weights, target, layout, speakers, seed, development)
+        training = Training(
+            features, labels, weights, target, layout, speakers, seed, development, recordings
+        )
         learnt = self.learn(training if weights.all() else training.within(weights > 0))
         # safetensors writes an array's memory as it lies.
         return {name: np.require(array, requirements="C") for name, array in learnt.items()}

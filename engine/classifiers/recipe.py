@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from os import PathLike as FilePath
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import SerializeAsAny, ValidationError, field_validator, model_validator
+from pydantic import Field, SerializeAsAny, ValidationError, field_validator, model_validator
 
 from engine.classifiers.linear import LinearHead
-from engine.classifiers.protocol import Head, Settings
+from engine.classifiers.protocol import Head, Settings, named_head
 from engine.classifiers.recipe_files import RECIPE_FORMAT, settings_of, shipped
 from engine.classifiers.recipe_tables import (
     BaselineDraws,
@@ -32,6 +32,8 @@ class Recipe(Settings):
     windows: WindowSettings = WindowSettings()
     head: SerializeAsAny[Head] = LinearHead()
     baseline: BaselineDraws | None = None
+    simulated_rooms: Annotated[int, Field(ge=0, le=32)] = 0
+    """Train on each recording in this many other rooms too."""
     speaker: SpeakerVectors | None = None
     subtract_baseline: bool = True
     """Where the cohort has baselines."""
@@ -42,12 +44,7 @@ class Recipe(Settings):
     @field_validator("head", mode="before")
     @classmethod
     def _named_head(cls, settings: Any) -> Any:
-        if isinstance(settings, Head):
-            return settings
-        name = str(settings.get("name", "")).strip().lower() if isinstance(settings, dict) else ""
-        if name not in HEADS:
-            raise ValueError(f"give a [head] table whose name is one of {', '.join(HEADS)}")
-        return HEADS[name].model_validate(settings | {"name": name})
+        return named_head(settings, HEADS)
 
     @model_validator(mode="after")
     def _parts_that_fit(self) -> Self:
@@ -61,6 +58,11 @@ class Recipe(Settings):
     @property
     def encoder_names(self) -> tuple[str, ...]:
         return self.encoders + (self.speaker.encoders if self.speaker else ())
+
+    @property
+    def varies_examples(self) -> bool:
+        """Whether it trains on more than the recordings as they are scored."""
+        return bool(self.baseline or self.simulated_rooms)
 
     def find_encoders(self) -> list[Encoder]:
         return [find_encoder(name) for name in self.encoder_names]

@@ -24,6 +24,8 @@ class Training:
     speakers: NDArray[np.generic]
     seed: int
     development: Rows | None
+    recordings: NDArray[np.intp] | None = None
+    """A recording's rows are side by side. None where each row is one."""
 
     @property
     def pooled(self) -> NDArray[np.float32]:
@@ -44,6 +46,15 @@ class Training:
         """With a mean of 1, at which a library's default penalties mean what they usually do."""
         return self.weights / self.weights.mean()
 
+    def about_their_recordings(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each row of `values`, less the weighted mean of its recording's rows."""
+        if self.recordings is None:
+            return np.zeros_like(values)
+        starts = np.flatnonzero(np.diff(self.recordings, prepend=-1))
+        weights = self.weights[:, np.newaxis]
+        means = np.add.reduceat(values * weights, starts) / np.add.reduceat(weights, starts)
+        return values - np.repeat(means, np.diff(starts, append=len(values)), axis=0)
+
     def within(self, rows: Rows) -> "Training":
         return replace(
             self,
@@ -52,4 +63,5 @@ class Training:
             weights=self.weights[rows],
             speakers=self.speakers[rows],
             development=None if self.development is None else self.development[rows],
+            recordings=None if self.recordings is None else self.recordings[rows],
         )

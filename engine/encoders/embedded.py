@@ -36,6 +36,8 @@ class EmbeddedSpeech:
     frames: NDArray[np.object_] | None = None
     """For a framewise head, each window's (time, width) array. `embeddings` are their means."""
     why_empty: str = NO_SPEECH
+    circumstances: NDArray[np.float32] | None = None
+    """The room and the voice, where they will be checked against a baseline's."""
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> "EmbeddedSpeech":
@@ -56,8 +58,9 @@ class EmbeddedSpeech:
         return len(self.spans)
 
     def __getitem__(self, windows: slice | NDArray[np.bool_]) -> "EmbeddedSpeech":
-        chosen = {name: getattr(self, name)[windows] for name in _ARRAYS}
-        return replace(self, **chosen, frames=None if self.frames is None else self.frames[windows])
+        arrays = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        chosen: dict[str, Any] = {name: each[windows] for name, each in arrays.items()}
+        return replace(self, **chosen)
 
     @property
     def weights(self) -> NDArray[np.float64]:

@@ -28,10 +28,8 @@ class Baseline:
     """Why there is no mean, or nothing."""
     speech_s: float = 0
     delivery: Delivery = field(default_factory=Delivery)
-
-    def subtracted_from(self, speech: EmbeddedSpeech) -> NDArray[np.float32]:
-        assert self.mean is not None, self.obstacle
-        return speech.embeddings - self.mean
+    circumstances: NDArray[np.float32] | None = None
+    """Their mean, where they were measured."""
 
 
 def baseline_of(calm: Sequence[EmbeddedSpeech]) -> Baseline:
@@ -40,8 +38,14 @@ def baseline_of(calm: Sequence[EmbeddedSpeech]) -> Baseline:
     usable = [clean for speech in calm if len(clean := speech.unclipped())]
     seconds = sum(speech.speech_s.sum() for speech in usable)
     if seconds >= LEAST_SPEECH_S:
-        total = sum(speech.speech_s @ speech.embeddings for speech in usable)
-        return Baseline(np.asarray(total / seconds, dtype=np.float32), "", float(seconds))
+        shares = np.concatenate([speech.speech_s for speech in usable]) / seconds
+        measured = [each.circumstances for each in usable if each.circumstances is not None]
+        return Baseline(
+            _mean(shares, [speech.embeddings for speech in usable]),
+            "",
+            float(seconds),
+            circumstances=_mean(shares, measured) if measured else None,
+        )
     if sum(speech.speech_s.sum() for speech in calm) >= LEAST_SPEECH_S:
         return Baseline(
             None, "The baseline is heavily clipped. Lower the gain and record it again."
@@ -52,3 +56,7 @@ def baseline_of(calm: Sequence[EmbeddedSpeech]) -> Baseline:
         f"{LEAST_SPEECH_S:g} s, and {WANTED_SPEECH_S:g} s is better.",
         float(seconds),
     )
+
+
+def _mean(shares: NDArray[np.float64], parts: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    return (shares @ np.concatenate(parts)).astype(np.float32)

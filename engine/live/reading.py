@@ -7,14 +7,17 @@ import numpy as np
 
 from engine.audio.delivery import Delivery, measure_delivery
 from engine.audio.samples import SPEECH_RATE, Samples
+from engine.classifiers.features import embed_live
 from engine.classifiers.model import Model
-from engine.encoders.embedded import embed_windows
+from engine.classifiers.uncertainty import band_around
+from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import VoxlensError
 from engine.evaluation.target import TargetKind
 from engine.live.baseline import Baseline, baseline_of
+from engine.live.circumstances import circumstances_of
 from engine.live.scoring import Score, score_speech
 from engine.segmentation.speech import Span, find_speech
-from engine.segmentation.windows import cut_windows, window_over
+from engine.segmentation.windows import Window
 
 HOP = SPEECH_RATE // 2
 # Speech is reported this late, since a word's first sound is recognised only once it has begun.
@@ -40,7 +43,7 @@ class Reading:
     baseline_speech: float
     state: BaselineState
     low: float | None = None
-    """With `high`, where four in five scores of the same person in the same state would fall."""
+    """With `high`, a band as wide as four in five scores of one calm person need."""
     high: float | None = None
     delivery: Delivery = field(default_factory=Delivery)
     usual: Delivery = field(default_factory=Delivery)
@@ -78,6 +81,12 @@ def check_gives_one_score(model: Model) -> None:
         )
 
 
+def check_can_score_live(model: Model) -> None:
+    check_gives_one_score(model)
+    if obstacle := model.card.recipe.live_obstacle:
+        raise VoxlensError(f"The model {model.name!r} cannot score live. {obstacle}")
+
+
 def window_length(model: Model) -> int:
     return round(model.card.recipe.windows.seconds * SPEECH_RATE) + HOP
 
@@ -97,10 +106,11 @@ def read_window(
     if reason := reference.withheld or (baseline.obstacle if model.card.needs_baseline else ""):
         score = Score(None, reason)
     else:
-        windows = [window_over(samples, spans)] if spans else []
-        speech = embed_windows(windows, model.card.recipe.find_encoders())
-        score = score_speech(model, speech, baseline)
+        windows = model.card.recipe.windows.live_window(samples, spans)
+        score = score_speech(model, _embedded(model, windows), baseline)
     value = None if score.value is None else float(score.value)
+    spread = model.card.score_spread
+    low, high = (None, None) if value is None or spread is None else band_around(value, spread)
     return Reading(
         end / SPEECH_RATE,
         tuple(_seconds(Span(start + each.start, start + each.end)) for each in fresh),
@@ -109,6 +119,8 @@ def read_window(
         score.warning,
         baseline.speech_s,
         reference.state,
+        low,
+        high,
         delivery=measure_delivery(samples, spans),
         usual=baseline.delivery,
         baseline_span=reference.seconds,
@@ -119,16 +131,18 @@ def baseline_in(model: Model, stretches: list[Samples]) -> Baseline:
     """From calm stretches at SPEECH_RATE."""
     recipe = model.card.recipe
     found = [(samples, find_speech(samples)) for samples in stretches]
-    baseline = baseline_of(
-        [
-            embed_windows(cut_windows(*each, recipe.windows.seconds), recipe.find_encoders())
-            for each in found
-        ]
-    )
+    baseline = baseline_of([_embedded(model, recipe.windows.windows_in(*each)) for each in found])
     if baseline.obstacle:
         return baseline
     spoken = np.concatenate([samples[slice(*span)] for samples, spans in found for span in spans])
     return replace(baseline, delivery=measure_delivery(spoken, [(0, len(spoken))]))
+
+
+def _embedded(model: Model, windows: list[Window]) -> EmbeddedSpeech:
+    speech = embed_live(model.card.recipe, windows)
+    if model.card.needs_baseline:
+        return replace(speech, circumstances=circumstances_of(windows))
+    return speech
 
 
 def within(spans: list[Span], start: int, end: int) -> list[Span]:

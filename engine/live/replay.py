@@ -14,7 +14,7 @@ from engine.live.reading import (
     Reading,
     Reference,
     baseline_in,
-    check_gives_one_score,
+    check_can_score_live,
     read_window,
     window_length,
 )
@@ -38,7 +38,7 @@ def replay(
     progress: Progress = ignore_progress,
 ) -> list[Reading]:
     """`baseline` holds until the first of the baselines that were recorded in the take itself."""
-    check_gives_one_score(model)
+    check_can_score_live(model)
     for encoder in model.card.recipe.find_encoders():
         encoder.prepare(progress)
     samples = read_audio(path, rate=SPEECH_RATE).samples

@@ -17,7 +17,7 @@ from engine.live.reading import (
     Reading,
     Reference,
     baseline_in,
-    check_gives_one_score,
+    check_can_score_live,
     read_window,
     window_length,
 )
@@ -35,7 +35,7 @@ class LiveScorer:
         self, model: Model, rate: int, baseline: Baseline | None = None, start: int = 0
     ) -> None:
         """`start` is the frame of the take that will be fed first."""
-        check_gives_one_score(model)
+        check_can_score_live(model)
         self._model = model
         self._window = window_length(model)
         self._resampler = Resampler(rate, SPEECH_RATE)

@@ -17,6 +17,7 @@ from engine.study.numbers import is_missing, read_numbers
 from engine.study.store.study import is_study
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import TABLE_SUFFIXES, Table
+from engine.text import folded
 
 Inputs = PathLike | Sequence[PathLike]
 
@@ -46,11 +47,20 @@ class Recording:
     """Where others speak too: the seconds of the file in which this speaker alone does."""
     obstacle: str = ""
     """Why it must not be analysed, or nothing."""
+    visit: str = ""
+    room: tuple[int, int] | None = None
+    """The seed of a simulated room in which to hear it."""
 
     @property
     def shown(self) -> str:
         """How to name it in an error. A study's own file names mean nothing to its user."""
         return f"{self.table}, {self.name}" if self.table and self.cache else str(self.path)
+
+
+def baselines_for(recording: Recording, calm: Sequence[Recording]) -> list[int]:
+    """Places among its speaker's `calm` ones: those of its own visit, or else all of them."""
+    same_visit = [place for place, each in enumerate(calm) if each.visit == recording.visit]
+    return same_visit or list(range(len(calm)))
 
 
 def as_paths(inputs: Inputs) -> list[Path]:
@@ -83,6 +93,7 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
         speakers = read_speakers(table, columns.speaker).tolist()
     times = stretches_in(table, *(name if table.has(name) else None for name in ("start", "end")))
+    visits = table.texts("visit") if table.has("visit") else [""] * len(table)
     recordings = []
     for index, calm in enumerate(baseline_rows(table).tolist()):
         name = names[index]
@@ -97,6 +108,7 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
                 end=end,
                 is_baseline=calm,
                 table=table.path,
+                visit=folded(visits[index]),
                 **source,
             )
         )

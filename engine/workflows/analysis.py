@@ -2,24 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from engine.audio import traits
+from engine.audio import simulated_rooms, traits
 from engine.audio.decoding import UnreadableAudioError
 from engine.audio.traits import Traits
 from engine.classifiers.features import Part, combined, parts_of
+from engine.classifiers.model import Model
 from engine.classifiers.recipe import Recipe
 from engine.encoders.device import best_device
 from engine.encoders.embedded import FRAME_STEP, EmbeddedSpeech
 from engine.errors import MissingWeightsError, VoxlensError
+from engine.live import circumstances
 from engine.locations import cache_folder
 from engine.progress import Progress
 from engine.study.cache import Arrays, cache_key, open_cache
 from engine.study.recordings import Recording
 from engine.study.store.audio_files import checksum_of
-from engine.workflows.listening import Keys, listen
+from engine.workflows.listening import CircumstancesPart, Keys, listen
 from engine.workflows.readiness import prepare_encoders
 
 # Raise it when a change to decoding, level or segmentation moves windows. A test pins them to it.
@@ -48,17 +50,21 @@ def analyse(
     progress: Progress,
     *,
     with_traits: bool = False,
+    with_circumstances: bool = False,
 ) -> list[Analysis]:
     """One for each recording. A bad file spoils only its own, unless every file is bad."""
     files = file_checksums(recordings, progress)
+    extra = [CircumstancesPart(None, recipe.windows)] if with_circumstances else []
     try:
-        parts = [_part_settings(part) for part in parts_of(recipe)]
+        parts = [*parts_of(recipe), *extra]
+        identities = [_part_settings(part) for part in parts]
     except MissingWeightsError:
         # Some encoders know what they are only once their files are here.
         prepare_encoders([recipe], progress)
-        parts = [_part_settings(part) for part in parts_of(recipe)]
+        parts = [*parts_of(recipe), *extra]
+        identities = [_part_settings(part) for part in parts]
     shared = front_end()
-    settings = [[*shared, *own] for own in (*parts, ["traits", traits.DEFINITION])]
+    settings = [[*shared, *own] for own in (*identities, ["traits", traits.DEFINITION])]
     analyses = [
         Analysis(unreadable=each.obstacle) if each.obstacle else files[each.path]
         for each in recordings
@@ -71,6 +77,7 @@ def analyse(
                 each.start,
                 each.end,
                 *([] if each.within is None else [each.within]),
+                *([] if each.room is None else [each.room, simulated_rooms.DEFINITION]),
             )
             *speech, measures = (cache_key(*source, own) for own in settings)
             keys_by_cache[each.cache][index] = Keys(
@@ -78,13 +85,13 @@ def analyse(
             )
     for folder, keys in keys_by_cache.items():
         wanted = {pair: recordings[index] for index, pair in keys.items()}
-        found, failures = _fetch(folder or cache_folder(), wanted, recipe, progress)
+        found, failures = _fetch(folder or cache_folder(), wanted, recipe, parts, progress)
         for index, pair in keys.items():
             analyses[index] = (
                 Analysis(unreadable=failures[pair])
                 if pair in failures
                 else Analysis(
-                    combined(recipe, [EmbeddedSpeech.from_arrays(found[k]) for k in pair.speech]),
+                    _speech(recipe, [found[key] for key in pair.speech], with_circumstances),
                     analyses[index].checksum,
                     traits=Traits.from_arrays(found[pair.traits]) if pair.traits else None,
                 )
@@ -95,8 +102,27 @@ def analyse(
     return analyses
 
 
+def analyse_for(
+    model: Model, recordings: Sequence[Recording], progress: Progress
+) -> list[Analysis]:
+    """With all that scoring them with this model needs."""
+    card = model.card
+    return analyse(recordings, card.recipe, progress, with_circumstances=card.needs_baseline)
+
+
+def _speech(recipe: Recipe, entries: list[Arrays], with_circumstances: bool) -> EmbeddedSpeech:
+    parts = [EmbeddedSpeech.from_arrays(arrays) for arrays in entries]
+    if not with_circumstances:
+        return combined(recipe, parts)
+    return replace(combined(recipe, parts[:-1]), circumstances=parts[-1].embeddings)
+
+
 def _fetch(
-    folder: Path, wanted: dict[Keys, Recording], recipe: Recipe, progress: Progress
+    folder: Path,
+    wanted: dict[Keys, Recording],
+    recipe: Recipe,
+    parts: list[Part],
+    progress: Progress,
 ) -> tuple[dict[bytes, Arrays], dict[Keys, str]]:
     """From the cache, or else computed and kept there; and why any could not be."""
     failures: dict[Keys, str] = {}
@@ -104,7 +130,7 @@ def _fetch(
         keys = (key for pair in wanted for key in pair.wanted())
         found = {key: arrays for key in keys if (arrays := cache.get(key)) is not None}
         missing = {pair: each for pair, each in wanted.items() if not found.keys() >= pair.wanted()}
-        for entries in listen(missing, set(found), recipe, failures, progress):
+        for entries in listen(missing, set(found), recipe, parts, failures, progress):
             cache.put(entries)
             found |= entries
     return found, failures
@@ -122,6 +148,7 @@ def _part_settings(part: Part) -> list[object]:
         [part.encoder.identity] if part.encoder else [],
         best_device(),
         *([f"frames of {FRAME_STEP}"] if part.framewise else []),
+        *([circumstances.identity()] if isinstance(part, CircumstancesPart) else []),
     ]
 
 

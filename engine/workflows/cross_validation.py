@@ -74,6 +74,7 @@ class CrossValidation:
                 (self.speakers if self.people is None else self.people)[owners],
                 self.seed,
                 None if self.development is None else self.development[owners],
+                owners,
             )
             found = self.head.predict(parameters, testing.features, self.target, layout)
             scores[tested] = testing.by_recording(

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.examples import Examples, stacked
+from engine.classifiers.examples import Examples
 from engine.classifiers.features import features_of
 from engine.classifiers.frames import Frames
 from engine.classifiers.protocol import Features
@@ -17,10 +17,11 @@ from engine.errors import VoxlensError
 from engine.evaluation.target import Target, TargetKind
 from engine.files import PathLike
 from engine.live.baseline import Baseline, baseline_of
+from engine.live.scoring import ROOM_CHANGED, in_the_same_room
 from engine.progress import Progress
 from engine.study.categories import first_conflict
 from engine.study.cohort import Cohort, read_cohort
-from engine.study.recordings import Columns, Recording, recordings_in
+from engine.study.recordings import Columns, Recording, baselines_for, recordings_in
 from engine.study.row_choice import Conditions, rows_where
 from engine.study.study_tables import read_table_or_study
 from engine.workflows.analysis import Analysis, analyse
@@ -50,25 +51,6 @@ class HeardCohort:
             ]
         )
 
-    def training_examples(self, seed: int) -> Examples:
-        """If the recipe draws baselines, each row against several: one alone has quirks."""
-        plan = self.recipe.baseline
-        if plan is None:
-            return self.examples()
-        recordings = []
-        for row in self.cohort.kept:
-            others = self._other_calm_rows(row)
-            random = np.random.default_rng([seed, *self.analyses[row].checksum[:8]])
-            drawn = [
-                self._baseline_from(random.permutation(others)[: plan.recordings])
-                for _ in range(plan.draws)
-            ]
-            usable = [each for each in drawn if not each.obstacle] or [self._baseline_from(others)]
-            features = stacked([self._features(row, baseline) for baseline in usable])
-            shares = np.tile(self.analyses[row].speech.weights, len(usable)) / len(usable)
-            recordings.append((features, shares))
-        return Examples.of(recordings)
-
     def with_calm_rows_as_baselines(self, count: int, seed: int) -> "HeardCohort":
         """Set aside `count` calm recordings of each speaker, as a lab would record a baseline."""
         is_baseline = np.zeros(len(self.recordings), dtype=np.bool_)
@@ -78,13 +60,36 @@ class HeardCohort:
         return replace(self, cohort=replace(self.cohort, is_baseline=is_baseline))
 
     def baseline(self, row: int) -> Baseline:
-        return self._baselines.get(self.cohort.speakers[row], Baseline())
+        rows = tuple(self.baseline_rows(row))
+        if rows not in self._baselines:
+            self._baselines[rows] = self._baseline_from(rows)
+        return self._baselines[rows]
+
+    def baseline_rows(self, row: int) -> list[int]:
+        own = self._marked_rows.get(self.cohort.speakers[row], [])
+        calm = [self.recordings[each] for each in own]
+        return [own[place] for place in baselines_for(self.recordings[row], calm)]
+
+    def other_calm_rows(self, row: int) -> list[int]:
+        return [other for other in self._calm_rows[self.cohort.speakers[row]] if other != row]
+
+    def in_their_baselines_rooms(self) -> "HeardCohort":
+        """Less what a finished model gives no score for, since the room changed."""
+        analyses, changed = list(self.analyses), []
+        for row in self.cohort.kept:
+            if not (baseline := self.baseline(row)).obstacle:
+                speech = in_the_same_room(analyses[row].speech, baseline)
+                if len(speech):
+                    analyses[row] = replace(analyses[row], speech=speech)
+                else:
+                    changed.append(row)
+        return replace(self, analyses=analyses).excluding(changed, ROOM_CHANGED)
 
     def without_unscorable(self, *, drawing: bool = False) -> "HeardCohort":
         """Leaves out rows that need a baseline and have none, nor, if `drawing`, any to draw."""
         kept = self.cohort.kept.tolist() if self.relative else []
         baselines = [
-            self._baseline_from(self._other_calm_rows(row)) if drawing else self.baseline(row)
+            self._baseline_from(self.other_calm_rows(row)) if drawing else self.baseline(row)
             for row in kept
         ]
         heard = self.excluding(kept, [baseline.obstacle for baseline in baselines])
@@ -99,13 +104,13 @@ class HeardCohort:
             self.cohort.is_baseline | (audible & (self.cohort.labels == 0))
         )
 
-    def _other_calm_rows(self, row: int) -> list[int]:
-        return [other for other in self._calm_rows[self.cohort.speakers[row]] if other != row]
+    @cached_property
+    def _marked_rows(self) -> dict[str, list[int]]:
+        return self._rows_by_speaker(self.cohort.is_baseline)
 
     @cached_property
-    def _baselines(self) -> dict[str, Baseline]:
-        rows = self._rows_by_speaker(self.cohort.is_baseline)
-        return {speaker: self._baseline_from(own) for speaker, own in rows.items()}
+    def _baselines(self) -> dict[tuple[int, ...], Baseline]:
+        return {}
 
     def _baseline_from(self, rows: Iterable[int]) -> Baseline:
         return baseline_of([self.analyses[row].speech for row in rows])
@@ -158,6 +163,7 @@ def hear(
     progress: Progress,
     *,
     with_traits: bool = False,
+    as_finished_model: bool = False,
 ) -> HeardCohort:
     if recipe.baseline and cohort.target.kind is not TargetKind.BINARY:
         raise VoxlensError(
@@ -166,18 +172,16 @@ def hear(
         )
     calm = np.flatnonzero(cohort.is_baseline & (cohort.reasons == "") & relative)
     needed = [*cohort.kept, *calm]
-    found = dict(
-        zip(
-            needed,
-            analyse([recordings[i] for i in needed], recipe, progress, with_traits=with_traits),
-            strict=True,
-        )
-    )
+    checked = relative and as_finished_model
+    chosen = [recordings[row] for row in needed]
+    made = analyse(chosen, recipe, progress, with_traits=with_traits, with_circumstances=checked)
+    found = dict(zip(needed, made, strict=True))
     cohort = cohort.excluding(cohort.kept, [found[row].obstacle for row in cohort.kept])
     cohort = cohort.excluding(calm, [found[row].unreadable for row in calm])
     cohort.check_two_classes()
     analyses = [found.get(row, Analysis()) for row in range(len(recordings))]
-    return HeardCohort(cohort, recordings, analyses, recipe, relative)
+    heard = HeardCohort(cohort, recordings, analyses, recipe, relative)
+    return heard.in_their_baselines_rooms() if checked else heard
 
 
 def _without_repeats(cohort: Cohort, recordings: list[Recording]) -> Cohort:

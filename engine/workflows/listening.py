@@ -1,18 +1,21 @@
 """Decoding, cutting and embedding the recordings that the cache lacks."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.audio.decoding import UnreadableAudioError, read_audio
 from engine.audio.samples import SPEECH_RATE
+from engine.audio.simulated_rooms import in_room
 from engine.audio.traits import Traits, measure_traits
-from engine.classifiers.features import parts_of
+from engine.classifiers.features import Part
 from engine.classifiers.recipe import Recipe
 from engine.classifiers.recipe_tables import WindowSettings
 from engine.encoders.device import best_device
+from engine.encoders.embedded import EmbeddedSpeech, embed_windows
+from engine.live.circumstances import circumstances_of
 from engine.parallel import map_on_cores
 from engine.progress import Progress
 from engine.segmentation.one_speaker import keep_only, spans_at
@@ -37,6 +40,14 @@ class Keys(NamedTuple):
         return {key for key in (*self.speech, self.traits) if key}
 
 
+@dataclass(frozen=True)
+class CircumstancesPart(Part):
+    """The room and the voice, heard and cached as an encoder's embeddings are."""
+
+    def embed(self, windows: Sequence[Window]) -> EmbeddedSpeech:
+        return replace(embed_windows(windows, []), embeddings=circumstances_of(windows))
+
+
 class _Segmented(NamedTuple):
     keys: Keys
     windows: dict[WindowSettings, list[Window]]
@@ -48,11 +59,11 @@ def listen(
     recordings: dict[Keys, Recording],
     cached: set[bytes],
     recipe: Recipe,
+    parts: Sequence[Part],
     failures: dict[Keys, str],
     progress: Progress,
 ) -> Iterator[dict[bytes, Arrays]]:
     """A few recordings at a time, so that an interrupted run keeps most of its work."""
-    parts = parts_of(recipe)
 
     def segment(keys: Keys) -> _Segmented:
         recording = recordings[keys]
@@ -61,6 +72,8 @@ def listen(
         except UnreadableAudioError as error:
             failures[keys] = error.cause
             return _Segmented(keys, {}, None)
+        if recording.room:
+            audio = replace(audio, samples=in_room(audio.samples, recording.room))
         speech = find_speech(audio.samples)
         # The room is what is left of everyone's speech, so it is measured before any is silenced.
         wanted = keys.traits and keys.traits not in cached

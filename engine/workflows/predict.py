@@ -14,8 +14,15 @@ from engine.live.baseline import Baseline, baseline_of
 from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
-from engine.study.recordings import Columns, Inputs, Recording, as_paths, gather_recordings
-from engine.workflows.analysis import Analysis, analyse
+from engine.study.recordings import (
+    Columns,
+    Inputs,
+    Recording,
+    as_paths,
+    baselines_for,
+    gather_recordings,
+)
+from engine.workflows.analysis import Analysis, analyse_for
 from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
@@ -50,7 +57,7 @@ def predict(
         check_outputs([Path(out)], sources + model_file)
     scored, calm = _pair_with_baselines(listed, given, baseline_first)
     needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
-    analyses = dict(zip(needed, analyse(needed, scorer.card.recipe, progress), strict=True))
+    analyses = dict(zip(needed, analyse_for(scorer, needed, progress), strict=True))
     for recording in given:
         if analyses[recording].unreadable:
             raise VoxlensError(f"{recording.path}: {analyses[recording].unreadable}")
@@ -112,7 +119,11 @@ def _pair_with_baselines(
                 "unknown whose baselines they are. Add it, or name it with --speaker-column."
             )
         by_person[_person(recording)].append(recording)
-    return scored, [tuple(by_person[_person(recording)]) for recording in scored]
+    calm = [by_person[_person(recording)] for recording in scored]
+    return scored, [
+        tuple(own[place] for place in baselines_for(recording, own))
+        for recording, own in zip(scored, calm, strict=True)
+    ]
 
 
 def _split_off(

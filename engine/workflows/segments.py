@@ -10,12 +10,12 @@ from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.live.baseline import baseline_of
-from engine.live.scorer import check_gives_one_score
+from engine.live.reading import check_gives_one_score
 from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Recording
 from engine.study.tables import Listing
-from engine.workflows.analysis import analyse
+from engine.workflows.analysis import analyse_for
 from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
@@ -40,7 +40,7 @@ def find_segments(
     recording = Recording(name=str(path), **(vars(listing) if listing else {"path": Path(path)}))
     first, last = baseline or (np.inf, np.inf)
     calm = [replace(recording, start=max(0, first), end=last)] if baseline else []
-    whole, *calm_analyses = analyse([recording, *calm], scorer.card.recipe, progress)
+    whole, *calm_analyses = analyse_for(scorer, [recording, *calm], progress)
     reference = baseline_of([analysis.speech for analysis in calm_analyses])
     segments = by_window([Stretch(recording, whole)]) if len(whole.speech) else []
     times = identity_columns([each.recording for each in segments], timed=True)[["start", "end"]]

@@ -20,12 +20,13 @@ from engine.progress import Progress, ignore_progress
 from engine.study.cohort import Cohort
 from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.fold_columns import choose_folds, development_rows, usual_folds
-from engine.study.recordings import Columns
+from engine.study.recordings import Columns, Recording
 from engine.study.row_choice import Where, conditions_in_words, parse_where
 from engine.workflows.controls_leaks import Leaks, find_leaks, sealed_folds
 from engine.workflows.cross_validation import CrossValidation
 from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.readiness import check_obtainable, prepare_encoders
+from engine.workflows.training_examples import training_examples
 from engine.workflows.unheard_speakers import without_heard_speakers
 
 Scorer = Recipe | Model
@@ -107,10 +108,7 @@ def prepare_testbed(
     check_obtainable(recipes)
 
     listed = without_heard_speakers(cohort, table, scorers, progress)
-    each_heard = [
-        hear(listed, recordings, recipe_of(each), relative, progress, with_traits=True)
-        for (relative, *_), each in ways.items()
-    ]
+    each_heard = [_hear(listed, recordings, each, progress) for each in ways.values()]
     heard = _scorable_by_all(each_heard, seed)
     leaks = find_leaks(heard, progress)
     heard, fold_of, people = sealed_folds(heard, leaks, folds, split, seed)
@@ -134,7 +132,7 @@ def run_on(testbed: Testbed, scorer: Scorer, progress: Progress = ignore_progres
     heard, recipe, folds = testbed.heard, recipe_of(scorer), testbed.folds
     relative = _needs_baseline(scorer, testbed.listed)
     if (recipe, relative) != (heard.recipe, heard.relative):
-        own = hear(testbed.listed, heard.recordings, recipe, relative, progress, with_traits=True)
+        own = _hear(testbed.listed, heard.recordings, scorer, progress)
         heard = replace(own, cohort=heard.cohort)
     cohort, examples = heard.cohort, heard.examples()
     speakers, labels = cohort.speakers[cohort.kept], cohort.labels[cohort.kept]
@@ -149,7 +147,7 @@ def run_on(testbed: Testbed, scorer: Scorer, progress: Progress = ignore_progres
         speakers,
         labels,
         folds,
-        heard.training_examples(testbed.seed) if recipe.baseline else examples,
+        training_examples(heard, testbed.seed, progress) if recipe.varies_examples else examples,
         examples,
         layout=layout_of(recipe),
         people=testbed.people,
@@ -160,10 +158,24 @@ def run_on(testbed: Testbed, scorer: Scorer, progress: Progress = ignore_progres
     return Run(scorer, heard, examples, validation.run(progress), validation)
 
 
-def _way(scorer: Scorer, cohort: Cohort) -> tuple[bool, object, object]:
+def _hear(
+    cohort: Cohort, recordings: list[Recording], scorer: Scorer, progress: Progress
+) -> HeardCohort:
+    return hear(
+        cohort,
+        recordings,
+        recipe_of(scorer),
+        _needs_baseline(scorer, cohort),
+        progress,
+        with_traits=True,
+        as_finished_model=isinstance(scorer, Model),
+    )
+
+
+def _way(scorer: Scorer, cohort: Cohort) -> tuple[object, ...]:
     """All that decides which rows it can score. Its encoders and head do not."""
     recipe = recipe_of(scorer)
-    return _needs_baseline(scorer, cohort), recipe.windows, recipe.baseline
+    return type(scorer), _needs_baseline(scorer, cohort), recipe.windows, recipe.baseline
 
 
 def _needs_baseline(scorer: Scorer, cohort: Cohort) -> bool:

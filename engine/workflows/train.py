@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.classifiers.examples import Examples, training_weights
-from engine.classifiers.features import layout_of
+from engine.classifiers.examples import Examples
+from engine.classifiers.fitting import Fitting
 from engine.classifiers.model import Card, Model, file_marks, model_bytes, save_model
 from engine.classifiers.recipe import Recipe, load_recipe
 from engine.classifiers.trial import Trial
@@ -19,6 +19,7 @@ from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
 from engine.workflows.heard_cohort import hear, read_recorded_cohort
 from engine.workflows.readiness import check_obtainable
+from engine.workflows.training_examples import training_examples
 
 RESEARCH_ONLY = "For research only, not for diagnosis."
 
@@ -68,23 +69,15 @@ def train(
     heard = [hear(*each, method, relative, progress) for each in read]
     heard = [each.without_unscorable(drawing=method.baseline is not None) for each in heard]
 
-    progress("Training", 0, 0)
-    examples = Examples.joined([each.training_examples(seed) for each in heard])
+    examples = Examples.joined([training_examples(each, seed, progress) for each in heard])
     labels = np.concatenate([each.cohort.labels[each.cohort.kept] for each in heard])
     # The same id in two tables is two people.
     speakers = np.concatenate(
         [f"{table}/" + each.cohort.speakers[each.cohort.kept] for table, each in enumerate(heard)]
     )
-    weights = training_weights(speakers, labels, learnt)[examples.recording] * examples.share
-    parameters = method.head.fit(
-        examples.features,
-        labels[examples.recording],
-        weights,
-        learnt,
-        layout_of(method),
-        speakers[examples.recording],
-        seed,
-    )
+    progress("Training", 0, 0)
+    fitting = Fitting(method, learnt, examples, labels, speakers, seed)
+    parameters = fitting.parameters()
     card = Card(
         name=name or (method.name if out is None else Path(out).stem),
         notice=notice,
@@ -98,6 +91,7 @@ def train(
         excluded=Counter(reason for each in heard for reason in each.cohort.reasons if reason),
         voxlens_version=version("voxlens"),
         trial=trial,
+        score_spread=fitting.score_spread(),
     )
     checksums = [analysis.checksum for each in heard for analysis in each.analyses]
     model = Model(card, parameters, np.unique(file_marks(filter(None, checksums))))

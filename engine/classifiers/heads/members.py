@@ -2,6 +2,7 @@
 
 from engine.classifiers.heads.boosting import XgboostHead
 from engine.classifiers.heads.cnn import CnnHead
+from engine.classifiers.heads.departure import DepartureHead
 from engine.classifiers.heads.fcn import FcnHead
 from engine.classifiers.heads.forest import ForestHead
 from engine.classifiers.heads.kernel_ridge import KernelRidgeHead
@@ -15,6 +16,7 @@ from engine.classifiers.protocol import Head
 SINGLE_HEADS: dict[str, type[Head]] = {
     "linear": LinearHead,
     "lda": LdaHead,
+    "departure": DepartureHead,
     "svm": SvmHead,
     "kernel-ridge": KernelRidgeHead,
     "forest": ForestHead,

@@ -1,0 +1,74 @@
+"""The room and the voice of each window, which must be the baseline's for a score to hold."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from engine.audio import room_change
+from engine.encoders import voice
+from engine.parallel import map_on_cores
+from engine.segmentation.windows import Window
+from resources import RESOURCES
+
+VOICE_CHECK = RESOURCES / "speaker_encoder" / "voice_check.safetensors"
+ROOM, VOICE = slice(room_change.WIDTH), slice(room_change.WIDTH, None)
+# Raise it when a change here or in the room's profile moves a value. A test pins them to it.
+_DEFINITION = 1
+_MOST_PARTIALS = 4
+# docs/starter-model.md says how these were set.
+_LASTING, _PASSING_S, _LEAST_ALLOWED, _FOR_AGITATION = 0.5, 3.9, 1.2, 2.0
+_SHORTEST_S = 1.2
+
+Circumstances = NDArray[np.float32]
+
+
+def identity() -> str:
+    return f"circumstances-d{_DEFINITION}-{voice.identity()}"
+
+
+def circumstances_of(windows: Sequence[Window]) -> Circumstances:
+    """A row a window."""
+    return np.array([*map_on_cores(_measured, windows)], dtype=np.float32).reshape(
+        -1, room_change.WIDTH + voice.WIDTH
+    )
+
+
+def in_another_room(windows: Circumstances, usual: Circumstances) -> NDArray[np.bool_]:
+    return room_change.room_changed(windows[:, ROOM], usual[ROOM])
+
+
+def is_another_voice(
+    heard: Circumstances,
+    seconds: float,
+    usual: Circumstances,
+    usual_seconds: float,
+    learnt: Path = VOICE_CHECK,
+) -> bool:
+    """Of two means over windows. A brief or an agitated voice is allowed to stray further."""
+    directions = _directions(learnt)
+    change = (heard - usual)[VOICE]
+    distance = np.square(change @ directions["identity"]).sum()
+    agitation = max(0.0, float(change @ directions["agitation"]))
+    allowed = _LASTING + _PASSING_S * (1 / max(seconds, _SHORTEST_S) + 1 / usual_seconds)
+    return bool(distance > max(_LEAST_ALLOWED, allowed) + _FOR_AGITATION * agitation)
+
+
+def _measured(window: Window) -> Circumstances:
+    return np.append(room_change.room_profile(window.samples), _voice(window))
+
+
+def _voice(window: Window) -> NDArray[np.float32]:
+    spoken = window.samples[window.speech] if window.speech.any() else window.samples
+    count = min(_MOST_PARTIALS, max(1, round(len(spoken) / voice.PARTIAL)))
+    starts = np.linspace(0, max(0, len(spoken) - voice.PARTIAL), count).astype(int)
+    partials = [voice.as_partial(spoken[start : start + voice.PARTIAL]) for start in starts]
+    return voice.embed_partials(np.stack(partials)).mean(axis=0)
+
+
+@cache
+def _directions(path: Path) -> dict[str, NDArray[np.float32]]:
+    return load_file(path)
