@@ -99,6 +99,8 @@ class LiveTrace(Plot):
         self.waveform.draw(session.waveform.line(), session.waveform.peak)
         for lane in (self.waveform, self.scores):
             lane.setXRange(end - SHOWN_S, end, padding=0)
+        # Left until painting, moving the lanes would ask for a second paint.
+        self.scene().prepareForPaint()
 
     def show_readings(self, session: LiveSession) -> None:
         readings, log = session.readings, session.take.log
