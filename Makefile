@@ -8,7 +8,8 @@ run: install
 
 test: install
 	packaging/install-system-packages.sh test
-	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/pytest
+	$(BIN)/pip install --quiet --editable '.[opensmile]'
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -19,6 +20,7 @@ lint: .venv/installed
 # The window opens without the weights, and says how to get them.
 install: .venv/installed
 	-$(BIN)/voxlens models get whisper-tiny
+	-$(BIN)/voxlens models get whisper-tiny@1-3
 
 system:
 	packaging/install-system-packages.sh run

@@ -31,6 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(recordings.predict)
+app.command()(recordings.replay)
 app.command()(cohorts.evaluate)
 app.command()(cohorts.audit)
 app.command()(cohorts.plan)

@@ -2,37 +2,41 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from engine.cli import options
 from engine.cli.console import remark, showing_progress
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+Baseline = Annotated[
+    list[Path] | None,
+    Option(metavar="AUDIO", help="The speaker's calm voice, about 10 s in all. Repeatable."),
+]
+ModelFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Default: the starter, which learnt from acted emotion."),
+]
+CsvFile = Annotated[Path | None, Option(metavar="FILE.csv", help="Default: standard output.")]
+
 
 def predict(
     inputs: options.Inputs,
-    baseline: Annotated[
-        list[Path] | None,
-        Option(metavar="AUDIO", help="The speaker's calm voice, about 10 s in all. Repeatable."),
-    ] = None,
+    baseline: Baseline = None,
     baseline_first: Annotated[
         float | None,
         Option(metavar="SECONDS", help="Take the start of each recording as its calm baseline."),
     ] = None,
-    model: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Default: the starter, which learnt from acted emotion."),
-    ] = None,
+    model: ModelFile = None,
     windows: options.Windows = False,
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
-    out: Annotated[
-        Path | None, Option(metavar="FILE.csv", help="Default: standard output.")
-    ] = None,
+    out: CsvFile = None,
 ) -> None:
     """Score recordings from 0 to 1, or say why there is no score."""
-    from engine.reports.spreadsheet import csv_text
     from engine.workflows.predict import predict
 
     with showing_progress() as progress:
@@ -48,10 +52,27 @@ def predict(
             progress=progress,
         )
     if out is None:
-        sys.stdout.buffer.write(csv_text(frame).encode(errors="replace"))
-        sys.stdout.flush()
+        _print(frame)
     for column, lead in [("reason", "No score"), ("warning", "Warning")]:
         _summarise(frame[["file", column]].to_numpy().tolist(), lead)
+    remark(frame["notice"][0])
+
+
+def replay(
+    take: Annotated[Path, Argument(help="A take, or any other recording of one person.")],
+    baseline: Baseline = None,
+    model: ModelFile = None,
+    out: CsvFile = None,
+) -> None:
+    """The live trace of a saved take: score, pitch, loudness and rate each half second."""
+    from engine.workflows.trace import replay
+
+    with showing_progress() as progress:
+        frame = replay(take, baseline=baseline or (), model=model, out=out, progress=progress)
+    if out is None:
+        _print(frame)
+    if frame["score"].isna().all():
+        remark(f"No score: {frame['reason'].mode()[0]}")
     remark(frame["notice"][0])
 
 
@@ -80,6 +101,13 @@ def embed(
         )
     _summarise(frame[["file", "reason"]].to_numpy().tolist(), "No embedding")
     remark(f"Wrote {len(frame):,} rows to {out}")
+
+
+def _print(frame: "pd.DataFrame") -> None:
+    from engine.reports.spreadsheet import csv_text
+
+    sys.stdout.buffer.write(csv_text(frame).encode(errors="replace"))
+    sys.stdout.flush()
 
 
 def _summarise(remarks: list[list[str]], lead: str) -> None:

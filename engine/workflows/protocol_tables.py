@@ -12,7 +12,7 @@ from engine.audio.samples import SPEECH_RATE
 from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
-from engine.live.reading import HOP, window_length
+from engine.live.reading import HOP
 from engine.phrases import counted
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
@@ -20,13 +20,11 @@ from engine.study.store.study import Study
 from engine.text import read_bytes
 from engine.workflows.protocol_records import Record, Row, records_of, utc
 from engine.workflows.protocol_traces import Trace, markers_of, traces_of
+from engine.workflows.trace import DELIVERY_COLUMNS, SCORE_COLUMNS, USUAL_COLUMNS, trace_table
 
 _WHOSE = ["participant", "visit", "step", "task", "condition", "position", "attempt", "counts"]
 _WHOSE += ["usable", "file"]
-_SCORE = ["score", "low", "high"]
-_VOICE = ["pitch_hz", "loudness_db", "rate"]
-_USUAL = [f"baseline_{name}" for name in _VOICE]
-_MEASURES = [*_SCORE, "reason", "warning", *_VOICE, *_USUAL, "markers"]
+_MEASURES = [*SCORE_COLUMNS, "reason", "warning", *DELIVERY_COLUMNS, *USUAL_COLUMNS, "markers"]
 _COLUMNS = {
     "windows": [*_WHOSE, "start", "end", "start_utc", "end_utc", *_MEASURES, "lost_s"],
     "steps": [*_WHOSE, "start_utc", "end_utc", "seconds", *_MEASURES, "windows", "scored_windows"],
@@ -60,13 +58,13 @@ def tidy_tables(
     if not records and not study.recordings.all():
         raise VoxlensError(f"{study.folder}: The study has no recordings yet. Run a protocol.")
     takes = {each.attempt.recording: each for each in records if each.attempt.recording}
-    marked, window_s = markers_of(study), window_length(scorer) / SPEECH_RATE
+    marked = markers_of(study)
     windows, steps, markers = [], [], list[Row]()
     for trace in traces_of(study, scorer, progress):
         recording, record = trace.recording, takes.get(trace.recording.id)
         whose: Row = {"participant": recording.participant, "visit": recording.visit}
         whose |= {"file": recording.name} | (_identity(record) if record else {})
-        own = _windows(trace, record, marked[recording.id], window_s)
+        own = _windows(trace, record, marked[recording.id], scorer)
         windows.append(own.assign(**whose))
         particulars = record.particulars() if record else {"seconds": recording.duration}
         steps.append(whose | particulars | _over(own, trace) | _listed(marked[recording.id]))
@@ -101,28 +99,21 @@ def _identity(record: Record) -> Row:
     return record.identity() | record.rating_columns()
 
 
-def _windows(
-    trace: Trace, record: Record | None, markers: Markers, window_s: float
-) -> pd.DataFrame:
-    rows: list[Row] = []
-    for reading in trace.readings:
-        start, end = max(0.0, reading.time - window_s), reading.time
-        row: Row = {"start": start, "end": end, "markers": ""}
-        row |= {name: getattr(reading, name) for name in [*_SCORE, "reason", "warning"]}
-        row |= {name: getattr(reading.delivery, name) for name in _VOICE}
-        row |= {f"baseline_{name}": getattr(reading.usual, name) for name in _VOICE}
-        if record:
-            facts = record.attempt.facts
-            lost = sum(max(0.0, min(end, last) - max(start, first)) for first, last in facts.gaps)
-            row |= {"start_utc": utc(facts.started, start), "end_utc": utc(facts.started, end)}
-            row |= {"lost_s": lost}
-        rows.append(row)
+def _windows(trace: Trace, record: Record | None, markers: Markers, model: Model) -> pd.DataFrame:
+    table = trace_table(trace.readings, model)
+    if record:
+        facts, spans = record.attempt.facts, table[["start", "end"]].to_numpy().tolist()
+        table["start_utc"] = [utc(facts.started, start) for start, _ in spans]
+        table["end_utc"] = [utc(facts.started, end) for _, end in spans]
+        table["lost_s"] = [
+            sum(max(0.0, min(end, last) - max(start, first)) for first, last in facts.gaps)
+            for start, end in spans
+        ]
     # Windows overlap, so a marker goes to the first that holds it, and appears once.
-    for time, text in markers if rows else ():
-        row = rows[min(len(rows), max(1, ceil(time * SPEECH_RATE / HOP))) - 1]
-        row["markers"] = "; ".join(filter(None, [str(row["markers"]), text]))
-    frame = pd.DataFrame(rows, columns=_COLUMNS["windows"][len(_WHOSE) :])
-    return frame.astype(dict.fromkeys([*_SCORE, *_VOICE, *_USUAL], float))
+    texts: list[list[str]] = [[] for _ in trace.readings]
+    for time, text in markers if texts else ():
+        texts[min(len(texts), max(1, ceil(time * SPEECH_RATE / HOP))) - 1].append(text)
+    return table.assign(markers=["; ".join(filter(None, own)) for own in texts])
 
 
 def _over(windows: pd.DataFrame, trace: Trace) -> Row:
@@ -130,8 +121,8 @@ def _over(windows: pd.DataFrame, trace: Trace) -> Row:
     scored = int(windows["score"].count())
     reason = trace.obstacle or _commonest(windows["reason"]) or "It is shorter than one window."
     return {
-        **windows[_SCORE].mean(),
-        **{name: windows[name].dropna().median() for name in _VOICE + _USUAL},
+        **windows[SCORE_COLUMNS].mean(),
+        **{name: windows[name].dropna().median() for name in DELIVERY_COLUMNS + USUAL_COLUMNS},
         "reason": "" if scored else reason,
         "warning": _commonest(windows["warning"]),
         "windows": len(windows),

@@ -9,7 +9,7 @@ from engine.annotations.tiers import SECOND
 from engine.audio.decoding import UnreadableAudioError
 from engine.classifiers.model import Model
 from engine.live.baseline import Baseline
-from engine.live.reading import Reading, check_gives_one_score
+from engine.live.reading import Reading, check_can_score_live
 from engine.live.replay import hear_baseline, replay
 from engine.progress import Progress
 from engine.study.store.protocol_tiers import MARKERS
@@ -30,7 +30,7 @@ class Trace(NamedTuple):
 
 
 def traces_of(study: Study, model: Model, progress: Progress) -> Iterator[Trace]:
-    check_gives_one_score(model)
+    check_can_score_live(model)
     for encoder in model.card.recipe.find_encoders():
         encoder.prepare(progress)
     recordings, done = study.recordings.all(), 0
