@@ -3,7 +3,7 @@
 import numpy as np
 import soxr
 
-from engine.audio.samples import Samples
+from engine.audio.samples import SPEECH_RATE, Samples
 
 
 class Resampler:
@@ -19,3 +19,8 @@ class Resampler:
 
 def resample(samples: Samples, from_rate: int, to_rate: int) -> Samples:
     return Resampler(from_rate, to_rate).feed(samples, last=True)
+
+
+def frame_at(place: int, rate: int) -> int:
+    """The frame at `rate` that a sample at SPEECH_RATE falls in."""
+    return place * rate // SPEECH_RATE

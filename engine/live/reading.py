@@ -1,5 +1,6 @@
 """One point of a trace. It comes from its own window and the baseline, and from nothing else."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -103,11 +104,10 @@ def read_window(
     spans = within(spans, span.end - start if span else 0, len(samples))
     if sum(each.length for each in spans) < SETTLING:
         spans = []
-    if reason := reference.withheld or (baseline.obstacle if model.card.needs_baseline else ""):
-        score = Score(None, reason)
-    else:
-        windows = model.card.recipe.windows.live_window(samples, spans)
-        score = score_speech(model, _embedded(model, windows), baseline)
+    reason = reference.withheld or (baseline.obstacle if model.card.needs_baseline else "")
+    windows = [] if reason else model.card.recipe.windows.live_window(samples, spans)
+    speech, delivery = _heard(model, windows, samples, spans)
+    score = Score(None, reason) if reason else score_speech(model, speech, baseline)
     value = None if score.value is None else float(score.value)
     spread = model.card.score_spread
     low, high = (None, None) if value is None or spread is None else band_around(value, spread)
@@ -121,7 +121,7 @@ def read_window(
         reference.state,
         low,
         high,
-        delivery=measure_delivery(samples, spans),
+        delivery=delivery,
         usual=baseline.delivery,
         baseline_span=reference.seconds,
     )
@@ -129,20 +129,27 @@ def read_window(
 
 def baseline_in(model: Model, stretches: list[Samples]) -> Baseline:
     """From calm stretches at SPEECH_RATE."""
-    recipe = model.card.recipe
     found = [(samples, find_speech(samples)) for samples in stretches]
-    baseline = baseline_of([_embedded(model, recipe.windows.windows_in(*each)) for each in found])
-    if baseline.obstacle:
-        return baseline
-    spoken = np.concatenate([samples[slice(*span)] for samples, spans in found for span in spans])
-    return replace(baseline, delivery=measure_delivery(spoken, [(0, len(spoken))]))
+    windows = [model.card.recipe.windows.windows_in(*each) for each in found]
+    spoken = [samples[slice(*span)] for samples, spans in found for span in spans]
+    joined = np.concatenate([np.zeros(0, dtype=np.float32), *spoken])
+    whole = [Span(0, len(joined))] if spoken else []
+    speech, delivery = _heard(model, [each for own in windows for each in own], joined, whole)
+    baseline = baseline_of([speech] if stretches else [])
+    return baseline if baseline.obstacle else replace(baseline, delivery=delivery)
 
 
-def _embedded(model: Model, windows: list[Window]) -> EmbeddedSpeech:
-    speech = embed_live(model.card.recipe, windows)
-    if model.card.needs_baseline:
-        return replace(speech, circumstances=circumstances_of(windows))
-    return speech
+def _heard(
+    model: Model, windows: list[Window], samples: Samples, spans: list[Span]
+) -> tuple[EmbeddedSpeech, Delivery]:
+    """The encoder takes about as long as all the rest, so they run side by side."""
+    with ThreadPoolExecutor(1) as aside:
+        checked = aside.submit(circumstances_of, windows) if model.card.needs_baseline else None
+        delivery = aside.submit(measure_delivery, samples, spans)
+        speech = embed_live(model.card.recipe, windows)
+        return replace(
+            speech, circumstances=checked.result() if checked else None
+        ), delivery.result()
 
 
 def within(spans: list[Span], start: int, end: int) -> list[Span]:

@@ -1,10 +1,13 @@
 """A saved take's trace, as live scoring gave it."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from engine.audio.decoding import read_audio
-from engine.audio.samples import SPEECH_RATE
+from engine.audio.ranges import AudioRanges
+from engine.audio.resampling import frame_at, resample
+from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.model import Model
 from engine.live.baseline import Baseline
 from engine.live.reading import (
@@ -41,24 +44,28 @@ def replay(
     check_can_score_live(model)
     for encoder in model.card.recipe.find_encoders():
         encoder.prepare(progress)
-    samples = read_audio(path, rate=SPEECH_RATE).samples
-    references = [(0, Reference(baseline or Baseline()))]
-    for times in sorted(baseline_spans):
-        span = Span(*(round(time * SPEECH_RATE) for time in times))
-        references += [
-            (span.start, Reference(Baseline(), withheld=RECORDING_BASELINE)),
-            (span.end, Reference(baseline_in(model, [samples[slice(*span)]]), span)),
-        ]
-    length = window_length(model)
+    with closing(AudioRanges(path)) as take:
+        references = [(0, Reference(baseline or Baseline()))]
+        for times in sorted(baseline_spans):
+            span = Span(*(round(time * SPEECH_RATE) for time in times))
+            references += [
+                (span.start, Reference(Baseline(), withheld=RECORDING_BASELINE)),
+                (span.end, Reference(baseline_in(model, [_between(take, *span)]), span)),
+            ]
 
-    def read(end: int) -> Reading:
-        reference = next(each for since, each in reversed(references) if since < end)
-        window = samples[max(0, end - length) : end]
-        return read_window(model, window, end, reference, end - HOP - SETTLING)
+        def read(end: int) -> Reading:
+            reference = next(each for since, each in reversed(references) if since < end)
+            window = _between(take, end - window_length(model), end)
+            return read_window(model, window, end, reference, end - HOP - SETTLING)
 
-    ends = range(HOP, len(samples) + 1, HOP)
-    readings = []
-    for reading in map_on_cores(read, ends):
-        readings.append(reading)
-        progress("Replaying", len(readings), len(ends))
+        ends = range(HOP, len(take) * SPEECH_RATE // take.rate + 1, HOP)
+        readings = []
+        for reading in map_on_cores(read, ends):
+            readings.append(reading)
+            progress("Replaying", len(readings), len(ends))
     return readings
+
+
+def _between(take: AudioRanges, start: int, end: int) -> Samples:
+    frames = slice(frame_at(max(0, start), take.rate), frame_at(end, take.rate))
+    return resample(take[frames], take.rate, SPEECH_RATE)

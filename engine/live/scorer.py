@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.audio.resampling import Resampler
+from engine.audio.resampling import frame_at, resample
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.model import Model
 from engine.errors import VoxlensError
@@ -38,11 +38,9 @@ class LiveScorer:
         check_can_score_live(model)
         self._model = model
         self._window = window_length(model)
-        self._resampler = Resampler(rate, SPEECH_RATE)
-        # From a whole second on, resampling gives what it gives for the whole take.
-        self._unwanted = -start % rate
-        self._first = self._received = (start + self._unwanted) // rate * SPEECH_RATE
-        self._reported_until = self._first
+        self._rate, self._frames = rate, start
+        self._first = self._reported_until = self._received
+        # At the device's rate: a resampler of streams would hold the newest 40 ms back.
         self._recent = np.zeros(0, dtype=np.float32)
         self._reference = Reference(baseline or Baseline())
         self._calm_since: int | None = None
@@ -54,11 +52,10 @@ class LiveScorer:
 
     def feed(self, samples: Samples) -> list[Reading]:
         """A reading for each half second completed, or the last few when far behind."""
-        wanted, self._unwanted = samples[self._unwanted :], max(0, self._unwanted - len(samples))
-        arrived = self._resampler.feed(np.nan_to_num(wanted, posinf=1, neginf=-1))
-        ends = range((self._received // HOP + 1) * HOP, self._received + len(arrived) + 1, HOP)
-        self._received += len(arrived)
-        kept = self._window if self._calm_since is None else _LONGEST_BASELINE
+        before, self._frames = self._received, self._frames + len(samples)
+        ends = range((before // HOP + 1) * HOP, self._received + 1, HOP)
+        kept = frame_at(self._window if self._calm_since is None else _LONGEST_BASELINE, self._rate)
+        arrived = np.nan_to_num(samples, posinf=1, neginf=-1)
         self._recent = np.concatenate([self._recent[-kept:], arrived])
         return [self._read(end) for end in ends[-_MOST_HOPS_AT_ONCE:]]
 
@@ -69,6 +66,11 @@ class LiveScorer:
         """Accept the baseline early. If it is too short to use, it goes on being recorded."""
         if self._calm_since is not None and (obstacle := self._settle(self._received)):
             raise VoxlensError(obstacle)
+
+    @property
+    def _received(self) -> int:
+        """At SPEECH_RATE, as are all places but `_frames`."""
+        return self._frames * SPEECH_RATE // self._rate
 
     def _settle(self, end: int) -> str:
         span = Span(max(self._calm_since or 0, end - _LONGEST_BASELINE), end)
@@ -82,7 +84,7 @@ class LiveScorer:
         if self._calm_since is not None:
             reference = Reference(Baseline(), withheld=RECORDING_BASELINE)
         # A window that lacks its beginning would not score as it does when the take is replayed.
-        elif self._first and end - self._window <= self._first and not self.baseline.obstacle:
+        elif self._first and end - self._window < self._first and not self.baseline.obstacle:
             reference = replace(reference, withheld="" if reference.span else STARTING)
         samples = self._between(end - self._window, end)
         reading = read_window(self._model, samples, end, reference, self._reported_until)
@@ -107,5 +109,6 @@ class LiveScorer:
         )
 
     def _between(self, start: int, end: int) -> Samples:
-        first = self._received - len(self._recent)
-        return self._recent[max(0, start - first) : max(0, end - first)]
+        dropped = self._frames - len(self._recent)
+        first, last = (max(0, frame_at(place, self._rate) - dropped) for place in (start, end))
+        return resample(self._recent[first:last], self._rate, SPEECH_RATE)
