@@ -19,8 +19,8 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from engine.encoders.byols_network import CvT, load_network
-from engine.encoders.byols_shape import read_shape
+from engine.encoders.networks.byols import CvT, load_network
+from engine.encoders.networks.byols_shape import read_shape
 from engine.progress import ignore_progress
 from engine.study.recordings import Columns, gather_recordings
 from engine.workflows.encoder_training import finetune, pretrain

@@ -9,7 +9,7 @@ from math import prod
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from engine.encoders.own_checkpoints import FOLDER
+from engine.encoders.sources.own_checkpoints import FOLDER
 from engine.errors import VoxlensError
 from engine.text import decode, folded, read_bytes
 from resources import RESOURCES

@@ -45,7 +45,7 @@ def pretrain(
     seed: options.Seed = 0,
 ) -> None:
     """Train a Hybrid BYOL-S/CvT from scratch, on speech with no labels."""
-    from engine.encoders.byols_weights import OWN_NAME
+    from engine.encoders.sources.byols import OWN_NAME
     from engine.workflows.encoder_training import pretrain
 
     with showing_progress() as progress:

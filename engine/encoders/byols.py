@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE
-from engine.encoders.batching import batches_by_length, even_pieces
-from engine.encoders.byols_shape import ByolsShape, read_shape
-from engine.encoders.byols_weights import OWN_NAME, PublishedByols
 from engine.encoders.device import best_device
-from engine.encoders.own_checkpoints import FolderCheckpoint
-from engine.encoders.runtimes import Runtime, TorchRuntime
+from engine.encoders.networks.batching import batches_by_length, even_pieces
+from engine.encoders.networks.byols_shape import ByolsShape, read_shape
+from engine.encoders.networks.runtimes import Runtime, TorchRuntime
+from engine.encoders.sources.byols import OWN_NAME, PublishedByols
+from engine.encoders.sources.own_checkpoints import FolderCheckpoint
 from engine.encoders.training.added import AddedCheckpoint
 from engine.encoders.training.folder import PRETRAINED, WEIGHTS, described, heard_in
 from engine.encoders.weights import sha256_of
@@ -138,13 +138,13 @@ def holds_byols(checkpoint: FolderCheckpoint) -> bool:
 @lru_cache(maxsize=2)
 def _runtime(weights: Path, shape: ByolsShape, identity: str) -> Runtime:
     """Kept by its identity too, so that weights which are replaced are loaded again."""
-    from engine.encoders.byols_network import load_network
+    from engine.encoders.networks.byols import load_network
 
     return TorchRuntime(load_network(weights, shape), best_device())
 
 
 def _check(folder: Path) -> None:
-    from engine.encoders.byols_network import load_network
+    from engine.encoders.networks.byols import load_network
 
     load_network(folder / WEIGHTS, read_shape(folder))
 

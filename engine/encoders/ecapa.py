@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def _load(checkpoint: Path) -> "torch.nn.Module":
-    from engine.encoders.speaker_networks import ecapa
+    from engine.encoders.networks.speakers import ecapa
 
     return ecapa(checkpoint)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.encoders.layers import Layers
-from engine.encoders.model_folder import ModelFolder
-from engine.encoders.own_checkpoints import OwnEncoder
+from engine.encoders.sources.model_folder import ModelFolder
+from engine.encoders.sources.own_checkpoints import OwnEncoder
 from engine.encoders.training.added import AddedCheckpoint
 from engine.encoders.training.folder import FINETUNED, WEIGHTS
 

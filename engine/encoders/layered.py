@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.encoders.architectures import speech_frames
-from engine.encoders.batching import batches_by_length, even_pieces
-from engine.encoders.checkpoints import Checkpoint
 from engine.encoders.device import best_device
 from engine.encoders.layers import Layers, as_ranges
-from engine.encoders.runtimes import OnnxRuntime, Runtime, TorchRuntime, export_graph
+from engine.encoders.networks.architectures import speech_frames
+from engine.encoders.networks.batching import batches_by_length, even_pieces
+from engine.encoders.networks.runtimes import OnnxRuntime, Runtime, TorchRuntime, export_graph
+from engine.encoders.sources.checkpoints import Checkpoint
 from engine.errors import MissingWeightsError
 from engine.locations import weights_folder
 from engine.progress import Progress, ignore_progress

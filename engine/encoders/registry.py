@@ -14,9 +14,15 @@ from engine.encoders.ecapa import ECAPA
 from engine.encoders.emohubert import EMOHUBERT
 from engine.encoders.layered import LayeredEncoder
 from engine.encoders.layers import Layers, parse_layers
-from engine.encoders.own_checkpoints import FOLDER, HUB, FolderCheckpoint, HubCheckpoint, OwnEncoder
 from engine.encoders.protocol import Encoder
 from engine.encoders.resemblyzer import RESEMBLYZER
+from engine.encoders.sources.own_checkpoints import (
+    FOLDER,
+    HUB,
+    FolderCheckpoint,
+    HubCheckpoint,
+    OwnEncoder,
+)
 from engine.encoders.trillsson import TRILLSSON4
 from engine.encoders.voice_measures import VOICE_MEASURES
 from engine.encoders.weights import PublishedModel

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.audio.spectra import power_spectra
 from engine.encoders import voice
-from engine.encoders.included import Included
 from engine.encoders.protocol import PooledOnly
+from engine.encoders.sources.included import Included
 from engine.parallel import map_on_cores
 from engine.progress import Progress
 from engine.segmentation.windows import Window

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE
-from engine.encoders.included import Extra, Included, require
+from engine.encoders.sources.included import Extra, Included, require
 from engine.progress import Progress
 from engine.segmentation.windows import Window
 

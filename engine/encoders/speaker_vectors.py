@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.encoders.batching import batches_by_length, even_pieces
 from engine.encoders.device import best_device
+from engine.encoders.networks.batching import batches_by_length, even_pieces
+from engine.encoders.networks.runtimes import TorchRuntime
 from engine.encoders.protocol import PooledOnly
-from engine.encoders.runtimes import TorchRuntime
 from engine.encoders.weights import PublishedWeights
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.windows import Window

@@ -10,7 +10,7 @@ from engine.errors import VoxlensError
 from engine.progress import Progress
 
 if TYPE_CHECKING:
-    from engine.encoders.transcriber_network import WhisperNetwork
+    from engine.encoders.networks.transcriber import WhisperNetwork
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Transcriber:
         """Not kept, since it holds up to a gigabyte and loads in a moment."""
         folder = self.weights.fetch(progress).parent
         progress("Starting the transcriber", 0, 0)
-        from engine.encoders.transcriber_network import WhisperNetwork
+        from engine.encoders.networks.transcriber import WhisperNetwork
 
         return WhisperNetwork(folder, best_device())
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.encoders.batching import even_pieces
-from engine.encoders.included import require
+from engine.encoders.networks.batching import even_pieces
 from engine.encoders.protocol import PooledOnly
-from engine.encoders.saved_models import SavedModel
+from engine.encoders.sources.included import require
+from engine.encoders.sources.saved_models import SavedModel
 from engine.errors import VoxlensError
 from engine.progress import Progress
 from engine.segmentation.windows import Window

@@ -11,8 +11,8 @@ from engine.audio.prosody import STEP_S, Prosody, measure_prosody
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.audio.spectra import power_spectra
 from engine.audio.voice_quality import harmonicity_db, jitter_and_shimmer
-from engine.encoders.included import Included
 from engine.encoders.protocol import PooledOnly
+from engine.encoders.sources.included import Included
 from engine.progress import Progress
 from engine.segmentation.speech import Span
 from engine.segmentation.windows import Window

@@ -1,9 +1,9 @@
 """The base models of wav2vec2, HuBERT and WavLM, which hear the waveform itself."""
 
-from engine.encoders.architectures import Wav2VecShape
-from engine.encoders.checkpoints import PublishedCheckpoint
 from engine.encoders.layered import LayeredEncoder
-from engine.encoders.model_folder import CONFIG, PREPROCESSOR
+from engine.encoders.networks.architectures import Wav2VecShape
+from engine.encoders.sources.checkpoints import PublishedCheckpoint
+from engine.encoders.sources.model_folder import CONFIG, PREPROCESSOR
 
 WAV2VEC2 = LayeredEncoder(
     PublishedCheckpoint(

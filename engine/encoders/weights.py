@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
-from engine.encoders.downloads import MEGABYTE, cause_of, download
+from engine.encoders.sources.downloads import MEGABYTE, cause_of, download
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.files import replacing
 from engine.locations import weights_folder

@@ -1,8 +1,8 @@
 """Whisper's encoder, cut short: its early blocks carry the voice, its late ones the words."""
 
-from engine.encoders.architectures import WhisperShape
-from engine.encoders.checkpoints import PublishedCheckpoint
 from engine.encoders.layered import LayeredEncoder
+from engine.encoders.networks.architectures import WhisperShape
+from engine.encoders.sources.checkpoints import PublishedCheckpoint
 
 
 def _whisper(

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from engine.classifiers.recipe import load_recipe
 from engine.encoders.embedded import NO_SPEECH, EmbeddedSpeech
-from engine.encoders.included import require
 from engine.encoders.protocol import Encoder, NamedColumns
 from engine.encoders.registry import DEFAULT_ENCODER, encoder_name, find_encoder
+from engine.encoders.sources.included import require
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs, replacing
 from engine.progress import Progress, ignore_progress

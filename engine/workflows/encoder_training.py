@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.encoders.architectures import Wav2VecShape
-from engine.encoders.byols_shape import ByolsShape
-from engine.encoders.byols_spectra import log_mel
 from engine.encoders.layered import LayeredEncoder
-from engine.encoders.own_checkpoints import FolderCheckpoint
+from engine.encoders.networks.architectures import Wav2VecShape
+from engine.encoders.networks.byols_shape import ByolsShape
+from engine.encoders.networks.byols_spectra import log_mel
 from engine.encoders.registry import find_encoder
+from engine.encoders.sources.own_checkpoints import FolderCheckpoint
 from engine.encoders.training.clips import Clip
 from engine.encoders.training.folder import FINETUNED, PRETRAINED, Options
 from engine.errors import VoxlensError

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from engine.encoders.included import Included
-from engine.encoders.own_checkpoints import FOLDER, fetched_from_hub
 from engine.encoders.registry import (
     DEFAULT_ENCODER,
     PUBLISHED_MODELS,
@@ -13,6 +11,8 @@ from engine.encoders.registry import (
     encoder_name,
     find_published_model,
 )
+from engine.encoders.sources.included import Included
+from engine.encoders.sources.own_checkpoints import FOLDER, fetched_from_hub
 from engine.encoders.weights import Need
 from engine.errors import VoxlensError
 from engine.files import PathLike

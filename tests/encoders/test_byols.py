@@ -7,8 +7,8 @@ import torch
 import torchaudio
 
 from engine.encoders.byols import BYOLS, PublishedHybridByols
-from engine.encoders.byols_spectra import log_mel
-from engine.encoders.byols_weights import PublishedByols
+from engine.encoders.networks.byols_spectra import log_mel
+from engine.encoders.sources.byols import PublishedByols
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.segmentation.speech import Span
 from engine.segmentation.windows import Window

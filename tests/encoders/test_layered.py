@@ -11,7 +11,8 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from engine.encoders import layered, wav2vec, wav2vec_network, whisper
+from engine.encoders import layered, wav2vec, whisper
+from engine.encoders.networks.wav2vec import ShortWav2Vec
 from engine.encoders.registry import find_encoder
 from engine.encoders.training.folder import write_heard
 from engine.errors import MissingWeightsError, VoxlensError
@@ -196,7 +197,7 @@ def test_damaged_or_missing_files_are_refused(folder):
 def test_the_base_models_have_the_published_layout(encoder, kind):
     with torch.device("meta"):
         theirs = getattr(transformers, f"{kind}Model")(getattr(transformers, f"{kind}Config")())
-        ours = wav2vec_network.ShortWav2Vec(encoder.weights.shape, 12)
+        ours = ShortWav2Vec(encoder.weights.shape, 12)
     shapes = [
         sorted(tuple(each.shape) for name, each in model.state_dict().items() if "mask" not in name)
         for model in (theirs, ours)

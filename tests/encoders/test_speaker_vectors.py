@@ -15,8 +15,9 @@ from speechbrain.lobes.models.ECAPA_TDNN import ECAPA_TDNN
 from speechbrain.lobes.models.Xvector import Xvector
 from speechbrain.processing.features import InputNormalization
 
-from engine.encoders import speaker_networks, speaker_vectors, speakers
+from engine.encoders import speaker_vectors, speakers
 from engine.encoders.ecapa import ECAPA
+from engine.encoders.networks import speakers as speaker_networks
 from engine.encoders.weights import sha256_of
 from engine.encoders.xvector import XVECTOR
 from engine.errors import VoxlensError

@@ -15,9 +15,9 @@ import transformers
 from filelock import FileLock
 
 from engine.classifiers.model import file_marks
-from engine.encoders.model_folder import ModelFolder
+from engine.encoders.networks.runtimes import TorchRuntime
 from engine.encoders.registry import find_encoder
-from engine.encoders.runtimes import TorchRuntime
+from engine.encoders.sources.model_folder import ModelFolder
 from engine.encoders.training.augmentations import mixed
 from engine.encoders.training.clips import Split, even_batches
 from engine.encoders.training.finetuning import Finetuning
@@ -265,7 +265,7 @@ def test_a_folder_trains_without_validation_and_bad_files_are_named(emodb, tmp_p
 
 
 def test_a_wrong_request_is_refused_before_any_work(room, tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.encoders.included.find_spec", lambda module: None)
+    monkeypatch.setattr("engine.encoders.sources.included.find_spec", lambda module: None)
     table, out = room / "four.csv", tmp_path / "out"
     for options, words in [
         ({"alpha": 2}, "pip install opensmile.*--alpha 0"),

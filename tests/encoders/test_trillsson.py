@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from engine.encoders.saved_models import unpack
+from engine.encoders.sources.saved_models import unpack
 from engine.encoders.trillsson import TRILLSSON4
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.workflows.weights import add_weights, describe_weights, fetch_weights

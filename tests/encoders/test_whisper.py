@@ -10,8 +10,8 @@ from transformers import WhisperConfig, WhisperFeatureExtractor
 from transformers.models.whisper.modeling_whisper import WhisperEncoder
 
 from engine.encoders import layered
-from engine.encoders.batching import batches_by_length
-from engine.encoders.runtimes import TorchRuntime
+from engine.encoders.networks.batching import batches_by_length
+from engine.encoders.networks.runtimes import TorchRuntime
 from engine.encoders.whisper import TINY
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech

@@ -20,9 +20,9 @@ import torch
 
 from engine.classifiers.recipe import expand_recipes
 from engine.encoders.byols import PublishedHybridByols
-from engine.encoders.byols_shape import ByolsShape
-from engine.encoders.byols_weights import PublishedByols
+from engine.encoders.networks.byols_shape import ByolsShape
 from engine.encoders.registry import ENCODERS
+from engine.encoders.sources.byols import PublishedByols
 from engine.encoders.weights import sha256_of
 from engine.study.recordings import Columns
 from engine.workflows import testbed

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.encoders.model_folder import ModelFolder
-from engine.encoders.own_checkpoints import FolderCheckpoint
+from engine.encoders.sources.model_folder import ModelFolder
+from engine.encoders.sources.own_checkpoints import FolderCheckpoint
 from engine.encoders.training.folder import HEARD, RECORD, described, heard_in, read_record
 from engine.encoders.weights import Need, replacing_folder
 from engine.errors import VoxlensError

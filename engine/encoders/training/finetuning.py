@@ -11,8 +11,8 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.encoders.architectures import Wav2VecShape
-from engine.encoders.model_folder import CONFIG, PREPROCESSOR
+from engine.encoders.networks.architectures import Wav2VecShape
+from engine.encoders.sources.model_folder import CONFIG, PREPROCESSOR
 from engine.encoders.training.clips import Clip, even_batches
 from engine.encoders.training.folder import write_text
 from engine.encoders.training.lesson import Batch, Figures, Lesson

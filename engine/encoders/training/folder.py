@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
-from engine.encoders.model_folder import CONFIG
+from engine.encoders.sources.model_folder import CONFIG
 from engine.errors import VoxlensError
 from engine.files import check_outputs, replacing
 from engine.text import read_bytes

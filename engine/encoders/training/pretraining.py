@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.encoders.byols_network import CvT
-from engine.encoders.byols_shape import ByolsShape
-from engine.encoders.byols_spectra import HOP
-from engine.encoders.model_folder import CONFIG
+from engine.encoders.networks.byols import CvT
+from engine.encoders.networks.byols_shape import ByolsShape
+from engine.encoders.networks.byols_spectra import HOP
+from engine.encoders.sources.model_folder import CONFIG
 from engine.encoders.training.augmentations import view_of
 from engine.encoders.training.clips import Clip, even_batches
 from engine.encoders.training.folder import write_text

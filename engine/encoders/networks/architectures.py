@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, model_validator
 
 from engine.audio.samples import Samples
-from engine.encoders.runtimes import Inputs
+from engine.encoders.networks.runtimes import Inputs
 
 if TYPE_CHECKING:
     import torch
@@ -51,7 +51,7 @@ class WhisperShape(BaseModel, frozen=True):
         return {"samples": samples, "present": present}
 
     def network(self, weights: Path, depth: int) -> "torch.nn.Module":
-        from engine.encoders.whisper_network import load_network
+        from engine.encoders.networks.whisper import load_network
 
         return load_network(weights, self, depth)
 
@@ -116,7 +116,7 @@ class Wav2VecShape(BaseModel, frozen=True):
         return {"samples": np.stack(clips, dtype=np.float32)}
 
     def network(self, weights: Path, depth: int) -> "torch.nn.Module":
-        from engine.encoders.wav2vec_network import load_network
+        from engine.encoders.networks.wav2vec import load_network
 
         return load_network(weights, self, depth)
 

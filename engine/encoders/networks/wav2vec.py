@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.encoders.architectures import Wav2VecShape
-from engine.encoders.attention import Attention
-from engine.encoders.tensors import load_part
+from engine.encoders.networks.architectures import Wav2VecShape
+from engine.encoders.networks.attention import Attention
+from engine.encoders.networks.tensors import load_part
 
 
 class Convolution(nn.Module):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from engine.encoders.architectures import Shape
+from engine.encoders.networks.architectures import Shape
 from engine.encoders.weights import PublishedWeights, Weights
 from engine.progress import Progress
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.encoders.architectures import Shape
-from engine.encoders.hub_models import download_model
 from engine.encoders.layered import LayeredEncoder
-from engine.encoders.model_folder import CONFIG, WEIGHT_NAMES, ModelFolder
+from engine.encoders.networks.architectures import Shape
+from engine.encoders.sources.hub_models import download_model
+from engine.encoders.sources.model_folder import CONFIG, WEIGHT_NAMES, ModelFolder
 from engine.encoders.training.folder import HEARD, described, heard_in
 from engine.encoders.weights import Need, replacing_folder
 from engine.errors import MissingWeightsError, VoxlensError

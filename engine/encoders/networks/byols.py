@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.encoders.byols_shape import ByolsShape, Stage
+from engine.encoders.networks.byols_shape import ByolsShape, Stage
 from engine.errors import VoxlensError
 
 _HEAD_WIDTH = 64

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from engine.encoders.architectures import Shape, Wav2VecShape, WhisperShape
+from engine.encoders.networks.architectures import Shape, Wav2VecShape, WhisperShape
 from engine.encoders.weights import sha256_of
 from engine.errors import VoxlensError
 from engine.text import decode, read_bytes

@@ -12,9 +12,9 @@ from torch.nn import functional
 from transformers.audio_utils import mel_filter_bank
 
 from engine.audio.samples import SPEECH_RATE
-from engine.encoders.architectures import WhisperShape
-from engine.encoders.attention import Attention
-from engine.encoders.tensors import load_part
+from engine.encoders.networks.architectures import WhisperShape
+from engine.encoders.networks.attention import Attention
+from engine.encoders.networks.tensors import load_part
 
 _FFT, _HOP = 400, 160
 _FAR_BELOW = 1e4

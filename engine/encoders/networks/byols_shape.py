@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
 
 from engine.audio.samples import Samples
-from engine.encoders.byols_spectra import BANDS, log_mel
-from engine.encoders.model_folder import CONFIG
+from engine.encoders.networks.byols_spectra import BANDS, log_mel
+from engine.encoders.sources.model_folder import CONFIG
 from engine.errors import VoxlensError
 from engine.text import read_bytes
 

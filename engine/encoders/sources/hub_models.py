@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.encoders.downloads import MEGABYTE, cause_of, download
-from engine.encoders.model_folder import (
+from engine.encoders.sources.downloads import MEGABYTE, cause_of, download
+from engine.encoders.sources.model_folder import (
     CONFIG,
     PREPROCESSOR,
     WEIGHT_NAMES,

@@ -9,7 +9,7 @@ from typing import TypeVar
 import torch
 from safetensors import SafetensorError, safe_open
 
-from engine.encoders.model_folder import weight_files
+from engine.encoders.sources.model_folder import weight_files
 from engine.errors import VoxlensError
 
 Readers = Mapping[str, Callable[[], torch.Tensor]]

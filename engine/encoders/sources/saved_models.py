@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from engine.encoders.included import Extra
+from engine.encoders.sources.included import Extra
 from engine.encoders.weights import Need, replacing_folder, sha256_of
 from engine.errors import VoxlensError
 from engine.locations import weights_folder

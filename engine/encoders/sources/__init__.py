@@ -1,0 +1,1 @@
+"""Where weights come from: the hub, a folder, an archive or an installed package."""
