@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.verdict_simulation import verdicts
 from benchmarks.verdict_simulation.coverage import coverage, shift_alarms
+from benchmarks.verdict_simulation.paired import paired_coverage
 from benchmarks.verdict_simulation.planning import planned_power
 from benchmarks.verdict_simulation.rival import beside_mlconfound
 
@@ -18,6 +19,7 @@ PARTS = {
     "power": partial(verdicts.pass_rates, verdicts.EFFECTS),
     "bands": partial(verdicts.pass_rates, verdicts.BANDS),
     "coverage": coverage,
+    "paired": paired_coverage,
     "shift": shift_alarms,
     "planner": planned_power,
     "mlconfound": beside_mlconfound,

@@ -111,6 +111,24 @@ def simulate(setting: Setting, random: np.random.Generator) -> Simulated:
     return Simulated(cohort, _confounds(setting, traits, speaker, random), traits)
 
 
+def simulate_rivals(
+    setting: Setting, signals: list[float], random: np.random.Generator
+) -> list[ScoredCohort]:
+    """One cohort as several methods score it. Half the variance of their noise is shared."""
+    drawn = simulate(replace(setting, scores="held out"), random)
+    cohort, speaker = drawn.cohort, np.arange(setting.speakers).repeat(setting.clips)
+    shared = _noise(speaker, setting.features, random)
+    rivals = []
+    for signal in signals:
+        heard = (shared + _noise(speaker, setting.features, random)) / np.sqrt(2)
+        heard[:, 0] += signal * cohort.labels
+        if setting.scores == "held out":
+            rivals.append(replace(cohort, scores=_as_scores(setting, heard[:, 0])))
+        else:
+            rivals.append(_cross_validated(setting, cohort, heard.astype(np.float32)))
+    return rivals
+
+
 def _traits(speaker: Floats, random: np.random.Generator) -> Traits:
     count = speaker[-1] + 1
     age = random.uniform(-np.sqrt(3), np.sqrt(3), count)

@@ -70,7 +70,8 @@ class Benchmark:
 
     def estimate(self, metric: str) -> Estimate:
         factor = variance_factor(self.held_out)
-        return estimates({metric: self.mean(metric)}, [metric], self.units, factor)[metric]
+        figures = {metric: self.mean(metric)}
+        return estimates(figures, [metric], self.units, factor, may_be_exact=True)[metric]
 
 
 def by_fold(units: Units) -> list[Units]:

@@ -1,6 +1,7 @@
 """95% intervals from a jackknife over speakers."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from scipy.special import expit, logit, ndtri, stdtrit
@@ -13,6 +14,9 @@ from engine.evaluation.units import Units
 
 Z_95 = float(ndtri(0.975))
 UNKNOWN = Estimate(np.nan, np.nan, np.nan)
+FEWEST_SPEAKERS = 3
+"""Leaving one of two out compares nobody with anybody, so it misses most of the variance."""
+_ROUNDING = 1e-20
 CROSS_VALIDATED_VARIANCE = 2.0
 """Under cross-validation each label also shapes the others' scores, which a jackknife of fixed
 scores cannot see. For a linear model of noise that doubles the variance."""
@@ -32,22 +36,53 @@ def pooled_estimates(cohort: ScoredCohort) -> dict[str, Estimate]:
 
 
 def estimates(
-    figures: dict[str, Jackknife], names: Iterable[str], units: Units, factor: float
+    figures: dict[str, Jackknife],
+    names: Iterable[str],
+    units: Units,
+    factor: float,
+    *,
+    may_be_exact: bool = False,
 ) -> dict[str, Estimate]:
-    """Intervals for the named figures of these units, with the variance times `factor`."""
-    return {name: _estimate(name, figures[name], units, factor) for name in names}
+    """Intervals for the named figures of these units, with the variance times `factor`.
+
+    `may_be_exact` is for a score that can be the same for everybody, and so at chance by design.
+    """
+    return {name: _estimate(name, figures[name], units, factor, may_be_exact) for name in names}
 
 
-def half_width(metric: str, variance: float, units: Units) -> float:
-    """Student's t, with degrees of freedom from the speakers whom the metric rests on."""
+def half_width(metric: str, variance: float, units: Units, among: int = 2) -> float:
+    """Student's t, with degrees of freedom from the speakers whom the metric rests on.
+
+    A difference between two `among` more takes the studentised range, to hold for every pair.
+    NaN where the speakers are too few or happen to show no spread: that is no proof of precision.
+    """
     speakers = _speakers_behind(metric, units)
-    return float(stdtrit(speakers - 1, 0.975) * np.sqrt(variance)) if speakers > 1 else np.nan
+    if speakers < 2 or len(units.present) < FEWEST_SPEAKERS or not variance > _ROUNDING:
+        return np.nan
+    return float(_quantile(speakers - 1, among) * np.sqrt(variance))
 
 
-def _estimate(metric: str, figure: Jackknife, units: Units, factor: float) -> Estimate:
+@cache
+def _quantile(freedom: int, among: int) -> float:
+    if among <= 2:
+        return float(stdtrit(freedom, 0.975))
+    from scipy.stats import studentized_range
+
+    return float(studentized_range.ppf(0.95, among, freedom) / np.sqrt(2))
+
+
+def _estimate(
+    metric: str, figure: Jackknife, units: Units, factor: float, may_be_exact: bool
+) -> Estimate:
     value = figure.value
     variance = figure.variance() + (_recall_allowance(units) if metric == "uar" else 0)
     reach = half_width(metric, variance * factor, units)
+    is_rate = metric not in ("calibration", "rmse", "mae", "ccc")
+    if is_rate and min(value, 1 - value) <= 1e-9 and _speakers_behind(metric, units) > 1:
+        shortfall = _shortfall_from_perfect(metric, units, factor)
+        return Estimate(1.0, 1 - shortfall, 1.0) if value > 0.5 else Estimate(0.0, 0.0, shortfall)
+    if may_be_exact and variance <= _ROUNDING and abs(value - _chance(metric, units)) < 1e-9:
+        return Estimate(value, value, value)
     if np.isnan(value) or np.isnan(reach):
         return Estimate(value, np.nan, np.nan)
     sides = np.array([-reach, reach])
@@ -55,16 +90,18 @@ def _estimate(metric: str, figure: Jackknife, units: Units, factor: float) -> Es
     if metric == "calibration":
         low, high = np.clip(value + sides, -1, 1)
     elif metric in ("rmse", "mae"):
-        low, high = value * np.exp(sides / value) if value > 0 else (0, 0)
+        low, high = value * np.exp(sides / value) if value > 0 else (0, reach)
     elif metric == "ccc":
         inside = np.clip(value, -1 + 1e-12, 1 - 1e-12)
         low, high = np.tanh(np.arctanh(inside) + sides / (1 - inside**2))
-    elif 1e-9 < value < 1 - 1e-9:
-        low, high = expit(logit(value) + sides / (value * (1 - value)))
     else:
-        value, shortfall = float(round(value)), _shortfall_from_perfect(metric, units, factor)
-        low, high = (1 - shortfall, 1) if value else (0, shortfall)
+        low, high = expit(logit(value) + sides / (value * (1 - value)))
     return Estimate(value, float(min(low, value)), float(max(high, value)))
+
+
+def _chance(metric: str, units: Units) -> float:
+    """The figure of a score that is the same for everybody, where the labels do not affect it."""
+    return {"auc": 0.5, "uar": 1 / max(1, len(units.target.classes))}.get(metric, np.nan)
 
 
 def _recall_allowance(units: Units) -> float:
