@@ -30,7 +30,7 @@ def main(tables: list[str]) -> None:
     spent = Counter()
     # It runs beside decoding on other threads, which the process's clock would count too.
     charge(analysis, "measure_traits", time.thread_time, spent)
-    for name in "find_leaks", "run_controls":
+    for name in "find_leaks", "room_of", "run_controls":
         charge(evaluate, name, time.process_time, spent)
     for table in tables:
         with tempfile.TemporaryDirectory() as cache:

@@ -1,6 +1,7 @@
 """Commands that write a report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,6 @@ from typer import Argument, Option
 
 from engine.cli import options
 from engine.cli.console import showing_progress
-from engine.errors import VoxlensError
 
 if TYPE_CHECKING:
     from engine.reports.results import PlanResults, Results
@@ -23,7 +23,14 @@ def evaluate(
         list[str] | None,
         Option(
             metavar="NAME|FILE",
-            help="The method: a TOML file, or one that `voxlens recipes` lists.",
+            help="The method: a TOML file, or one that `voxlens recipes` lists. Repeat it, or "
+            "give a pattern such as 'fuser-*', to compare several on the same folds.",
+        ),
+    ] = None,
+    rank_by: Annotated[
+        str | None,
+        Option(
+            metavar="METRIC", help="What ranks several recipes, such as uar. Default: auc or rmse."
         ),
     ] = None,
     model: Annotated[
@@ -55,18 +62,21 @@ def evaluate(
 ) -> None:
     """Train and test on a cohort, and report whether the model gets beyond its confounds."""
     from engine.reports.summary_text import result_lines
+    from engine.workflows.compare import compare
     from engine.workflows.evaluate import evaluate
     from engine.workflows.study_outputs import keep_if_study
 
-    if recipe and len(recipe) > 1:
-        raise VoxlensError("Give one --recipe a run. Runs with the same --seed share their folds.")
+    method: Callable[..., Results]
+    if model is None:
+        method = partial(compare, recipes=recipe or "default", rank_by=rank_by)
+    else:
+        other = next((each for each in recipe or () if each != "default"), None)
+        method = partial(evaluate, model=model, recipe=other)
     with showing_progress() as progress:
-        results = evaluate(
+        results = method(
             table,
             target=target,
             confounds=confound or (),
-            recipe=recipe[0] if recipe else None,
-            model=model,
             folds=folds,
             split=split,
             where=where or (),

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ChartName = Literal[
-    "roc", "comparison", "rates", "groups", "thresholds", "map", "controls", "noise"
+    "roc", "comparison", "rates", "groups", "thresholds", "map", "controls", "noise", "ranking"
 ]
 """Listed here so that the files of an export are known before anything is computed."""
 
@@ -51,6 +51,8 @@ class Table:
     text_columns: int = 1
     """How many columns, from the left, hold words. The rest hold numbers."""
     note: str = ""
+    links: Sequence[str] = ()
+    """For each row, a file beside the report that its first cell leads to."""
 
 
 @dataclass(frozen=True)

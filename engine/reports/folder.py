@@ -25,7 +25,7 @@ def publish(folder: Path, files: Mapping[str, bytes], *, superseded: Iterable[st
             drafts.enter_context(replacing(folder / name)).write_bytes(content)
     for name, checksum in stale.items():
         _remove_if_unchanged(folder / name, checksum)
-    for subfolder in {Path(name).parent for name in stale} - {Path()}:
+    for subfolder in sorted({up for name in stale for up in Path(name).parents[:-1]}, reverse=True):
         with suppress(OSError):
             (folder / subfolder).rmdir()
 

@@ -6,6 +6,7 @@ from engine.confounds.planner import Plan
 from engine.reports.document import Block, Document, Section
 from engine.reports.results import PlanResults, Results
 from engine.reports.sections import (
+    comparison,
     controls,
     figures,
     groups,
@@ -18,6 +19,13 @@ from engine.reports.sections import (
 )
 
 OUTLINE: dict[str, list[Callable[[Results], Iterator[Block]]]] = {
+    "Comparison": [
+        comparison.outcome,
+        comparison.cautions,
+        comparison.ranking,
+        comparison.differences,
+        comparison.whose_report,
+    ],
     "Verdict": [summary.verdict],
     "Findings": [summary.findings],
     "Figures": [

@@ -11,6 +11,7 @@ import pandas as pd
 
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import TargetKind
+from engine.reports.comparison_record import comparison_list, comparison_table
 from engine.reports.results import PlanResults, Results
 
 
@@ -55,6 +56,8 @@ TABLES: dict[str, Callable[[Results], pd.DataFrame]] = {
     "remedies": _optional("remedies", "figures"),
     "remedy_weights": _optional("remedies", "weights"),
     "map": _map_table,
+    "comparison": lambda results: comparison_table(results.comparison),
+    "pairs": _optional("comparison", "pairs"),
 }
 
 
@@ -126,6 +129,7 @@ def _record(results: Results) -> dict[str, object]:
         "exclusions": results.exclusions,
         "scoring": results.scoring,
         "provenance": results.provenance,
+        "comparison": comparison_list(results.comparison) if results.comparison else [],
     }
 
 

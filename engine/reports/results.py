@@ -8,6 +8,7 @@ from engine.confounds.assessment import Assessment
 from engine.confounds.controls.outcome import Controls
 from engine.confounds.embedding_map import EmbeddingMap
 from engine.confounds.planner import Plan
+from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import Target
 from engine.findings import Finding
 
@@ -66,6 +67,35 @@ class Results:
     """Of an evaluation. An audit has no audio to check."""
     remedies: Remedies | None = None
     embedding_map: EmbeddingMap | None = None
+    comparison: "Comparison | None" = None
+    """Where these are the results of the top-ranked of several recipes."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int
+    recipe: str
+    results: Results
+    difference: Estimate | None
+    """Its figure less the best's, in an interval that holds for all pairs. The best has none."""
+
+    @property
+    def shown_worse(self) -> bool:
+        gap = self.difference
+        return gap is not None and (gap.low > 0 or gap.high < 0)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    metric: str
+    standings: tuple[Standing, ...]
+    """The best first."""
+    pairs: pd.DataFrame
+    """For a pair that was chosen beforehand: recipe, less, metric, value, low, high."""
+    failures: dict[str, str]
+    """Why each recipe that is not ranked could not be run."""
+    costs: tuple[Finding, ...]
+    """Of recipes that cost the others many rows."""
 
 
 @dataclass(frozen=True)

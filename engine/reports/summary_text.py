@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from engine.confounds.planner import Plan
 from engine.evaluation.estimate import Estimate
 from engine.reports import wording
-from engine.reports.results import Results
+from engine.reports.document import Banner
+from engine.reports.results import Comparison, Results
+from engine.reports.sections.comparison import outcome, standing_in_words
 
 _STEPS_SHOWN = 3
 
 
 def result_lines(results: Results) -> Iterator[str]:
+    if results.comparison:
+        yield from _ranking_lines(results, results.comparison)
     assessment, headline = results.assessment, wording.headline_metric(results.target)
     yield f"{assessment.verdict.outcome}: {assessment.verdict.sentence}"
     benchmark = {f"c_{headline}": assessment.benchmark[f"c_{headline}"]}
@@ -32,6 +36,29 @@ def plan_lines(plan: Plan) -> Iterator[str]:
             f"To show an AUC of {plan.effect:g} within groups takes {plan.people_needed:,} people "
             f"with a finished model, or {plan.people_needed_cross_validated:,} cross-validated."
         )
+
+
+def _ranking_lines(results: Results, comparison: Comparison) -> Iterator[str]:
+    rows = [
+        ["", "Recipe", wording.metric_name(comparison.metric), "Less the best", "", "Confounds"]
+    ]
+    rows += [
+        [
+            str(each.rank),
+            each.recipe,
+            wording.inline(each.results.assessment.metrics[comparison.metric]),
+            wording.inline(each.difference) if each.difference else "",
+            standing_in_words(each),
+            each.results.assessment.verdict.outcome,
+        ]
+        for each in comparison.standings
+    ]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    for block in outcome(results):
+        if isinstance(block, Banner):
+            yield f"\n{block.headline}. {block.sentence}\n"
+    yield f"Of {comparison.standings[0].recipe}:"
 
 
 def _figure(name: str, estimate: Estimate) -> str:

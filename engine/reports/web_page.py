@@ -10,7 +10,8 @@ from engine.reports.document import Chart, Document
 from resources import RESOURCES
 
 
-def render_html(document: Document) -> bytes:
+def render_html(document: Document, *, linked: bool = False) -> bytes:
+    """`linked` says that the files to which its tables lead are written beside it."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESOURCES / "templates"),
         autoescape=True,
@@ -20,6 +21,7 @@ def render_html(document: Document) -> bytes:
     )
     page = environment.get_template("report.html").render(
         document=document,
+        linked=linked,
         palette=palette,
         kind=lambda block: type(block).__name__,
         image_address=_image_address,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 from engine.files import PathLike, replacing
+from engine.reports.comparison_record import OWN_FOLDERS, folder_of
 from engine.reports.document import ChartName, Document
 from engine.reports.folder import LEDGER, publish
 from engine.reports.record import PLAN_TABLES, TABLES, results_json, tables_of
@@ -27,22 +28,23 @@ _FILES = [
 
 def result_paths(folder: PathLike) -> list[Path]:
     """Every file that `write_results` or `export_figures` might write or remove in `folder`."""
-    return [Path(folder, name) for name in (*_FILES, LEDGER)]
+    return [Path(folder, name) for name in (*_FILES, *_recipes_files(folder), LEDGER)]
 
 
 def write_results(results: Results | PlanResults, folder: PathLike, *, pdf: bool = False) -> None:
-    """Write the report, results.json and the tables, in place of an earlier run's files."""
-    document = _document(results)
-    frames = {f"tables/{name}.csv": frame for name, frame in tables_of(results).items()}
-    if isinstance(results, Results):
-        frames["predictions.csv"] = results.predictions
-    texts = {name: csv_text(frame) for name, frame in frames.items() if not frame.empty}
-    texts["results.json"] = results_json(results)
-    files = {name: text.encode(errors="replace") for name, text in texts.items()}
-    files["report.html"] = _html(document)
+    """Write the report, results.json and the tables, in place of an earlier run's files.
+
+    Each recipe of a comparison has its own, in a folder under `recipes`.
+    """
+    files = _files(results)
     if pdf:
-        files["report.pdf"] = _pdf(document)
-    publish(Path(folder), files, superseded=_FILES)
+        files["report.pdf"] = _pdf(_document(results))
+    if isinstance(results, Results) and results.comparison:
+        for each in results.comparison.standings:
+            files |= {
+                f"{folder_of(each)}/{name}": own for name, own in _files(each.results).items()
+            }
+    publish(Path(folder), files, superseded=[*_FILES, *_recipes_files(folder)])
 
 
 def export_figures(results: Results | PlanResults, folder: PathLike) -> None:
@@ -69,16 +71,32 @@ def write_pdf(results: Results | PlanResults, path: PathLike) -> None:
         draft.write_bytes(_pdf(_document(results)))
 
 
+def _files(results: Results | PlanResults) -> dict[str, bytes]:
+    frames = {f"tables/{name}.csv": frame for name, frame in tables_of(results).items()}
+    if isinstance(results, Results):
+        frames["predictions.csv"] = results.predictions
+    texts = {name: csv_text(frame) for name, frame in frames.items() if not frame.empty}
+    texts["results.json"] = results_json(results)
+    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+    return files | {"report.html": _html(_document(results), linked=True)}
+
+
+def _recipes_files(folder: PathLike) -> list[str]:
+    """What an earlier comparison may have left in `folder`."""
+    found = Path(folder, OWN_FOLDERS).glob("[0-9]*-*")
+    return [f"{OWN_FOLDERS}/{own.name}/{name}" for own in found if own.is_dir() for name in _FILES]
+
+
 def _document(results: Results | PlanResults) -> Document:
     from engine.reports.outline import compose
 
     return compose(results)
 
 
-def _html(document: Document) -> bytes:
+def _html(document: Document, *, linked: bool = False) -> bytes:
     from engine.reports.web_page import render_html
 
-    return render_html(document)
+    return render_html(document, linked=linked)
 
 
 def _pdf(document: Document) -> bytes:

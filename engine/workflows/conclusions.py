@@ -14,7 +14,7 @@ from engine.study.cohort import BLANK_TARGET, Cohort
 
 _LIBRARIES = ("numpy", "pandas", "scipy")
 AUDIO_LIBRARIES = ("onnxruntime", "scikit-learn", "silero-vad", "soundfile", "soxr", "torch")
-_MANY_EXCLUDED = 0.1
+MANY_EXCLUDED = 0.1
 _MOST_SERIOUS_FIRST = (
     "many_excluded",
     "unsettled_conflicts",
@@ -86,7 +86,7 @@ def _losses(cohort: Cohort) -> list[Finding]:
     }
     worst = max(shares, key=shares.__getitem__)
     message = f"{lost.sum():,} of {labelled.sum():,} labelled rows were left out"
-    if worst and shares[worst] >= _MANY_EXCLUDED:
+    if worst and shares[worst] >= MANY_EXCLUDED:
         message += f", among them {shares[worst]:.0%} of the class {worst}"
     message += f". The commonest reason: {reasons[counts.argmax()]}"
-    return [Finding("many_excluded" if shares[worst] >= _MANY_EXCLUDED else "excluded", message)]
+    return [Finding("many_excluded" if shares[worst] >= MANY_EXCLUDED else "excluded", message)]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.classifiers.protocol import Features
-from engine.classifiers.recipe import load_recipe
+from engine.classifiers.recipe import Recipe, load_recipe
 from engine.confounds.cells import cross
 from engine.confounds.confound import Confound
 from engine.confounds.embedding_map import EmbeddingMap, draw_map
@@ -16,6 +16,7 @@ from engine.files import PathLike
 from engine.progress import Progress, ignore_progress
 from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.recordings import Columns
+from engine.study.row_choice import Where, parse_where
 from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.stretches import identity_columns
 
@@ -30,7 +31,8 @@ def map_embeddings(
     target: str,
     confounds: str | Sequence[str],
     within: Mapping[str, str] | None = None,
-    recipe: PathLike = "default",
+    recipe: PathLike | Recipe = "default",
+    where: Where = (),
     positive: str | None = None,
     file_column: str = "file",
     speaker_column: str = "speaker",
@@ -45,7 +47,8 @@ def map_embeddings(
     if not specs:
         raise VoxlensError(NEEDS_A_CONFOUND)
     columns = Columns(file_column, speaker_column)
-    read = read_recorded_cohort(table, columns, target, positive, [spec.column for spec in specs])
+    named = [spec.column for spec in specs]
+    read = read_recorded_cohort(table, columns, target, positive, named, where=parse_where(where))
     heard = hear(*read, load_recipe(recipe), False, progress)
     return map_of(heard, read_confounds(heard.cohort, specs)[0], within or {}, seed, progress)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.classifiers.model import Model, load_model
 from engine.classifiers.recipe import Recipe, load_recipe
 from engine.confounds.assess import assess
+from engine.confounds.controls.room import RoomCheck
 from engine.confounds.remedies import Remedy
 from engine.errors import VoxlensError
 from engine.files import PathLike
@@ -16,7 +17,7 @@ from engine.study.confound_columns import parse_specs
 from engine.study.recordings import Columns
 from engine.study.row_choice import Where
 from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
-from engine.workflows.controls import run_controls
+from engine.workflows.controls import room_of, run_controls
 from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
 from engine.workflows.evaluation_record import data_used, prediction_table, scoring_in_words
 from engine.workflows.remedies import parse_remedies, try_remedies
@@ -92,14 +93,16 @@ def results_of(
     run: Run,
     remedies: Sequence[Remedy] = (),
     progress: Progress = ignore_progress,
+    room: RoomCheck | None = None,
 ) -> Results:
-    """A run's figures, controls and verdict."""
+    """A run's figures, controls and verdict. `room` may come from another run on the testbed."""
     heard, scored, known, seed = run.heard, run.scored, testbed.confounds, testbed.seed
     model = run.scorer if isinstance(run.scorer, Model) else None
     assessment = assess(scored, known, seed=seed, progress=progress)
     progress("Running the controls", 0, 0)
+    room = room or room_of(heard, scored, seed)
     controls, assessment = run_controls(
-        heard, testbed.leaks, run.examples, scored, known, assessment, seed
+        heard, testbed.leaks, room, run.examples, scored, known, assessment, seed
     )
     rows = heard.cohort.table.take(heard.cohort.kept).rows
     tried = try_remedies(remedies, scored, known, run.validation, rows, seed, progress)

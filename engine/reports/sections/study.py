@@ -6,6 +6,7 @@ from engine.evaluation.target import Target, TargetKind
 from engine.phrases import counted, in_words
 from engine.reports.document import Block, Facts, Paragraph, Table
 from engine.reports.results import Results
+from engine.reports.sections import comparison
 from engine.study.cohort import BLANK_TARGET
 
 _MOST_REASONS = 8
@@ -64,6 +65,7 @@ def methods(results: Results) -> Iterator[Block]:
         "for cross-validated predictions.",
         assessment.verdict.method,
         results.controls.method if results.controls else "",
+        comparison.method(results.comparison) if results.comparison else "",
     ]
     yield Paragraph(" ".join(filter(None, sentences)))
     if not assessment.combinations.empty:

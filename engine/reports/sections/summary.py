@@ -13,6 +13,7 @@ _FINDING_TITLES = {
     "channel_predicts_target": "The room predicts the label",
     "confound_shift": "Confounds shift between folds",
     "duplicate_audio": "The same audio twice",
+    "recipe_costs_rows": "A recipe cost the others rows",
     "same_voice_two_ids": "One voice under two ids",
 }
 _MOST_OF_A_KIND = 5

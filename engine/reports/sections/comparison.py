@@ -1,0 +1,157 @@
+"""Several recipes on the same folds: which is ahead, and whether that is shown."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from engine.confounds.assessment import Outcome
+from engine.evaluation.metrics import METRICS
+from engine.evaluation.paired import ERRORS
+from engine.phrases import counted, in_words
+from engine.reports import palette, wording
+from engine.reports.comparison_record import folder_of
+from engine.reports.document import Banner, Block, Chart, Facts, Paragraph, Table
+from engine.reports.results import Comparison, Results, Standing
+from engine.reports.selection import MOST_ROWS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_NAMED = 4
+_MOST_METRICS = 4
+
+
+def outcome(results: Results) -> Iterator[Block]:
+    if not (comparison := results.comparison):
+        return
+    best, *others = comparison.standings
+    level = [each.recipe for each in others if not each.shown_worse]
+    figure = wording.inline(best.results.assessment.metrics[comparison.metric])
+    sentences = [f"Its {wording.metric_name(comparison.metric)} is {figure}."]
+    if not others:
+        headline = f"Only {best.recipe} could be run"
+    elif not level:
+        headline = f"{best.recipe} is shown to be better than the rest"
+    elif len(level) == len(others):
+        headline = f"{best.recipe} ranks first, but is not shown to be better than any other"
+    else:
+        headline = f"{best.recipe} ranks first, but is not shown to be better than every other"
+        sentences.append(f"It is shown to beat {counted(len(others) - len(level), 'recipe')}.")
+    if level:
+        sentences.append(f"This cohort cannot tell it from {in_words(level, _MOST_NAMED)}.")
+    if others:
+        sentences.append("Its own figure is optimistic, since it was picked for being the best.")
+    sound = best.results.assessment.verdict.outcome is Outcome.BEYOND_CONFOUNDS
+    if not sound:
+        sentences.append("It is not shown to go beyond the confounds.")
+    yield Banner(headline, " ".join(sentences), (), bool(others) and sound and not level)
+
+
+def cautions(results: Results) -> Iterator[Block]:
+    if results.comparison and (items := caution_items(results.comparison)):
+        yield Facts(items)
+
+
+def caution_items(comparison: Comparison) -> list[tuple[str, str]]:
+    """Recipes that failed for one reason share a line."""
+    failed: dict[str, list[str]] = {}
+    for recipe, error in comparison.failures.items():
+        failed.setdefault(error, []).append(recipe)
+    return [
+        *(("Not ranked", f"{in_words(names)}: {error}") for error, names in failed.items()),
+        *(("Rows lost", cost.message) for cost in comparison.costs),
+    ]
+
+
+def ranking(results: Results) -> Iterator[Block]:
+    if not (comparison := results.comparison):
+        return
+    key = comparison.metric
+    others = [name for name in METRICS[results.target.kind][:_MOST_METRICS] if name != key]
+    others = others[: _MOST_METRICS - 1]
+    header = ["Recipe", "Confounds", wording.metric_name(key), "Less the best"]
+    yield Table(
+        f"The recipes, ranked by {wording.metric_name(key)}, with 95% intervals.",
+        [*header, *map(wording.metric_name, others)],
+        [
+            [
+                f"{each.rank}. {each.recipe}\n{standing_in_words(each)}",
+                _verdict(each),
+                wording.value_over_interval(each.results.assessment.metrics[key]),
+                wording.value_over_interval(each.difference),
+                *(wording.value_over_interval(each.results.assessment.metrics[n]) for n in others),
+            ]
+            for each in comparison.standings
+        ],
+        text_columns=2,
+        note="Differences are paired by speaker, and their intervals hold for all pairs at once. "
+        "“Not shown worse” does not mean equal. Each confound verdict is of that recipe alone: "
+        "among many, some may pass by luck.",
+        links=[f"{folder_of(each)}/report.html" for each in comparison.standings],
+    )
+
+
+def differences(results: Results) -> Iterator[Block]:
+    if not (comparison := results.comparison) or not comparison.standings[1:]:
+        return
+    rows = difference_rows(comparison).head(MOST_ROWS).assign(heading="", colour=palette.MODEL)
+    caption = "How far each recipe is behind the best. Hollow points are not shown to be worse."
+    if len(rows) < len(comparison.standings) - 1:
+        caption += f" Only the first {MOST_ROWS} are drawn."
+
+    def draw() -> "Figure":
+        # The window shows the rest of this module, and need not wait for matplotlib.
+        from engine.reports.row_charts import Reference, draw_forest
+
+        best = Reference("The best", 0, palette.CHANCE)
+        return draw_forest(rows, difference_name(comparison), [best])
+
+    yield Chart("ranking", caption, draw)
+
+
+def whose_report(results: Results) -> Iterator[Block]:
+    if results.comparison:
+        yield Paragraph(f"The rest of this report is of {results.comparison.standings[0].recipe}.")
+
+
+def method(comparison: Comparison) -> str:
+    return (
+        f"We ranked {counted(len(comparison.standings), 'recipe')} by "
+        f"{wording.metric_name(comparison.metric)} on the same rows and folds, and describe the "
+        "first, whose figures are not corrected for that choice. Differences from it were "
+        "jackknifed with each speaker left out of both recipes at once, and their intervals were "
+        "made simultaneous over all pairs with the studentised range."
+    )
+
+
+def difference_rows(comparison: Comparison) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"label": each.recipe, "hollow": not each.shown_worse}
+        | {"text": wording.inline(each.difference), **asdict(each.difference)}
+        for each in comparison.standings
+        if each.difference
+    )
+
+
+def difference_name(comparison: Comparison) -> str:
+    side = "above" if comparison.metric in ERRORS else "below"
+    return f"{wording.metric_name(comparison.metric)} less the best’s ({side} 0 is worse)"
+
+
+def standing_in_words(standing: Standing) -> str:
+    if standing.difference is None:
+        return "ranked first"
+    return "shown worse" if standing.shown_worse else "not shown worse"
+
+
+def _verdict(standing: Standing) -> str:
+    assessment = standing.results.assessment
+    if assessment.cells.empty:
+        return "Not checked"
+    verdict = assessment.verdict
+    words = "Beyond them" if verdict.outcome is Outcome.BEYOND_CONFOUNDS else "Not shown"
+    if verdict.p_value is None:
+        return words
+    return f"{words}\np = {wording.p_value(verdict.p_value)}".replace("= <", "<")
