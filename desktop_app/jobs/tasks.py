@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from engine.errors import VoxlensError
 from engine.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,14 +20,15 @@ if TYPE_CHECKING:
     from engine.reports.results import PlanResults, Results
     from engine.study.store.study import Study
     from engine.workflows.describe import TableSummary
+    from engine.workflows.recipe_list import RecipeSummary
 
-MAP_OPTIONS = {"target", "confounds", "recipe", "positive", "file_column", "speaker_column"}
+MAP_OPTIONS = {"target", "confounds", "where", "positive", "file_column", "speaker_column"}
 
 
 class Request(NamedTuple):
     table: Path
     options: dict[str, Any]
-    """Keyword arguments of the `evaluate` workflow, or with no audio of `audit`."""
+    """Keyword arguments of `compare` (with recipes), `evaluate`, or with no audio `audit`."""
     has_audio: bool
 
 
@@ -39,14 +41,36 @@ class Segment(NamedTuple):
     warning: str
 
 
-def get_weights(file: Path | None, progress: Progress) -> None:
-    from engine.encoders.registry import DEFAULT_ENCODER
-    from engine.workflows.weights import add_weights, fetch_weights
+def describe_recipes(
+    sources: list[str | Path], progress: Progress
+) -> dict[str | Path, list[RecipeSummary] | str]:
+    """The recipes that each name or file stands for, or what is wrong with it."""
+    from engine.workflows.recipe_list import list_recipes
 
-    if file:
-        add_weights(DEFAULT_ENCODER, file, progress)
-    else:
-        fetch_weights(progress=progress)
+    found: dict[str | Path, list[RecipeSummary] | str] = {}
+    for source in sources:
+        try:
+            found[source] = list_recipes(source)
+        except VoxlensError as error:
+            found[source] = str(error)
+    return found
+
+
+def encoder_to_add(options: dict[str, Any], progress: Progress) -> str | None:
+    """The encoder that a request lacks, if it is the only one and a file would supply it."""
+    from engine.classifiers.model import load_model
+    from engine.classifiers.recipe import expand_recipes
+    from engine.workflows.readiness import needs_of
+
+    model = options.get("model")
+    given = load_model(model).card.recipe if model else options.get("recipes", "default")
+    needs = {
+        name.partition("@")[0]: need
+        for recipe in expand_recipes(given)
+        for name, need in needs_of(recipe).items()
+    }
+    takes_a_file = [name for name, need in needs.items() if need.kind != "extra"]
+    return takes_a_file[0] if len(needs) == len(takes_a_file) == 1 else None
 
 
 def score_segments(
@@ -78,6 +102,10 @@ def summarise_table(path: Path, progress: Progress) -> tuple[Path, TableSummary,
 
 
 def run_request(request: Request, progress: Progress) -> tuple[Request, Results]:
+    if "recipes" in request.options:
+        from engine.workflows.compare import compare
+
+        return request, compare(request.table, **request.options, progress=progress)
     if request.has_audio:
         from engine.workflows.evaluate import evaluate
 
@@ -100,6 +128,7 @@ def run_demo(progress: Progress) -> tuple[Request, Results]:
 
 
 def draw_map(request: Request, within: dict[str, str], progress: Progress) -> EmbeddingMap:
+    from engine.classifiers.recipe import expand_recipes
     from engine.workflows.embedding_map import map_embeddings
 
     def explained(stage: str, done: int, total: int) -> None:
@@ -110,6 +139,8 @@ def draw_map(request: Request, within: dict[str, str], progress: Progress) -> Em
 
     compiling = "umap" not in sys.modules
     options = {name: request.options[name] for name in MAP_OPTIONS & set(request.options)}
+    recipes = expand_recipes(request.options.get("recipes", "default"))
+    options["recipe"] = next(r for r in recipes if request.options.get("only") in (None, r.name))
     return map_embeddings(request.table, **options, within=within, progress=explained)
 
 

@@ -5,9 +5,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from desktop_app.pages.evaluate.more_options import BY_SPLIT
+from desktop_app.pages.evaluate.more_options import BY_NUMBER, BY_SPLIT
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.evaluate.ways import Way
+from desktop_app.pages.models.page import ModelsPage
 from engine.study.tables import TABLE_SUFFIXES
 from engine.workflows.train import train
 from tests.desktop_app.user import choose, drop, finish, press, wait_until
@@ -62,6 +63,7 @@ def test_a_table_is_evaluated_as_the_form_says(window, page, cohort, tmp_path, a
     assert window.focusWidget() is page.form.confounds.rows["sex"].box
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Space)
     page.form.confounds.rows["age"].edges.setText("40")
+    page.form.more.splitting.setCurrentText(BY_NUMBER)
     page.form.more.folds.setValue(3)
     press(page, "Evaluate")
     assert finish(page) == ""
@@ -111,6 +113,65 @@ def test_a_finished_model_is_tested_on_the_part_that_a_column_names(
     assert finish(page) == ""
     assert page.results.provenance.settings["model"] == "ours"
     assert page.results.assessment.folds["speakers"].tolist() == [5]
+
+
+def test_recipes_are_picked_ranked_and_opened(window, page, cohort, tmp_path, answer_dialog):
+    cohort.to_csv(tmp_path / "cohort.csv", index=False)
+    drop(window, tmp_path / "cohort.csv")
+    finish(page)
+    press(page, "Choose recipes")
+    picker = page.form.ways.recipe.picker
+    finish(page)
+    QTest.keyClicks(picker.search, "resemblyzer 3s svm ready")
+    assert picker.shown == ["stress-resemblyzer-3s-svm"]
+    own = tmp_path / "pitch.toml"
+    own.write_text("encoders = 7")
+    answer_dialog(own)
+    press(picker, "Add a file…")
+    finish(page)
+    assert "Correct the recipe" in picker.banner.message
+    own.write_text('encoders = ["voice-measures"]\n[evaluation]\nfolds = 3')
+    press(picker, "Add a file…")
+    finish(page)
+    press(picker, "Done")
+    column, value = page.form.more.rows.conditions[0]
+    column.setCurrentText("sex")
+    value.setCurrentText("female")
+    press(page, "Compare")
+    assert finish(page) == ""
+    best, other = page.results.comparison.standings
+    assert {best.recipe, other.recipe} == {"default", "pitch"}
+    assert len(page.results.assessment.folds) == 3
+    assert set(page.results.predictions["sex"]) == {"female"}
+
+    QTest.keyClick(page.stage.ranking.table, Qt.Key.Key_Down)
+    QTest.keyClick(page.stage.ranking.table, Qt.Key.Key_Return)
+    assert page.results is other.results
+    page.pane.follow_ups.remedies_wanted.emit()
+    assert finish(page) == ""
+    press(page, "Back to the ranking")
+    best, other = page.results.comparison.standings
+    assert best.results.remedies is None
+    before = other.results.remedies.figures.query("remedy == 'none' and metric == 'auc'")
+    assert before["value"].item() == pytest.approx(other.results.assessment.metrics["auc"].value)
+
+
+def test_missing_weights_are_those_of_the_chosen_recipe(
+    no_weights, window, page, cohort, tmp_path, answer_dialog
+):
+    cohort.to_csv(tmp_path / "cohort.csv", index=False)
+    drop(window, tmp_path / "cohort.csv")
+    finish(page)
+    page.form.ways.recipe.choose(["stress-byols-5s-svm"])
+    press(page, "Evaluate")
+    assert "the encoder byols" in finish(page)
+    press(page, "Open the Models page")
+    assert window.pages[ModelsPage].isVisible()
+    window.go_to(EvaluatePage)
+    (tmp_path / "other.pth").write_text("something else")
+    answer_dialog(tmp_path / "other.pth")
+    press(page, "Use a weights file…")
+    assert "byol" in finish(page).lower()
 
 
 def test_bad_tables_are_explained(window, page, cohort, tmp_path):

@@ -91,7 +91,10 @@ class EvaluationForm(Card):
     def _suit_way(self) -> None:
         audit = self.ways.way is Way.AUDIT
         self.more.suit(self.ways.way, has_scores=not audit or bool(self.ways.score_column))
-        self.run.become("Audit" if audit else "Evaluate", "play", "primary")
+        several = self.ways.way is Way.RECIPE and len(self.ways.recipe.chosen) > 1
+        self.run.become(
+            "Audit" if audit else "Compare" if several else "Evaluate", "play", "primary"
+        )
         self._withdraw_used_columns()
 
     def _offer_classes(self) -> None:

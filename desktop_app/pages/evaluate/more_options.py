@@ -1,4 +1,4 @@
-"""The choices that most evaluations leave alone: folds, remedies and which column is which."""
+"""The choices that most evaluations leave alone: folds, rows, remedies and the columns' roles."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
+from desktop_app.pages.evaluate.row_filter import RowFilter
 from desktop_app.pages.evaluate.ways import Way
 from desktop_app.widgets.controls import Choice, Label
 from desktop_app.widgets.fields import Fields, FoldAway, section
@@ -15,8 +16,10 @@ from engine.errors import VoxlensError
 if TYPE_CHECKING:
     from engine.workflows.describe import TableSummary
 
+BY_RECIPE = "The recipe’s way, or 5 folds"
 BY_NUMBER, BY_SPEAKER = "A number of folds", "One speaker at a time"
 BY_COLUMN, BY_SPLIT = "Folds from a column", "Train and test from a column"
+USUAL_FOLDS = 5
 NO_WEIGHTS = "None"
 REMEDIES = {
     "reweight": "Reweight the groups",
@@ -28,10 +31,11 @@ REMEDIES = {
 class MoreOptions(FoldAway):
     def __init__(self) -> None:
         self.splitting = Choice("How speakers are split")
-        self.folds = QSpinBox(minimum=2, maximum=100, value=5)
+        self.folds = QSpinBox(minimum=2, maximum=100, value=USUAL_FOLDS)
         self.folds.setAccessibleName("Folds")
         self.folds.setToolTip("Speakers are split into this many parts, each tested in turn.")
         self.fold_column = Choice("Column", "Choose a column")
+        self.rows = RowFilter()
         self.remedies = {name: QCheckBox(text) for name, text in REMEDIES.items()}
         self.file = Choice("Audio files", "Choose a column")
         self.speaker = Choice("Speakers")
@@ -44,6 +48,7 @@ class MoreOptions(FoldAway):
         )
         content = column(
             section("How speakers are split", self.splitting, self._split_fields),
+            self.rows,
             self._remedy_section,
             section("Columns", self._column_fields),
             gap=16,
@@ -63,13 +68,17 @@ class MoreOptions(FoldAway):
         self.fold_column.offer(names, None)
         numeric = [each.name for each in summary.columns if each.numeric]
         self.weight.offer([NO_WEIGHTS, *numeric], NO_WEIGHTS)
+        self.rows.offer(summary.columns)
         self.splitting.setCurrentIndex(0)
 
     def suit(self, way: Way, has_scores: bool) -> None:
         self._way, audit = way, way is Way.AUDIT
         splits = [BY_NUMBER, BY_SPEAKER, BY_COLUMN, *([] if audit else [BY_SPLIT])]
-        chosen = self.splitting.currentText()
-        self.splitting.offer(splits, chosen if chosen in splits else BY_NUMBER)
+        splits = [BY_RECIPE, *splits] if way is Way.RECIPE else splits
+        untouched = self.splitting.currentIndex() == 0 and self.folds.value() == USUAL_FOLDS
+        chosen = None if untouched else self.splitting.currentText()
+        self.splitting.offer(splits, chosen if chosen in splits else splits[0])
+        self.rows.setVisible(not audit)
         self._remedy_section.setVisible(has_scores)
         self.remedies["remove"].setVisible(way is Way.RECIPE)
         self.speaker.setPlaceholderText("A person a row" if audit else "Choose a column")
@@ -79,6 +88,7 @@ class MoreOptions(FoldAway):
     def options(self) -> dict[str, Any]:
         options = self._split()
         if self._way is not Way.AUDIT:
+            options["where"] = self.rows.where
             options["file_column"] = self._required(self.file, "the audio files' paths")
             options["speaker_column"] = self._required(self.speaker, "who is speaking")
         else:
@@ -93,6 +103,8 @@ class MoreOptions(FoldAway):
 
     def _split(self) -> dict[str, Any]:
         how = self.splitting.currentText()
+        if how == BY_RECIPE:
+            return {}
         if how in (BY_COLUMN, BY_SPLIT):
             name = self._required(self.fold_column, "splitting the speakers")
             return {"split" if how == BY_SPLIT else "folds": name}

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from desktop_app.pages.evaluate.recipe_choice import RecipeChoice
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Choice, Label
 from desktop_app.widgets.dialogs import ask_file
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Way(StrEnum):
-    RECIPE = "Train and test a recipe"
+    RECIPE = "Test or compare recipes"
     MODEL = "Test a finished model"
     AUDIT = "Audit a table, with no audio"
 
@@ -34,6 +35,7 @@ MEANINGS = {
 }
 STARTER, MODEL_FILE = "The starter", "Choose a file…"
 NO_SCORES = "None"
+RANKINGS = ("AUC or RMSE", "UAR", "Accuracy", "F1", "MAE", "CCC")
 SCORE_NAMES = ("score", "probability", "prediction")
 
 
@@ -47,7 +49,9 @@ class WayFields(QWidget):
         self.choice = Choice("What to do")
         self.choice.addItems(list(Way))
         self._meaning = Label(role="muted", wrap=True)
-        self.recipe = Choice("Recipe")
+        self.recipe = RecipeChoice(settings)
+        self.rank_by = Choice("Rank by")
+        self.rank_by.addItems(RANKINGS)
         self.model = Choice("Model")
         self.model.addItems([STARTER, MODEL_FILE])
         self.score = Choice("Scores")
@@ -58,8 +62,9 @@ class WayFields(QWidget):
         self.held_out.setToolTip(
             "Otherwise the scores are taken to be cross-validated on it, the cautious reading."
         )
-        self._fields = Fields(self.recipe, self.model, self.score, self.threshold, self.held_out)
-        self.setLayout(section("What to do", self.choice, self._meaning, self._fields))
+        self._fields = Fields(self.rank_by, self.model, self.score, self.threshold, self.held_out)
+        self.setLayout(section("What to do", self.choice, self._meaning, self.recipe, self._fields))
+        self.recipe.changed.connect(self._show_what_applies)
         self.model.activated.connect(self._choose_model)
         for choice in (self.choice, self.score):
             choice.currentIndexChanged.connect(self._show_what_applies)
@@ -74,7 +79,7 @@ class WayFields(QWidget):
         return self.score.currentText() if chosen else None
 
     def offer(self, summary: TableSummary, recipes: list[str]) -> None:
-        self.recipe.offer(recipes, "default")
+        self.recipe.names = recipes
         names = [each.name for each in summary.columns if each.numeric]
         names = [name for name in names if name != summary.speaker_column]
         # Beyond two classes, the scores are columns such as score_calm and score_sad.
@@ -92,7 +97,11 @@ class WayFields(QWidget):
 
     def options(self) -> dict[str, Any]:
         if self.way is Way.RECIPE:
-            return {"recipe": self.recipe.currentText()}
+            if not self.recipe.chosen:
+                raise VoxlensError("No recipe is chosen. Press “Choose…” and tick one or several.")
+            ranked = self.recipe.may_be_several and self.rank_by.currentIndex()
+            rank_by = self.rank_by.currentText() if ranked else None
+            return {"recipes": self.recipe.chosen, "rank_by": rank_by}
         if self.way is Way.MODEL:
             return {"model": self._model_file if self.model.currentIndex() else "starter"}
         if self.score_column is None:
@@ -125,8 +134,9 @@ class WayFields(QWidget):
 
     def _show_what_applies(self) -> None:
         self._meaning.setText(MEANINGS[self.way])
+        self.recipe.setVisible(self.way is Way.RECIPE)
         for field, applies in (
-            (self.recipe, self.way is Way.RECIPE),
+            (self.rank_by, self.way is Way.RECIPE and self.recipe.may_be_several),
             (self.model, self.way is Way.MODEL),
             (self.score, self.way is Way.AUDIT),
             (self.threshold, self.score_column is not None),
