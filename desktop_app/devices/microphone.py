@@ -57,7 +57,8 @@ class Microphone(QObject):
         self._patience = OPENING_POLLS
         self._recorder: Recorder | None = None
         self._watch, self._channel = GapWatch(device.rate), LiveChannel()
-        self._settings: dict[str, str] = {}
+        self.settings: dict[str, str] = {}
+        """As a take's log has them. They are known by the time that anything is heard."""
 
     def open(self) -> None:
         self._writer = start_thread("take writer", self._follow_steps)
@@ -96,7 +97,7 @@ class Microphone(QObject):
                     and (route.source and route.source.name) != self.device.source
                 ):
                     lose("cannot be reached")
-                self._settings = _settings_of(self.device, it.latency, route)
+                self.settings = _settings_of(self.device, it.latency, route)
                 self._identified.set()
                 while not self._closed.wait(ROUTE_POLL_S):
                     if other := route.intruder():
@@ -135,7 +136,7 @@ class Microphone(QObject):
         def add_to_take(recorder: Recorder) -> None:
             if not recorder.stopped:
                 if not recorder.take.frames:
-                    recorder.describe({**self._settings, "channel": str(channel)}, block, arrival)
+                    recorder.describe({**self.settings, "channel": str(channel)}, block, arrival)
                 elif channel != before:
                     recorder.take.mark(f"Recording channel {channel} from here")
                 self._pass_on(recorder.write(block))

@@ -14,6 +14,7 @@ class Workspace(QObject):
     attention_requested = Signal(object)
     """Bring this kind of page to the front."""
     recording_changed = Signal(bool)
+    """Whether any page is recording."""
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -21,10 +22,17 @@ class Workspace(QObject):
         self.open_study = OpenStudy(self)
         self.models = ModelChoice(settings, self.open_study, self)
         self.baselines = Baselines()
+        self._recording: set[QObject] = set()
         self.recording_changed.connect(self.models.hold)
         self.open_study.rater_changed.connect(lambda: settings.set("rater", self.open_study.rater))
         # Before any page hears of the study, so that a returning rater never sees the final labels.
         self.open_study.replaced.connect(self._resume_as_last_rater)
+
+    def set_recording(self, page: QObject, recording: bool) -> None:
+        before = bool(self._recording)
+        (self._recording.add if recording else self._recording.discard)(page)
+        if bool(self._recording) != before:
+            self.recording_changed.emit(not before)
 
     def _resume_as_last_rater(self) -> None:
         study, rater = self.open_study.study, self.settings.get("rater")

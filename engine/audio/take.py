@@ -163,16 +163,22 @@ class Take:
             ) from error
 
 
+def is_being_recorded(wav: Path) -> bool:
+    try:
+        # A take claims its file before it writes the header, and asking must not get in first.
+        if not wav.stat().st_size:
+            return True
+        with wav.open("r+b") as file:
+            return not claim(file)
+    except OSError:
+        return _is_unclosed(wav)
+
+
 def unfinished_takes(folder: Path) -> list[Path]:
     """Those in `folder` that were never closed, and that nobody is recording."""
-    found = []
-    for path in sorted(folder.glob(f"*{LOG_SUFFIX}")):
-        wav = path.with_name(path.name.removesuffix(LOG_SUFFIX) + ".wav")
-        with suppress(OSError, VoxlensError):
-            if (log := read_log(wav)) and not log.ended:
-                with wav.open("r+b") as file:
-                    found += [wav] if claim(file) else []
-    return found
+    logs = sorted(folder.glob(f"*{LOG_SUFFIX}"))
+    takes = (log.with_name(log.name.removesuffix(LOG_SUFFIX) + ".wav") for log in logs)
+    return [wav for wav in takes if _is_unclosed(wav) and not is_being_recorded(wav)]
 
 
 def recover(wav: Path) -> TakeLog:
@@ -191,6 +197,12 @@ def recover(wav: Path) -> TakeLog:
             f"Cannot recover {wav}: {error.strerror}. Copy it and its log to another folder."
         ) from error
     return log
+
+
+def _is_unclosed(wav: Path) -> bool:
+    with suppress(VoxlensError):
+        return bool((log := read_log(wav)) and not log.ended)
+    return False
 
 
 def _create(folder: Path, name: str) -> tuple[Path, BinaryIO]:

@@ -1,5 +1,6 @@
 """Protocol files: those that ship, and a lab's own."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,13 @@ _FAULTS = {
     "extra_forbidden": "there is no such setting",
     "missing": "this is missing",
     "string_pattern_mismatch": "write a colour as #rrggbb",
+    "tuple_type": "write a list in square brackets, and [[steps]] with two pairs of them",
 }
+_SLIPS = [
+    (re.compile(r"\A(\{\\rtf|PK)"), "Save it as plain text, not as a word processor's document."),
+    (re.compile(r"^\w+ *= *\[?[“”„«]", re.M), 'Put straight quotation marks (") around texts.'),
+    (re.compile(r"^\w+ *= *\d+,\d", re.M), "Write decimals with a point, as in 1.5."),
+]
 
 
 def protocol_names() -> list[str]:
@@ -45,7 +52,8 @@ def parse_protocol(text: str, place: str) -> Protocol:
     try:
         settings = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise VoxlensError(f"{place}: This is not valid TOML: {error}. Correct it.") from error
+        remedy = next((words for slip, words in _SLIPS if slip.search(text)), "Correct it.")
+        raise VoxlensError(f"{place}: This is not valid TOML: {error}. {remedy}") from error
     if isinstance(found := settings.get("format"), int) and found > PROTOCOL_FORMAT:
         raise VoxlensError(
             f"{place}: This protocol is for a newer Voxlens (format {found}). Update Voxlens."

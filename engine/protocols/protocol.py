@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, PrivateAttr, StringConstraints, model_validator
 
 from engine.errors import VoxlensError
-from engine.protocols.step import Condition, Key, Kind, Name, Part, Step, Text
+from engine.protocols.step import ONE_OR_MORE, Condition, Key, Kind, Name, Part, Step, Text
 from engine.text import folded
 
 PROTOCOL_FORMAT = 1
@@ -76,7 +76,7 @@ class Stroop(Part):
 class Counterbalance(Part):
     twins: bool = True
     """Whether load comes first for half of the participants."""
-    tasks: tuple[Key, ...] = ()
+    tasks: Annotated[tuple[Key, ...], ONE_OR_MORE] = ()
     """The tasks that change places with each other."""
 
 

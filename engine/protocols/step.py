@@ -1,5 +1,6 @@
 """One step of a protocol."""
 
+import re
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
@@ -22,6 +23,16 @@ def _folded(value: Any) -> Any:
     return folded(value) if isinstance(value, str) else value
 
 
+def _as_kind(value: Any) -> Any:
+    return re.sub("[ -]", "_", folded(value)) if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+ONE_OR_MORE = BeforeValidator(_as_list)
+"""A list of one may go without its brackets."""
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Key = Annotated[Name, BeforeValidator(_folded)]
@@ -68,7 +79,7 @@ _OF_SOME_KINDS = {"seconds", "prompts", "quiet_seconds", "pace", "start", "subtr
 class Step(Part):
     name: Name
     """Its label in the study."""
-    kind: Annotated[Kind, BeforeValidator(_folded)]
+    kind: Annotated[Kind, BeforeValidator(_as_kind)]
     title: Text
     instructions: Text
     """For the participant, before the step starts."""
@@ -80,7 +91,7 @@ class Step(Part):
     task: Annotated[str, StringConstraints(max_length=60), BeforeValidator(_folded)] = ""
     """The name that it shares with its twin."""
     condition: Annotated[Condition, BeforeValidator(_folded)] = Condition.NONE
-    prompts: Annotated[tuple[Text, ...], Field(max_length=1000)] = ()
+    prompts: Annotated[tuple[Text, ...], Field(max_length=1000), ONE_OR_MORE] = ()
     """Shown one after another, each for an equal share of the time."""
     quiet_seconds: Annotated[float, Field(ge=0)] = 0
     """The silence with which a microphone check begins."""
@@ -88,7 +99,7 @@ class Step(Part):
     """Seconds for each Stroop word or each subtraction."""
     start: Annotated[int, Field(ge=0, le=10**6)] = 0
     subtract: Annotated[int, Field(ge=0)] = 0
-    ratings: tuple[Key, ...] = ()
+    ratings: Annotated[tuple[Key, ...], ONE_OR_MORE] = ()
     """The scales, of `Protocol.scales`, that are asked once the step is over."""
 
     @property
@@ -112,6 +123,8 @@ class Step(Part):
             raise ValueError(f"a step of kind {self.kind} needs {' and '.join(missing)}")
         if unused := sorted(name for name in _OF_SOME_KINDS - needed if getattr(self, name)):
             raise ValueError(f"a step of kind {self.kind} has no use for {' or '.join(unused)}")
+        if len(set(self.ratings)) < len(self.ratings):
+            raise ValueError("ratings may name each scale once")
         if bool(self.task) != (self.condition in (Condition.EASY, Condition.LOAD)):
             raise ValueError('task goes together with a condition of "load" or "easy"')
         if self.condition is Condition.BASELINE and self.kind not in (

@@ -27,8 +27,10 @@ _SUPERSEDED = "Another take of this step counts."
 _NO_VOICE = "Several people speak in it. Mark which one is the participant."
 
 
-def read_table_or_study(path: PathLike, expected: Sequence[str], target: str = "") -> Table:
+def read_table_or_study(path: PathLike | Table, expected: Sequence[str], target: str = "") -> Table:
     """A study has a row a recording, or where `target` is a tier, a row a labelled segment."""
+    if isinstance(path, Table):
+        return path
     if not is_study(Path(path)):
         return read_table(path, expected)
     with open_study(path, write=False) as study:

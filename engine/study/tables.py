@@ -4,8 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -101,24 +99,9 @@ class Table:
         return f"row {self.rows[index]}"
 
 
-_STAND_IN: ContextVar[Table | None] = ContextVar("stand_in", default=None)
-
-
-@contextmanager
-def standing_for_a_file(table: Table) -> Iterator[Path]:
-    """Within the block, its path reads as this table. A file would lose its study's own cache."""
-    before = _STAND_IN.set(table)
-    try:
-        yield table.path
-    finally:
-        _STAND_IN.reset(before)
-
-
 def read_table(path: PathLike, expected: Sequence[str]) -> Table:
     """The header is the first row that holds the most `expected` names; titles may precede it."""
     path = Path(path)
-    if (stand_in := _STAND_IN.get()) is not None and stand_in.path == path:
-        return stand_in
     content = read_bytes(path)
     wanted = {column_key(name) for name in expected}
     if path.suffix.lower() in _WORKBOOK_SUFFIXES:

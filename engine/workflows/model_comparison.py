@@ -10,7 +10,7 @@ from engine.files import PathLike
 from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
 from engine.study.study_tables import read_table_or_study
-from engine.study.tables import standing_for_a_file
+from engine.study.tables import Table
 from engine.text import folded
 from engine.workflows.evaluate import evaluate
 from engine.workflows.trials import folds_for, trial_of
@@ -38,10 +38,10 @@ def try_models(
     whole = read_table_or_study(table, [file_column, speaker_column, target], target)
     speakers = [folded(each) for each in whole.texts(speaker_column)]
 
-    def test(name: str, path: PathLike, count: int) -> Results | VoxlensError:
+    def test(name: str, cohort: Table, count: int) -> Results | VoxlensError:
         try:
             return evaluate(
-                path,
+                cohort,
                 target=target,
                 positive=positive,
                 confounds=confounds,
@@ -54,14 +54,14 @@ def try_models(
         except VoxlensError as error:
             return VoxlensError(ALL_HEARD) if HEARD_IN_TRAINING in str(error) else error
 
-    outcomes = {name: test(name, table, len(set(speakers))) for name in models}
+    outcomes = {name: test(name, whole, len(set(speakers))) for name in models}
     tested = {name: _scored(each) for name, each in outcomes.items() if isinstance(each, Results)}
     shared = set(speakers).intersection(*tested.values())
     if len(shared) >= _FEWEST_SHARED and any(own != shared for own in tested.values()):
         part = whole.take(row for row, speaker in enumerate(speakers) if speaker in shared)
         title = f"{whole.path.name} (speakers new to every model)"
-        with standing_for_a_file(replace(part, path=whole.path.with_name(title))) as path:
-            outcomes |= {name: test(name, path, len(shared)) for name in tested}
+        part = replace(part, path=whole.path.with_name(title))
+        outcomes |= {name: test(name, part, len(shared)) for name in tested}
     return {
         name: trial_of(each, f"The finished model, tested on {each.cohort}")
         if isinstance(each, Results)

@@ -10,15 +10,18 @@ from engine.audio.decoding import read_audio
 from engine.audio.microphone_check import ONLY_ZEROS, check_microphone
 from engine.audio.quality import HEAVY_CLIPPING, Quality, quality_of
 from engine.audio.resampling import resample
-from engine.audio.samples import SPEECH_RATE, Audio
+from engine.audio.room_change import room_profile
+from engine.audio.samples import SPEECH_RATE, Audio, Samples
 from engine.audio.take_log import STOPPED, TakeLog
 from engine.live.baseline import LEAST_SPEECH_S, WANTED_SPEECH_S
 from engine.protocols.step import Condition, Kind, Step
-from engine.segmentation.speech import find_speech
+from engine.segmentation.speech import Span, find_speech
+from engine.segmentation.windows import cut_windows
 
 _LEAST_SPEECH_S, _LEAST_SPEECH_SHARE = 1.0, 0.1
 _LEAST_LENGTH_SHARE = 0.5
 _MOST_LOST_SHARE = 0.02
+_ROOM_WINDOW_S = 3.0
 
 
 class Fault(NamedTuple):
@@ -27,22 +30,34 @@ class Fault(NamedTuple):
     message: str
 
 
-def check_take(path: Path, step: Step, log: TakeLog) -> tuple[Quality, list[Fault]]:
+class Checked(NamedTuple):
+    quality: Quality
+    faults: list[Fault]
+    room: tuple[float, ...] = ()
+
+
+def check_take(path: Path, step: Step, log: TakeLog) -> Checked:
     audio = read_audio(path)
     samples = resample(audio.samples, audio.rate, SPEECH_RATE)
     speech = find_speech(samples)
     quality, faults = quality_of(samples, speech), list(_capture_faults(audio, step, log))
     if not np.any(audio.samples):
-        return quality, [Fault(True, ONLY_ZEROS), *faults]
+        return Checked(quality, [Fault(True, ONLY_ZEROS), *faults])
     if step.kind is not Kind.MICROPHONE_CHECK:
-        return quality, [*faults, *_sound_faults(quality, step, len(samples) / SPEECH_RATE)]
+        faults += _sound_faults(quality, step, len(samples) / SPEECH_RATE)
+        return Checked(quality, faults, _room(samples, speech))
     grave = {
         "no_speech": True,
         "clipping": quality.clipped > HEAVY_CLIPPING,
         "noise": "noise" in quality.faults(),
     }
     findings = check_microphone(audio.samples, audio.rate, speech)
-    return quality, faults + [Fault(grave.get(f.kind, False), f.message) for f in findings]
+    return Checked(quality, faults + [Fault(grave.get(f.kind, False), f.message) for f in findings])
+
+
+def _room(samples: Samples, speech: list[Span]) -> tuple[float, ...]:
+    profiles = [room_profile(each.samples) for each in cut_windows(samples, speech, _ROOM_WINDOW_S)]
+    return tuple(round(float(level), 1) for level in np.median(profiles, axis=0)) if speech else ()
 
 
 def _capture_faults(audio: Audio, step: Step, log: TakeLog) -> Iterator[Fault]:

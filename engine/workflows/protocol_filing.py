@@ -1,5 +1,6 @@
 """Moving a step's take into its study. It listens to the take, so it belongs in a worker."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from engine.annotations.tiers import Segment, ticks
 from engine.audio.decoding import probe_audio
-from engine.audio.take import recover, unfinished_takes
+from engine.audio.take import is_being_recorded, recover
 from engine.audio.take_log import STOPPED, TakeLog, read_log
 from engine.errors import VoxlensError
 from engine.progress import Progress, ignore_progress
@@ -38,19 +39,21 @@ def file_take(study: Study, path: Path, progress: Progress = ignore_progress) ->
     """File a closed take of `new_take`'s. If that fails, the take stays for `recover_takes`."""
     if (take := study.unfiled.at(path)) is None:
         raise VoxlensError(f"{path}: This is no take of this study's. Import it instead.")
+    if is_being_recorded(path):
+        raise VoxlensError(f"{path} is still being recorded. Stop that take first.")
     progress("Checking the take", 0, 0)
     attempt = study.attempts.find(take.token) or _file(study, take)
     study.unfiled.remove(take)
     return attempt
 
 
-def recover_takes(study: Study, progress: Progress = ignore_progress) -> Recovery:
-    """File what a crash or a full disk left behind. A take being recorded is left alone."""
-    recovery, waiting = Recovery(), study.unfiled.all()
+def recover_takes(
+    study: Study, progress: Progress = ignore_progress, takes: Sequence[UnfiledTake] | None = None
+) -> Recovery:
+    """File `takes`, or else whatever a crash or a full disk left behind."""
+    recovery, waiting = Recovery(), study.unfiled.left_over() if takes is None else takes
     for done, take in enumerate(waiting):
         progress("Recovering takes", done, len(waiting))
-        if is_being_recorded(take):
-            continue
         try:
             attempt = file_take(study, take.path)
         except VoxlensError as error:
@@ -62,11 +65,6 @@ def recover_takes(study: Study, progress: Progress = ignore_progress) -> Recover
             f"Recovered {attempt.facts.seconds:.1f} s of {run.participant}'s {attempt.step}."
         )
     return recovery
-
-
-def is_being_recorded(take: UnfiledTake) -> bool:
-    log = _readable_log(take.path)
-    return bool(log and not log.ended and take.path not in unfinished_takes(take.path.parent))
 
 
 def _file(study: Study, take: UnfiledTake) -> Attempt:
@@ -83,8 +81,9 @@ def _file(study: Study, take: UnfiledTake) -> Attempt:
             return study.attempts.offer(take.token)
     seconds, rate, _ = probe_audio(take.path)
     known = log or _guessed_log(take.path, seconds, rate)
-    quality, faults = check_take(take.path, step, known)
+    quality, faults, room = check_take(take.path, step, known)
     facts = _facts(step, known, seconds, faults if log else [*faults, Fault(False, _NO_LOG)])
+    facts = replace(facts, room=room)
     # The study's copy will be the only one, so a withdrawal has no original to name.
     file = replace(study.audio.receive(take.path, link=False), original="")
     try:

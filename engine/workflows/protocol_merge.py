@@ -1,12 +1,16 @@
 """The part of a merge that concerns protocols: consent, attempts, ratings and unfiled takes."""
 
 import shutil
+from collections.abc import Iterator
+from dataclasses import replace
 
+from engine.audio.take import is_being_recorded
 from engine.files import replacing
 from engine.study.store.attempts import Attempt
 from engine.study.store.runs import Run
 from engine.study.store.study import Study
-from engine.workflows.protocol_filing import is_being_recorded, recover_takes
+from engine.study.store.unfiled_takes import UnfiledTake
+from engine.workflows.protocol_filing import recover_takes
 
 
 class RunMerger:
@@ -39,6 +43,7 @@ class RunMerger:
                     )
             self._runs[run.token] = known
             ours.runs.add_ratings(run, theirs.runs.ratings(run))
+            ours.runs.add_skips(run, theirs.runs.skips(run))
 
     def run_of(self, attempt: Attempt) -> Run:
         return self._runs[attempt.run]
@@ -63,8 +68,9 @@ class RunMerger:
                     self.add(attempt, None)
             if attempt.counts and (ours := self._ours.attempts.find(attempt.token)):
                 self._note_another_choice(ours)
-        self._bring_unfiled_takes()
-        self._notes += recover_takes(self._ours).notes
+        # Only theirs: the window that has our study open may be recording or filing its own.
+        brought = list(self._bring_unfiled_takes())
+        self._notes += recover_takes(self._ours, takes=brought).notes
 
     def _note_another_choice(self, attempt: Attempt) -> None:
         if not attempt.counts:
@@ -73,11 +79,11 @@ class RunMerger:
                 f"here than in {self._theirs.name}. Check it on the Protocol page."
             )
 
-    def _bring_unfiled_takes(self) -> None:
+    def _bring_unfiled_takes(self) -> Iterator[UnfiledTake]:
         for take in self._theirs.unfiled.all():
             if take.run not in self._runs or self._ours.attempts.find(take.token):
                 continue
-            if is_being_recorded(take):
+            if is_being_recorded(take.path):
                 self._notes.append(
                     f"A take of {self._runs[take.run].participant} is not finished in "
                     f"{self._theirs.name}. Merge again once it is filed there."
@@ -87,3 +93,4 @@ class RunMerger:
             for file in self._theirs.unfiled.files(take):
                 with replacing(folder / file.name) as draft:
                     shutil.copy2(file, draft)
+            yield replace(take, path=folder / take.path.name)

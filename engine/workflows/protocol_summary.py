@@ -9,7 +9,10 @@ from engine.protocols.step import Condition, Step
 from engine.study.store.attempts import Attempt
 from engine.study.store.runs import Rating
 from engine.study.store.study import Study
+from engine.study.visit_baselines import mismatch
 from engine.workflows.protocol_visit import Visit
+
+NOT_TRAINED_ON = "Training leaves it out, unless it and the baseline are made to match."
 
 
 class Status(StrEnum):
@@ -17,6 +20,7 @@ class Status(StrEnum):
     CAUTION = "usable, with cautions"
     UNUSABLE = "not usable"
     UNFILED = "not filed yet"
+    SKIPPED = "skipped"
     NOT_DONE = "not done"
 
 
@@ -48,18 +52,13 @@ class VisitSummary:
         return all(each.usable for each in self.steps)
 
     @property
-    def next_step(self) -> Step | None:
-        """The first that has not been tried."""
-        return next((each.step for each in self.steps if each.status is Status.NOT_DONE), None)
-
-    @property
-    def baselines(self) -> list[int]:
-        """The recordings that this visit's scores are relative to."""
+    def baselines(self) -> list[Attempt]:
+        """The takes that this visit's scores are relative to."""
         return [
-            each.counting.recording
+            each.counting
             for each in self.steps
             if each.step.condition is Condition.BASELINE and each.usable
-            if each.counting and each.counting.recording
+            if each.counting
         ]
 
     @property
@@ -69,7 +68,7 @@ class VisitSummary:
             return "Every step is usable" + (f", {cautions} with cautions." if cautions else ".")
         lacking = {
             status: [each.step.name for each in self.steps if each.status is status]
-            for status in (Status.UNUSABLE, Status.UNFILED, Status.NOT_DONE)
+            for status in (Status.UNUSABLE, Status.UNFILED, Status.SKIPPED, Status.NOT_DONE)
         }
         usable = sum(each.usable for each in self.steps)
         return f"Usable: {usable} of {counted(len(self.steps), 'step')}." + "".join(
@@ -87,7 +86,7 @@ def summarise_visit(study: Study, visit: Visit) -> VisitSummary:
         for take in study.unfiled.all()
         if take.run == visit.run.token and all(take.token != each.token for each in attempts)
     }
-    steps = []
+    steps, skipped = [], study.runs.skips(visit.run)
     for position, step in enumerate(visit.steps, 1):
         own = tuple(each for each in attempts if each.step == step.name)
         counting = next((each for each in own if each.counts), None)
@@ -95,6 +94,8 @@ def summarise_visit(study: Study, visit: Visit) -> VisitSummary:
         status, reasons = _judged(step, own, counting, given, attempts)
         if position in unfiled and status in (Status.NOT_DONE, Status.UNUSABLE):
             status, reasons = Status.UNFILED, ("Its take is on disk, and has yet to be checked.",)
+        elif status is Status.NOT_DONE and step.name in skipped:
+            status = Status.SKIPPED
         steps.append(StepSummary(step, position, status, reasons, own, counting, given))
     return VisitSummary(tuple(steps))
 
@@ -138,14 +139,7 @@ def _among_others(attempt: Attempt, of_the_visit: Sequence[Attempt]) -> Iterator
         for each in of_the_visit
     ):
         yield "It was recorded after a load task, so the voice may not have been calm."
-    for calm in (
-        a.facts for a in of_the_visit if a.counts and a.facts.condition == Condition.BASELINE
-    ):
-        names = [_microphone(facts.device) for facts in (own, calm)]
-        if all(names) and names[0] != names[1]:
-            yield f"It was recorded with {names[0]}, but the baseline with {names[1]}."
-
-
-def _microphone(device: dict[str, str]) -> str:
-    """Behind a sound server, every microphone has the server's name."""
-    return device.get("source") or device.get("name", "")
+    if why := mismatch(attempt, of_the_visit):
+        yield why
+        if own.task:
+            yield NOT_TRAINED_ON

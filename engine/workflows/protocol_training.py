@@ -13,7 +13,6 @@ from engine.reports.results import Results
 from engine.reports.writing import result_paths, write_results
 from engine.study.store.protocol_tiers import CONDITION
 from engine.study.store.study import Study, open_study
-from engine.study.tables import standing_for_a_file
 from engine.study.twin_tasks import LOAD, find_twins
 from engine.workflows.model_library import unused_name
 from engine.workflows.study_outputs import keep_results
@@ -60,18 +59,17 @@ def train_on_protocol(
         check_outputs([*result_paths(out), Path(out, MODEL_FILE)], [Path(recipe)])
     twins, results, trial = evaluate_twins(find_twins(study), recipe, seed, progress)
     taken = [each.name for each in study.outputs.all() if each.kind == "model"]
-    with standing_for_a_file(twins.table()) as path:
-        model = train(
-            path,
-            target=CONDITION,
-            positive=LOAD,
-            recipe=recipe,
-            name=unused_name((name or "").strip() or study.name, taken),
-            notice=_notice(trial, results),
-            trial=trial,
-            seed=seed,
-            progress=progress,
-        )
+    model = train(
+        twins.table(),
+        target=CONDITION,
+        positive=LOAD,
+        recipe=recipe,
+        name=unused_name((name or "").strip() or study.name, taken),
+        notice=_notice(trial, results),
+        trial=trial,
+        seed=seed,
+        progress=progress,
+    )
     results = replace(results, notices=(*results.notices, model.card.notice))
     progress("Keeping the model and its report", 0, 0)
     summary = f"Load against easy, from {counted(model.card.speakers, 'participant')}"

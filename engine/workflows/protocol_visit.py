@@ -141,7 +141,10 @@ def file_timed_step(
 
 
 def file_ratings(study: Study, visit: Visit, step: Step, values: Mapping[str, int]) -> None:
-    """By scale. They belong to the step's latest attempt, even if that is not yet filed."""
+    """By scale. They belong to the step's latest attempt, even if that is not yet filed.
+
+    They may come one at a time. For a step of ratings alone, its first scale begins an attempt.
+    """
     for name, value in values.items():
         if name not in step.ratings:
             raise VoxlensError(f"The step {step.name!r} does not ask for a rating of {name!r}.")
@@ -151,13 +154,21 @@ def file_ratings(study: Study, visit: Visit, step: Step, values: Mapping[str, in
                 f"A rating of {name} is a whole number from {scale.lowest} to {scale.highest}, "
                 f"not {value!r}."
             )
+    if not values:
+        return
     now = datetime.now(UTC)
     with study.database.writing():
-        if step.kind is Kind.RATING and values:
+        goes_on = step.ratings[0] not in values and study.attempts.of(visit.run.token, step.name)
+        if step.kind is Kind.RATING and not goes_on:
             file_timed_step(study, visit, step, now, 0)
         study.runs.add_ratings(
             visit.run, [Rating(step.name, name, now, int(value)) for name, value in values.items()]
         )
+
+
+def skip_step(study: Study, visit: Visit, step: Step) -> None:
+    """The visit goes on without it. It can still be done later."""
+    study.runs.add_skips(visit.run, [step.name])
 
 
 def choose_attempt(study: Study, attempt: Attempt) -> None:

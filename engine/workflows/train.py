@@ -17,6 +17,7 @@ from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Columns, Inputs, as_paths
 from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
+from engine.study.tables import Table
 from engine.workflows.heard_cohort import hear, read_recorded_cohort
 from engine.workflows.readiness import check_obtainable
 from engine.workflows.training_examples import training_examples
@@ -25,7 +26,7 @@ RESEARCH_ONLY = "For research only, not for diagnosis."
 
 
 def train(
-    tables: Inputs,
+    tables: Inputs | Table,
     *,
     target: str,
     recipe: PathLike | Recipe = "default",
@@ -47,14 +48,15 @@ def train(
     rows, as in `task=reading`.
     """
     method = load_recipe(recipe)
-    paths = as_paths(tables)
+    paths = [tables.path] if isinstance(tables, Table) else as_paths(tables)
     if not paths:
         raise VoxlensError("There is no table to train on. Give at least one.")
     # A study must record each model trained on it, for when someone withdraws. Find out now.
     for path in filter(is_study, paths):
         open_study(path).close()
     columns, conditions = Columns(file_column, speaker_column), parse_where(where)
-    read = [read_recorded_cohort(paths[0], columns, target, positive, where=conditions)]
+    first = tables if isinstance(tables, Table) else paths[0]
+    read = [read_recorded_cohort(first, columns, target, positive, where=conditions)]
     learnt = read[0][0].target
     read += [
         read_recorded_cohort(path, columns, target, positive, like=learnt, where=conditions)

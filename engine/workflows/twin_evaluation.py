@@ -19,7 +19,7 @@ from engine.progress import Progress
 from engine.reports.results import Results
 from engine.study.categories import is_sex, read_categories
 from engine.study.store.protocol_tiers import CONDITION, TASK
-from engine.study.tables import Table, standing_for_a_file
+from engine.study.tables import Table
 from engine.study.twin_tasks import LOAD, NO_TWIN, TwinTasks, without_takes
 from engine.text import folded
 from engine.workflows.evaluate import evaluate
@@ -36,32 +36,29 @@ def evaluate_twins(
     twins: TwinTasks, recipe: PathLike, seed: int, progress: Progress
 ) -> tuple[TwinTasks, Results, Trial]:
     """The twins come back without any pair of which a take could not be scored."""
-    unscored: dict[int, str] = {}
     while True:
-        _check_enough(twins, unscored)
+        _check_enough(twins)
         table, folds = twins.table(), folds_for(len(twins.participants))
-        with standing_for_a_file(table) as path:
-            results = evaluate(
-                path,
-                target=CONDITION,
-                positive=LOAD,
-                confounds=_demographics(table),
-                recipe=recipe,
-                folds=folds,
-                seed=seed,
-                progress=progress,
-            )
+        results = evaluate(
+            table,
+            target=CONDITION,
+            positive=LOAD,
+            confounds=_demographics(table),
+            recipe=recipe,
+            folds=folds,
+            seed=seed,
+            progress=progress,
+        )
         reasons = dict(zip(results.exclusions["row"], results.exclusions["reason"], strict=True))
         lost = {row: why for row in twins.paired if (why := reasons.get(twins.whole.rows[row]))}
         if not lost:
             break
         # Only listening shows that a take has no speech. The embeddings are cached by now.
-        unscored |= lost
         twins = without_takes(twins, lost)
 
     tasks = twins.whole.take(twins.paired).texts(TASK)
     results = _with_tasks(results, tasks, seed)
-    left_out = unscored | dict.fromkeys(twins.unpaired, NO_TWIN)
+    left_out = twins.left_out
     results = _with_losses(results, twins.whole, left_out)
     split = (
         "Leaving out one participant at a time"
@@ -75,11 +72,10 @@ def evaluate_twins(
     return twins, results, trial.model_copy(update=extras)
 
 
-def _check_enough(twins: TwinTasks, unscored: dict[int, str]) -> None:
+def _check_enough(twins: TwinTasks) -> None:
     if (found := len(twins.participants)) < FEWEST_PARTICIPANTS:
-        why = (
-            f" Some takes could not be scored: {next(iter(unscored.values()))}" if unscored else ""
-        )
+        reasons = (each for each in twins.left_out.values() if each != NO_TWIN)
+        why = next((f" Some takes were left out: {each}" for each in reasons), "")
         raise VoxlensError(
             f"{twins.whole.path}: Training needs {FEWEST_PARTICIPANTS} participants with usable "
             f"takes of a load task and its easy twin, and the study has {found}. Record "

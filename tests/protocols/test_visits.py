@@ -128,7 +128,7 @@ def test_a_retake_keeps_the_earlier_take_and_either_can_count(study, visit, voic
     assert conditions(study) == {"calm, take 2.wav": "baseline"}
     muted = [record(study, visit, "calm", np.zeros(5 * RATE)) for _ in range(2)]
     assert [(each.number, each.counts) for each in muted] == [(3, False), (4, False)]
-    assert summarise_visit(study, visit).baselines == [second.recording]
+    assert summarise_visit(study, visit).baselines == [second]
     choose_attempt(study, first)
     assert conditions(study) == {"calm, take 1.wav": "baseline"}
     assert [each.baseline for each in study.recordings.all()] == [True, False, False, False]
@@ -165,7 +165,7 @@ def test_the_summary_names_what_is_missing_and_what_changed_between_takes(study,
     assert "after a load task" in summary.steps[0].reasons[-1]
     assert "with Headset, but the baseline with Laptop" in summary.steps[2].reasons[0]
     finish(study, take)
-    file_timed_step(study, visit, summary.next_step, datetime.now(UTC), 60)
+    file_timed_step(study, visit, visit.protocol.step("pause"), datetime.now(UTC), 60)
     assert summarise_visit(study, visit).headline == "Every step is usable, 2 with cautions."
 
 

@@ -70,7 +70,6 @@ class LivePage(Page):
         self.source.changed.connect(self._check.cancel)
         self.source.failed.connect(self._show_device_error)
         self.source.search.running_changed.connect(self._clear_device_error)
-        workspace.recording_changed.connect(self.source.hold)
         workspace.models.changed.connect(self._refresh)
         workspace.models.replaced.connect(self._clear_stage)
         self._device_message = ""
@@ -115,7 +114,12 @@ class LivePage(Page):
         self.banner.hide()
         self._stage.setCurrentIndex(1)
         self._frames.start()
-        self.workspace.recording_changed.emit(True)
+        self._show_recording()
+
+    def _show_recording(self) -> None:
+        self.source.hold(self.recording)
+        self.workspace.set_recording(self, self.recording)
+        self._refresh()
 
     def _begin_baseline(self) -> None:
         if not self.recording:
@@ -140,7 +144,7 @@ class LivePage(Page):
         self._frames.stop()
         self._draw_frame()
         self._take_problem = problem
-        self.workspace.recording_changed.emit(False)
+        self._show_recording()
         take = self.session.take
         remedies = self._offer_to_open(take.path)
         saved = f"“{take.path.name}” ({clock(take.seconds)})"

@@ -50,23 +50,10 @@ class Readout(QWidget):
         share = 1 if state is Baseline.READY else min(collected / WANTED_SPEECH_S, 1)
         self._bar.setValue(round(100 * share))
         offer = ("Record baseline" if state is Baseline.NONE else "Start baseline again", "")
-        if session and state is Baseline.READY and _room_changed(session):
+        if session and state is Baseline.READY and session.room_change:
             offer = ("Record a new baseline", "primary")
         if offer != self._offer:
             self._offer = offer
             self.begin.become(offer[0], role=offer[1])
         self.finish.setVisible(state is Baseline.RECORDING)
         self.finish.setEnabled(collected >= LEAST_SPEECH_S)
-
-
-def _room_changed(session: LiveSession) -> bool:
-    """Since the last score, so that the offer outlasts a pause in the speech."""
-    for reading in reversed(session.readings):
-        # Slow to import, but loaded by the time that there is a reading.
-        from engine.live.scoring import ROOM_CHANGED
-
-        if reading.score is not None or reading.state.name != Baseline.READY.name:
-            break
-        if reading.reason == ROOM_CHANGED:
-            return True
-    return False

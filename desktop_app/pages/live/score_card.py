@@ -16,6 +16,7 @@ from engine.audio.take_log import TakeLog
 from engine.phrases import counted
 
 if TYPE_CHECKING:
+    from engine.evaluation.target import Target
     from engine.live.reading import Reading
 
 MEASURES = {
@@ -60,8 +61,7 @@ class ScoreCard(Card):
     def refresh(self, session: LiveSession | None, models: ModelChoice) -> None:
         """`session` is the take under way, if there is one."""
         broken = bool(models.problem or (session and session.scoring_failed))
-        target = models.model.card.target.name if models.model else ""
-        self._title.setText(f"Score for {target}" if target else "Score")
+        self._title.setText(_title(models.model.card.target) if models.model else "Score")
         reading = session.current if session and not broken else None
         self._show_score(reading)
         self._show_delivery(reading)
@@ -97,6 +97,14 @@ class ScoreCard(Card):
             texts = (NO_VALUE if now is None else form.format(now), change)
             for label, text in zip(self.delivery[name], texts, strict=True):
                 label.setText(text.replace("-", "−"))
+
+
+def _title(target: Target) -> str:
+    """By the positive class, unless that is a mere 1 or yes."""
+    from engine.study.categories import answer
+
+    positive = target.classes[1] if len(target.classes) == 2 else ""
+    return f"Score for {positive if positive and not answer(positive) else target.name}"
 
 
 def losses(log: TakeLog) -> str:

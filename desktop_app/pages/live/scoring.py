@@ -32,12 +32,13 @@ class LiveScoring(QObject):
     """A request that the scorer turned down; scoring goes on."""
     failed = Signal(object)
 
-    def __init__(self, rate: int, baseline: Baseline | None) -> None:
+    def __init__(self, rate: int) -> None:
         super().__init__()
         self.started = False
         self.busy = False
         """A window is being scored."""
-        self._rate, self._baseline = rate, baseline
+        self._rate = rate
+        self._given: Baseline | None = None
         self._arrived = threading.Condition()
         self._waiting: list[Samples | Request] = []
         self._fed = self._first_waiting = 0
@@ -55,6 +56,10 @@ class LiveScoring(QObject):
                 self._first_waiting = self._fed
             self._fed += len(block)
             self._put(block)
+
+    def use_baseline(self, baseline: Baseline | None) -> None:
+        """One from outside the take, for the sound that is still to be scored."""
+        self._given = baseline
 
     def begin_baseline(self) -> None:
         self._put(lambda scorer: scorer.begin_baseline())
@@ -78,7 +83,8 @@ class LiveScoring(QObject):
         try:
             from engine.live.scorer import LiveScorer
 
-            scorer, expected = LiveScorer(model, self._rate, self._baseline), 0
+            given, expected = self._given, 0
+            scorer = LiveScorer(model, self._rate, given)
             while True:
                 with self._arrived:
                     self._arrived.wait_for(lambda: self._waiting or self._stopped)
@@ -86,7 +92,10 @@ class LiveScoring(QObject):
                     self._waiting, self._first_waiting = [], end
                 if not waiting:
                     return
-                if first != expected:
+                if given is not self._given:
+                    given = self._given
+                    scorer = LiveScorer(model, self._rate, given, start=first)
+                elif first != expected:
                     scorer = LiveScorer(model, self._rate, scorer.baseline, start=first)
                     if self._hearing_baseline:
                         scorer.begin_baseline()

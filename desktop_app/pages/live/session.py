@@ -52,12 +52,11 @@ class LiveSession(QObject):
         self.waveform = RecentWaveform(self.take.rate, SHOWN_S)
         self.readings: list[Reading] = []
         """Of the last SHOWN_S seconds."""
-        self.baseline = Baseline.READY if baseline and not baseline.obstacle else Baseline.NONE
-        self.baseline_speech = baseline.speech_s if baseline else 0.0
         self.baseline_stretch: tuple[float, float] | None = None
         self.recording = True
         self.scoring_failed = False
-        self._scoring = LiveScoring(self.take.rate, baseline)
+        self._scoring = LiveScoring(self.take.rate)
+        self.use_baseline(baseline)
         self._scoring.read.connect(self._add_reading)
         self._scoring.refused.connect(self.troubled)
         self._scoring.failed.connect(self._give_up_scoring)
@@ -73,6 +72,19 @@ class LiveSession(QObject):
         """The latest reading, unless scoring has fallen so far behind that it would mislead."""
         fresh = self.readings and self.readings[-1].time > self.waveform.seconds - STALE_S
         return self.readings[-1] if fresh else None
+
+    @property
+    def room_change(self) -> str:
+        """In words, if there was one since the last score: it outlasts a pause in the speech."""
+        for reading in reversed(self.readings):
+            # Slow to import, but loaded by the time that there is a reading.
+            from engine.live.scoring import ROOM_CHANGED
+
+            if reading.score is not None or reading.state.name != Baseline.READY.name:
+                break
+            if reading.reason == ROOM_CHANGED:
+                return ROOM_CHANGED
+        return ""
 
     @property
     def scoring_now(self) -> bool:
@@ -92,6 +104,12 @@ class LiveSession(QObject):
     def mark(self, text: str) -> None:
         self.take.mark(text)
         self.changed.emit()
+
+    def use_baseline(self, baseline: CalmVoice | None) -> None:
+        """One that was recorded outside this take. It may come while the take is under way."""
+        self.baseline = Baseline.READY if baseline and not baseline.obstacle else Baseline.NONE
+        self.baseline_speech = baseline.speech_s if baseline else 0.0
+        self._scoring.use_baseline(baseline)
 
     def begin_baseline(self) -> None:
         self.baseline, self.baseline_speech = Baseline.RECORDING, 0

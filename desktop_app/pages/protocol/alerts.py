@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from engine.protocols.step import Step
     from engine.study.store.attempts import Attempt
 
+MATCH = "Put it back as it was and retake this step, or else retake the baseline."
+
 
 class Alerts(QObject):
     def __init__(self, page: Page, source: Source, filing: Filing) -> None:
@@ -102,16 +104,25 @@ class Alerts(QObject):
                 heading = f"Not usable: {run.participant}, {attempt.step}"
                 self._banner.tell("warning", faults, heading=heading)
         elif not self._shows_error:
-            self._tell_of_step(sitting.visit.protocol.step(attempt.step), attempt, faults)
+            self._tell_of_step(sitting, attempt, faults)
 
-    def _tell_of_step(self, step: Step, attempt: Attempt, faults: str) -> None:
+    def _tell_of_step(self, sitting: Sitting, attempt: Attempt, faults: str) -> None:
+        from engine.study.visit_baselines import mismatch
+
+        step, progress = sitting.visit.protocol.step(attempt.step), sitting.progress
         is_check = step.kind == "microphone_check"
+        again = {"Retake it": partial(self._retake, step)}
         if faults and (is_check or not attempt.usable):
             verdict = "Look into this now" if attempt.usable else "Not usable"
-            again = {"Retake it": partial(self._retake, step)}
             self._banner.tell("warning", faults, again, f"{verdict}: {step.name}")
         elif is_check:
             self._banner.tell("good", "The microphone and the room are good.")
+        elif why := mismatch(attempt, progress.study.attempts.of(attempt.run)):
+            calm = sitting.visit.protocol.step(progress.summary.baselines[0].step)
+            again["Retake the baseline"] = partial(self._retake, calm)
+            self._banner.tell(
+                "warning", f"{why} {MATCH}", again, f"Look into this now: {step.name}"
+            )
 
     def _retake(self, step: Step) -> None:
         if self._sitting and self._sitting.busy:

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from desktop_app.devices.microphone import Microphone
 from desktop_app.jobs.job import Job
 from desktop_app.pages.protocol import tasks
 from desktop_app.state.model_choice import ModelChoice
 from desktop_app.wording import explain
+from engine.study.store.attempts import Facts
+from engine.study.visit_baselines import other_microphone
 
 if TYPE_CHECKING:
     from engine.classifiers.model import Model
@@ -26,7 +29,7 @@ class VisitBaseline(QObject):
         self._models = models
         self._model: Model | None = None
         self._files: list[Path] = []
-        self._microphones: set[str] = set()
+        self._takes: list[Facts] = []
         self._heard: Baseline | None = None
         self._problem = ""
         self.job = Job(self)
@@ -34,24 +37,28 @@ class VisitBaseline(QObject):
         self.job.failed.connect(self._fail)
         models.changed.connect(self._follow_model)
 
-    def follow(self, files: list[Path], microphones: set[str]) -> None:
-        """The takes that count as the baseline, and the names of what recorded them."""
+    def follow(self, files: list[Path], takes: list[Facts]) -> None:
+        """The takes that count as the baseline."""
+        self._takes = takes
         if files != self._files:
-            self._files, self._microphones = files, microphones
+            self._files = files
             self._hear()
 
-    def for_microphone(self, name: str) -> Baseline | None:
-        """A score against another microphone's baseline would measure the microphone."""
-        return None if self._microphones - {name} else self._heard
+    def for_microphone(self, microphone: Microphone | None) -> Baseline | None:
+        return None if self._is_another(microphone) else self._heard
 
-    def describe(self, microphone: str) -> str:
+    def describe(self, microphone: Microphone | None) -> str:
         if not self._files:
             return "No baseline yet. Scores begin after a usable baseline take."
-        if microphone and self._microphones - {microphone}:
+        if self._is_another(microphone):
             return "The baseline is from another microphone, so there is no score. Retake it."
         if self._heard:
             return self._heard.obstacle or f"Baseline: {self._heard.speech_s:.0f} s of speech."
         return self._problem or "The baseline is recorded, and waits for the model."
+
+    def _is_another(self, microphone: Microphone | None) -> bool:
+        device = microphone.settings if microphone else {}
+        return any(other_microphone(device, calm) for calm in self._takes)
 
     def _follow_model(self) -> None:
         if self._ready_model is not self._model:

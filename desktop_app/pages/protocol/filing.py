@@ -47,8 +47,9 @@ class Filing(QObject):
             self.job.start("Getting ready", tasks.warm_up)
 
     def finish_take(self) -> None:
-        if self.recording:
-            self._fresh.add(self.recording)
+        if self.recording and self._study and (take := self._study.unfiled.at(self.recording)):
+            self._fresh.add(take.path)
+            self.waiting.append(take)
         self.recording = None
         self.catch_up()
 
@@ -57,7 +58,7 @@ class Filing(QObject):
         study = self._open_study.study
         if study and study.writable and study is self._study:
             known = [self.recording, *(take.path for take in self.waiting)]
-            self.waiting += [take for take in study.unfiled.all() if take.path not in known]
+            self.waiting += study.unfiled.left_over(known)
             if not self.job.running:
                 self._start_next()
         self.changed.emit()

@@ -40,9 +40,9 @@ class Monitor(QWidget):
         self.markers = MarkerBar(self.mark)
         self.reveal = QCheckBox("Show the score")
         self.baseline, self._marked = ElidedLabel(role="muted"), ElidedLabel(role="muted")
-        self._cover, self._losses = Label(role="muted", wrap=True), Label(role="alert", wrap=True)
+        self._cover, self._doubts = Label(role="muted", wrap=True), Label(role="alert", wrap=True)
         self._stage = QStackedWidget()
-        self._stage.addWidget(Card(column(STRETCH, self._cover, self._losses, STRETCH), margin=24))
+        self._stage.addWidget(Card(column(STRETCH, self._cover, self._doubts, STRETCH), margin=24))
         self._stage.addWidget(Card(column(legend(*KEY), self.trace, gap=0), margin=8))
         self._score = scrolling(column(self.card), "The score")
         self._score.setFixedWidth(WIDTH)
@@ -105,12 +105,17 @@ class Monitor(QWidget):
         self._stage.setCurrentIndex(int(revealed and session is not None))
         self._score.setVisible(revealed)
         self._cover.setText(NO_TAKE if revealed else HIDDEN)
-        self._losses.setText(losses(running.take.log) if running else "")
+        self._doubts.setText(_doubts(running) if running else "")
         if session and revealed:
             self.trace.show_readings(session)
         self.card.refresh(running, self._models)
-        name = microphone.device.name if microphone else ""
-        self.baseline.setText(self._sitting.progress.baseline.describe(name))
+        self.baseline.setText(self._sitting.progress.baseline.describe(microphone))
         self._offer_markers()
         marked = [f"{clock(at)} {text}" for at, text in performance.markers] if performance else []
         self._marked.setText(f"Markers: {', '.join(marked)}" if marked else "")
+
+
+def _doubts(session: LiveSession) -> str:
+    """What the assistant must know even while the score is hidden."""
+    warning = session.current.warning if session.current else ""
+    return " ".join(filter(None, [session.room_change, warning, losses(session.take.log)]))

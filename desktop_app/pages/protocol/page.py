@@ -14,7 +14,6 @@ from desktop_app.pages.protocol.alerts import Alerts
 from desktop_app.pages.protocol.displays import Displays
 from desktop_app.pages.protocol.filing import Filing
 from desktop_app.pages.protocol.reception import Reception
-from desktop_app.pages.protocol.recording_sign import RecordingSign
 from desktop_app.pages.protocol.setup_form import Appointment
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.controls import Button
@@ -69,7 +68,6 @@ class ProtocolPage(Page):
         open_study.withdrawing.connect(self._forget_study)
         self.filing = Filing(open_study, self)
         self._alerts = Alerts(self, self.source, self.filing)
-        self._sign = RecordingSign(workspace, self)
         self.filing.changed.connect(self.reception.read)
         self.reception.form.arranged.connect(self._ask_consent)
         self.reception.form.continued.connect(self._run)
@@ -202,7 +200,7 @@ class ProtocolPage(Page):
         sitting = self.view.sitting if self.view else None
         recording = bool(sitting and sitting.busy and sitting.step.recorded)
         self.source.hold(recording)
-        self._sign.show(recording)
+        self.workspace.set_recording(self, recording)
 
     def _name(self, participant: str, visit: str, protocol: Protocol) -> None:
         parts = (participant, visit and f"visit {visit}", f"protocol {protocol.name}")

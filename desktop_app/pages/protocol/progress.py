@@ -9,7 +9,7 @@ from engine.protocols.step import Condition, Step
 from engine.study.store.attempts import Attempt
 from engine.study.store.study import Study
 from engine.workflows.protocol_summary import Status, StepSummary, summarise_visit
-from engine.workflows.protocol_visit import Visit, choose_attempt
+from engine.workflows.protocol_visit import Visit, choose_attempt, skip_step
 
 _ROUNDING_S = 0.01
 
@@ -25,7 +25,6 @@ class VisitProgress(QObject):
         super().__init__(parent)
         self.study, self.visit = study, visit
         self._open_study, self._filing = workspace.open_study, filing
-        self.skipped: set[Step] = set()
         self.baseline = VisitBaseline(workspace.models, self)
         self.baseline.changed.connect(self.changed)
         self.read()
@@ -36,23 +35,16 @@ class VisitProgress(QObject):
         if self._open_study.study is not self.study or not self.study.runs.find(self._token):
             return
         self.summary = summarise_visit(self.study, self.visit)
-        numbers, recordings = self.summary.baselines, self.study.recordings
-        takes = [each.counting for each in self.summary.steps if each.counting]
-        self.baseline.follow(
-            [recordings.path(recordings.get(number)) for number in numbers],
-            {
-                name
-                for take in takes
-                if take.recording in numbers and (name := take.facts.device.get("name"))
-            },
-        )
+        calm, recordings = self.summary.baselines, self.study.recordings
+        files = [recordings.path(recordings.get(each.recording)) for each in calm if each.recording]
+        self.baseline.follow(files, [each.facts for each in calm])
         self.changed.emit()
 
     def of(self, step: Step) -> StepSummary:
         return self.summary.steps[self.visit.position(step) - 1]
 
     def is_tried(self, step: Step) -> bool:
-        return self.of(step).status is not Status.NOT_DONE
+        return self.of(step).status not in (Status.NOT_DONE, Status.SKIPPED)
 
     @property
     def being_checked(self) -> list[Step]:
@@ -62,14 +54,15 @@ class VisitProgress(QObject):
 
     @property
     def baseline_is_coming(self) -> bool:
+        """Any baseline that there is may be about to be superseded."""
         checked = (step.condition for step in self.being_checked)
         return self.baseline.job.running or Condition.BASELINE in checked
 
     def step_after(self, step: Step | None) -> Step | None:
         """The next that is neither tried nor skipped, going round to any that were passed over."""
         steps, place = self.visit.steps, self.visit.position(step) if step else 0
-        due = (each for each in steps[place:] + steps[:place] if each not in self.skipped)
-        return next((each for each in due if not self.is_tried(each)), None)
+        onward = steps[place:] + steps[:place]
+        return next((each for each in onward if self.of(each).status is Status.NOT_DONE), None)
 
     def where_it_stopped(self) -> Step | None:
         """The step that an interruption left unfinished, or else the next."""
@@ -83,6 +76,10 @@ class VisitProgress(QObject):
         cut_short = last.facts.seconds < step.seconds - _ROUNDING_S
         unrated = len(self.of(step).ratings) < len(step.ratings)
         return step if cut_short or unrated else self.step_after(step)
+
+    def skip(self, step: Step) -> None:
+        if self._open_study.attempt(lambda: skip_step(self.study, self.visit, step)):
+            self.read()
 
     def choose(self, attempt: Attempt) -> None:
         if self._open_study.attempt(lambda: choose_attempt(self.study, attempt)):

@@ -1,7 +1,10 @@
 """The course of a visit from step to step, apart from how either window draws it."""
 
+from __future__ import annotations
+
 import time
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -17,10 +20,11 @@ from engine.protocols.step import Condition, Step
 from engine.study.store.study import Study
 from engine.workflows.protocol_visit import Visit, file_ratings, file_timed_step, new_take
 
+if TYPE_CHECKING:
+    from engine.live.baseline import Baseline
+
 FRAME_MS = 30
 LEAD_IN_S = 2.0
-LONGEST_LEAD_IN_S = 8.0
-"""It stretches for a baseline that is on its way, since a take begun without one has no score."""
 
 
 class Phase(Enum):
@@ -53,10 +57,10 @@ class Sitting(QObject):
         self.performance: Recorded | Timed | None = None
         self.questions: list[str] = []
         """The scales that are still to be answered, the present one first."""
-        self._answers: dict[str, int] = {}
         self.step = visit.steps[0]
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(self._tick)
+        self.progress.changed.connect(self._pass_on_baseline)
         self.go_to(self.progress.where_it_stopped())
 
     @property
@@ -73,9 +77,7 @@ class Sitting(QObject):
 
     def go_to(self, step: Step | None) -> None:
         """None is the summary."""
-        if self._answers:
-            self._save_ratings()
-        self.step, self._answers = step or self.step, {}
+        self.step = step or self.step
         self._enter(Phase.READY if step else Phase.SUMMARY)
         if step is None:
             self._filing.catch_up()
@@ -96,7 +98,7 @@ class Sitting(QObject):
 
     def skip(self) -> None:
         if not self.progress.is_tried(self.step):
-            self.progress.skipped.add(self.step)
+            self.progress.skip(self.step)
         self._go_on()
 
     def ask_ratings(self) -> None:
@@ -104,11 +106,16 @@ class Sitting(QObject):
         self._enter(Phase.RATING)
 
     def rate(self, value: int) -> None:
-        self._answers[self.questions[0]] = value
+        try:
+            file_ratings(self._study, self.visit, self.step, {self.questions[0]: value})
+        except VoxlensError as error:
+            self.failed.emit(error)
+            return
+        self.progress.read()
         if self.questions[1:]:
             del self.questions[0]
             self._enter(Phase.RATING)
-        elif self._save_ratings():
+        else:
             self._go_on()
 
     def break_off(self) -> None:
@@ -136,8 +143,7 @@ class Sitting(QObject):
 
     def _tick(self) -> None:
         if self.phase is Phase.LEAD_IN:
-            waits = self.step.recorded and self.progress.baseline_is_coming
-            if time.monotonic() - self._asked >= (LONGEST_LEAD_IN_S if waits else LEAD_IN_S):
+            if time.monotonic() - self._asked >= LEAD_IN_S:
                 self._begin()
         elif isinstance(self.performance, Timed) and self.performance.seconds >= self.step.seconds:
             self._end_timing(self.performance)
@@ -158,12 +164,22 @@ class Sitting(QObject):
         device = microphone.device
         take = new_take(self._study, self.visit, step, device.rate)
         self._filing.recording = take.path
-        calm = self.progress.baseline.for_microphone(device.name)
-        calm = None if step.condition is Condition.BASELINE else calm
-        session = LiveSession(self._workspace, microphone, take, calm, step.frames(device.rate))
+        session = LiveSession(
+            self._workspace, microphone, take, self._calm, step.frames(device.rate)
+        )
         session.ended.connect(self._end_take)
         self.began_take.emit(session)
         return Recorded(session)
+
+    @property
+    def _calm(self) -> Baseline | None:
+        if self.step.condition is Condition.BASELINE or self.progress.baseline_is_coming:
+            return None
+        return self.progress.baseline.for_microphone(self._source.microphone)
+
+    def _pass_on_baseline(self) -> None:
+        if isinstance(self.performance, Recorded):
+            self.performance.session.use_baseline(self._calm)
 
     def _end_take(self, problem: Exception | None) -> None:
         assert isinstance(self.performance, Recorded)
@@ -192,13 +208,3 @@ class Sitting(QObject):
             self.ask_ratings()
         else:
             self._go_on()
-
-    def _save_ratings(self) -> bool:
-        try:
-            file_ratings(self._study, self.visit, self.step, self._answers)
-        except VoxlensError as error:
-            self.failed.emit(error)
-            return False
-        self._answers = {}
-        self.progress.read()
-        return True

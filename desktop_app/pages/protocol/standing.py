@@ -11,6 +11,7 @@ _LOOKS = {
     Status.CAUTION: ("alert", "orange"),
     Status.UNUSABLE: ("close-circle", "danger"),
     Status.UNFILED: ("alert-circle-outline", "danger"),
+    Status.SKIPPED: ("debug-step-over", "muted"),
     Status.NOT_DONE: ("circle-outline", "muted"),
 }
 
@@ -29,8 +30,6 @@ def standing_of(progress: VisitProgress, step: Step) -> Standing:
     if step in progress.being_checked:
         return Standing("Being checked…", "timer-sand", "accent")
     summary = progress.of(step)
-    if summary.status is Status.NOT_DONE and step in progress.skipped:
-        return Standing("Skipped", "debug-step-over", "muted")
     done = summary.status is Status.GOOD and not step.recorded
     words = "Done" if done else summary.status.capitalize()
     return Standing(words, *_LOOKS[summary.status], summary.reasons)

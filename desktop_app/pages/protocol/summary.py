@@ -35,7 +35,7 @@ class Summary(QWidget):
     def _refresh(self) -> None:
         summary, checking = self._progress.summary, self._progress.being_checked
         # Rebuilding would take the focus from whoever is using a row.
-        state = (summary, checking, set(self._progress.skipped))
+        state = (summary, checking)
         if self._sitting.phase is not Phase.SUMMARY or state == self._shown:
             return
         self._shown = state

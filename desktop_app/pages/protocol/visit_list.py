@@ -20,8 +20,8 @@ class VisitList(Card):
         self.table.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self._advice = Label(role="muted", wrap=True)
         self._continue = Button("Continue this visit", self._go_on)
-        head = row(Label("Visits in this study", "heading"), STRETCH, export, self._continue)
-        self.fill(column(head, self._advice, self.table, grow=self.table))
+        head, foot = Label("Visits in this study", "heading"), row(export, STRETCH, self._continue)
+        self.fill(column(head, self._advice, self.table, foot, grow=self.table))
         self.table.activated.connect(self._go_on)
         self.show_overview(self._overview)
 

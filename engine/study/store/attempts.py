@@ -33,6 +33,8 @@ class Facts:
     """Why it cannot be used, each with what to do."""
     cautions: tuple[str, ...] = ()
     """Faults that leave it usable."""
+    room: tuple[float, ...] = ()
+    """The room's profile under most of its speech, to compare with the baseline's."""
 
 
 @dataclass(frozen=True)
@@ -155,5 +157,5 @@ def _facts(stored: str) -> Facts:
         **facts
         | {"started": datetime.fromisoformat(facts["started"])}
         | {name: tuple(map(tuple, facts[name])) for name in ("gaps", "markers")}
-        | {name: tuple(facts[name]) for name in ("problems", "cautions")}
+        | {name: tuple(facts[name]) for name in ("problems", "cautions", "room")}
     )

@@ -104,6 +104,15 @@ class Runs:
                 [[number, r.step, r.scale, r.given.isoformat(), r.value] for r in ratings],
             )
 
+    def skips(self, run: Run) -> set[str]:
+        rows = self._database.rows("SELECT step FROM skips WHERE run = ?", [self.id_of(run.token)])
+        return {step for (step,) in rows}
+
+    def add_skips(self, run: Run, steps: Iterable[str]) -> None:
+        with self._database.writing() as connection:
+            number = self.id_of(run.token)
+            connection.executemany("REPLACE INTO skips VALUES (?, ?)", [[number, s] for s in steps])
+
     def _where(self, condition: str, values: Sequence[object]) -> list[Run]:
         rows = self._database.rows(
             "SELECT r.token, p.id, p.name, v.name, t.name, r.steps, r.consent_text, "

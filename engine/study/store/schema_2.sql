@@ -40,5 +40,12 @@ CREATE TABLE ratings (
     PRIMARY KEY (run, step, scale, given)
 ) WITHOUT ROWID;
 
+-- Steps that the assistant passed over, so that a continued visit does not ask for them again.
+CREATE TABLE skips (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    step TEXT NOT NULL,
+    PRIMARY KEY (run, step)
+) WITHOUT ROWID;
+
 -- Runs whose unfiled takes are still to be deleted, so that a crash cannot leave them behind.
 CREATE TABLE discarded_runs (token TEXT NOT NULL);

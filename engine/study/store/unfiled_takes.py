@@ -3,10 +3,12 @@
 import re
 import secrets
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.audio.take import is_being_recorded
 from engine.errors import VoxlensError
 from engine.study.store.database import Database
 
@@ -32,7 +34,12 @@ class UnfiledTakes:
     def all(self) -> list[UnfiledTake]:
         """With any that is being recorded just now."""
         found = map(self.at, sorted(self._folder.glob("*/*.wav")))
-        return [take for take in found if take]
+        return [take for take in found if take and _has_begun(take.path)]
+
+    def left_over(self, in_hand: Collection[Path | None] = ()) -> list[UnfiledTake]:
+        """Those that are due to be filed: nobody records them, and they are not `in_hand`."""
+        others = (take for take in self.all() if take.path not in in_hand)
+        return [take for take in others if not is_being_recorded(take.path)]
 
     def at(self, path: Path) -> UnfiledTake | None:
         name, run = _TAKE.fullmatch(path.name), path.parent.name
@@ -85,3 +92,10 @@ class UnfiledTakes:
         if not _RUN.fullmatch(run):
             raise VoxlensError(f"{self._folder.parent}: The database is damaged. Restore a backup.")
         return self._folder / run
+
+
+def _has_begun(path: Path) -> bool:
+    """An empty file is a take that is being created, or was when its program died."""
+    with suppress(OSError):
+        return path.stat().st_size > 0
+    return False
