@@ -32,6 +32,4 @@ system:
 	touch $@
 
 starter: install
-	$(BIN)/voxlens train $(DATA)/crema-d/cohort.csv $(DATA)/emodb/cohort.csv --target stress \
-		--recipe starter --out resources/models/starter.voxmodel \
-		--notice "The starter model learnt from acted emotion, not real stress. For research only."
+	$(BIN)/python packaging/make_starter.py $(DATA)

@@ -19,7 +19,7 @@ ROOM, VOICE = slice(room_change.WIDTH), slice(room_change.WIDTH, None)
 # Raise it when a change here or in the room's profile moves a value. A test pins them to it.
 _DEFINITION = 1
 _MOST_PARTIALS = 4
-# docs/starter-model.md says how these were set.
+# docs/models.md says how these were set.
 _LASTING, _PASSING_S, _LEAST_ALLOWED, _FOR_AGITATION = 0.5, 3.9, 1.2, 2.0
 _SHORTEST_S = 1.2
 
