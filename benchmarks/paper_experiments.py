@@ -65,9 +65,7 @@ def report(name: str, data: Path, out: Path) -> None:
     table = out / f"{experiment.cohort.__name__}.csv"
     experiment.cohort(data, out).to_csv(table, index=False)
     started = time.process_time()
-    results = compare(
-        table, experiment.recipes, confounds=["sex", "age"], out=out / name, **experiment.options
-    )
+    results = compare(table, experiment.recipes, confounds=["sex", "age"], **experiment.options)
     assert results.comparison
     metric, benchmark = results.comparison.metric, results.assessment.benchmark
     print(f"## {name} ({time.process_time() - started:.0f} s)\n\n{results.counts}")
@@ -88,7 +86,7 @@ def report(name: str, data: Path, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds emodb and crema-d")
-    parser.add_argument("out", type=Path, help="for the joined audio and the reports")
+    parser.add_argument("out", type=Path, help="for the joined audio and the tables")
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(EXPERIMENTS)}; all by default")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(EXPERIMENTS):

@@ -25,7 +25,13 @@ from engine.study.confound_columns import parse_specs
 from engine.study.recordings import Columns
 from engine.study.row_choice import Where
 from engine.text import folded
-from engine.workflows.compare_rows import lost_rows, row_costs, rows_lost_by, widest_testbed
+from engine.workflows.compare_rows import (
+    in_a_report,
+    lost_rows,
+    row_costs,
+    rows_lost_by,
+    widest_testbed,
+)
 from engine.workflows.controls import room_of
 from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
 from engine.workflows.evaluate import results_of
@@ -154,7 +160,7 @@ def _run_each(
         except Exception as error:
             if place == len(recipes) and not entrants:
                 raise
-            failed[recipe.name] = str(error) if isinstance(error, VoxlensError) else repr(error)
+            failed[recipe.name] = in_a_report(error, testbed)
     return entrants, failed
 
 

@@ -32,9 +32,16 @@ def widest_testbed(
                 testbed = prepare([each for each in recipes if each.name not in suspects])
             except VoxlensError:
                 continue
-            reason = f"With it, no recipe could be tested. {fault}"
+            reason = f"With it, no recipe could be tested. {in_a_report(fault, testbed)}"
             return testbed, dict.fromkeys(sorted(suspects), reason)
     raise fault
+
+
+def in_a_report(error: Exception, testbed: Testbed) -> str:
+    """Without the table's folder: reports get passed on."""
+    table = testbed.listed.table
+    words = str(error) if isinstance(error, VoxlensError) else repr(error)
+    return words.replace(str(table.path), table.title)
 
 
 def lost_rows(testbed: Testbed) -> dict[int, str]:

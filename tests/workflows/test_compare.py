@@ -39,7 +39,7 @@ def test_the_folder_holds_the_best_report_and_everyone_s_own(table, tmp_path):
     best, other = results["comparison"]
     page = (out / "report.html").read_text(encoding="utf-8")
     own = [pd.read_csv((out / e["report"]).with_name("predictions.csv")) for e in (best, other)]
-    areas = [roc_auc_score(rows["stress"], rows["score"]) for rows in own]
+    areas = [roc_auc_score(*rows[["stress", "score"]].dropna().T.to_numpy()) for rows in own]
     assert own[0][["file", "fold"]].equals(own[1][["file", "fold"]])
     assert own[0].equals(pd.read_csv(out / "predictions.csv"))
     assert results["metrics"]["auc"]["value"] == pytest.approx(max(areas))
@@ -92,12 +92,13 @@ def test_one_failure_spares_the_rest_and_the_room_is_checked_once(table, monkeyp
     assert rooms == [1]
 
 
-def test_a_recipe_that_loses_rows_is_named(table, clips, tmp_path):
+def test_a_recipe_that_loses_rows_is_named(table, tmp_path):
     def of_length(seconds):
         windows = {"cut": "chunks", "seconds": seconds, "remainder": "drop"}
         return Recipe.model_validate({"name": "long", "windows": windows})
 
-    lengths = np.array([soundfile.info(file).duration for file in clips["file"]])
+    scorable = evaluate(table, target="stress", folds=3).predictions.dropna(subset="score")
+    lengths = np.array([soundfile.info(file).duration for file in scorable["file"]])
     limit = float(np.quantile(lengths, 0.3)) + 0.001
     recipes = ["default", of_length(limit)]
     results = compare(table, recipes, target="stress", folds=3)
@@ -108,8 +109,9 @@ def test_a_recipe_that_loses_rows_is_named(table, clips, tmp_path):
     assert again.counts == results.counts
 
     results = compare(table, ["default", of_length(20)], target="stress", folds=3)
-    assert results.counts.recordings == 36
+    assert results.counts.recordings == len(scorable)
     assert "one window of 20 s" in results.comparison.failures["long"]
+    assert str(tmp_path) not in results.comparison.failures["long"]
 
 
 def test_what_cannot_work_is_refused_before_any_audio_is_read(table):

@@ -9,7 +9,7 @@ from desktop_app.pages.evaluate.recipe_picker import RecipePicker, Source
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Button, ElidedLabel, plain_tooltip
 from desktop_app.widgets.layout import row
-from engine.phrases import in_words
+from engine.phrases import counted, in_words
 
 
 class RecipeChoice(QWidget):
@@ -32,8 +32,11 @@ class RecipeChoice(QWidget):
 
     def choose(self, sources: list[Source]) -> None:
         self.chosen = sources
-        names = [Path(each).name for each in sources] or ["No recipe"]
-        self.label.setText(f"{len(names)} recipes" if names[1:] else f"Recipe: {names[0]}")
+        names = [Path(each).name for each in sources] or ["none"]
+        files = sum(isinstance(each, Path) for each in sources)
+        counts = {"recipe": len(sources) - files, "file": files}
+        several = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+        self.label.setText(several if names[1:] else f"Recipe: {names[0]}")
         self.label.setToolTip(plain_tooltip(in_words(names)))
         self.changed.emit()
 
