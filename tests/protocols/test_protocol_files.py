@@ -98,11 +98,33 @@ def test_a_translation_opens_however_it_was_saved(tmp_path, encoding):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('ratings = ["stress"]', 'ratings = "Stress"'),
+        ('tasks = ["stroop"]', 'tasks = "stroop"'),
+        ('prompts = ["Rest."]', 'prompts = "Rest."'),
+        ("seconds = 5", 'seconds = "5"'),
+    ],
+)
+def test_a_natural_way_of_typing_means_the_same(old, new):
+    assert brief(old, new).model_dump() == brief().model_dump()
+
+
+@pytest.mark.parametrize("kind", ["Free speech", "free-speech"])
+def test_a_kind_needs_no_underscore(kind):
+    assert brief('"reading"', f'"{kind}"').steps[0].kind == "free_speech"
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("format = 1", "format = 2", "newer Voxlens"),
         ("format = 1", "", "format: this is missing"),
         ("format = 1", "format = ", "not valid TOML"),
+        ('title = "Calm"', "title = “Calm”", r"line \d+.*straight quotation marks"),
+        ("pace = 1", "pace = 1,5", "decimals with a point"),
+        ("# Translate", r"{\rtf1 Translate", "plain text"),
+        ('ratings = ["stress"]', 'ratings = ["stress", "Stress"]', "each scale once"),
         ("seconds = 5", "secnds = 5", r"step 1 \(calm\), secnds: there is no such setting"),
         ("seconds = 5", "seconds = 1801", "less than or equal to 1800"),
         ("seconds = 5", "seconds = nan", "finite"),

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 import soundfile
 
+from engine.audio import take as take_module
 from engine.audio.take_log import log_path
 from engine.errors import VoxlensError
 from engine.study.store.study import create_study, open_study
 from engine.study.study_tables import read_table_or_study
-from engine.workflows.protocol_filing import file_take, recover_takes
+from engine.workflows.protocol_filing import Recovery, file_take, recover_takes
 from engine.workflows.protocol_summary import summarise_visit
 from engine.workflows.protocol_visit import (
     begin_visit,
@@ -20,6 +21,7 @@ from engine.workflows.protocol_visit import (
     file_ratings,
     file_timed_step,
     find_visit,
+    skip_step,
 )
 from engine.workflows.studies import recover_study
 from engine.workflows.study_export import export_study
@@ -49,6 +51,7 @@ def sitting(study, visit, voice):
     file_ratings(study, visit, visit.protocol.step("clashing"), {"stress": 7})
     file_timed_step(study, visit, visit.protocol.step("pause"), datetime.now(UTC), 60)
     start(study, visit, "matching", voice["calm"]).close()
+    skip_step(study, visit, visit.protocol.step("calm"))
 
 
 def everything_in(folder):
@@ -74,6 +77,30 @@ def test_recovery_leaves_a_running_take_and_does_not_supersede_a_retake(study, v
     assert read_table_or_study(study.folder, []).findings[0].kind == "unfiled_takes"
     assert [each.counts for each in recover_takes(study).filed] == [False]
     assert finish(study, running).usable
+
+
+@pytest.mark.parametrize("moment", ["claim", "write_log"])
+def test_recovery_leaves_a_take_that_is_being_created(study, visit, voice, monkeypatch, moment):
+    found, proceed = [], getattr(take_module, moment)
+
+    def recover_first(*arguments, **options):
+        monkeypatch.undo()
+        found.append(recover_takes(study))
+        return proceed(*arguments, **options)
+
+    monkeypatch.setattr(take_module, moment, recover_first)
+    take = start(study, visit, "matching", voice["calm"])
+    assert found == [Recovery()]
+    with pytest.raises(VoxlensError, match="still being recorded"):
+        file_take(study, take.path)
+    assert finish(study, take).facts.seconds == 3
+
+
+def test_a_merge_leaves_our_own_takes_to_the_window(study, visit, voice, tmp_path):
+    start(study, visit, "matching", voice["calm"]).close()
+    create_study(tmp_path / "other").close()
+    merge_study(study, tmp_path / "other")
+    assert (len(study.unfiled.all()), study.attempts.all()) == (1, [])
 
 
 def test_a_take_is_filed_once_even_without_its_log(study, visit, voice):
@@ -123,6 +150,7 @@ def test_a_merge_brings_the_whole_sitting_once_and_honours_withdrawal(study, vis
             assert (merged.run, merged.protocol.source) == (visit.run, visit.protocol.source)
             assert main.attempts.all()[:2] == study.attempts.all()
             assert summarise_visit(main, merged).steps[2].ratings == {"stress": 7}
+            assert summarise_visit(main, merged).steps[0].status == "skipped"
             assert sorted(conditions(main).values()) == ["easy", "load"]
         assert everything_in(study.folder) == before
         withdraw(main, "Zelda-71")
