@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
 from engine.classifiers.frames import Frames
 from engine.classifiers.layout import Layout
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target, TargetKind
+from engine.text import folded
 
 Features = NDArray[np.float32]
 Parameters = dict[str, NDArray[Any]]
@@ -23,6 +24,12 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: Any, info: ValidationInfo) -> Any:
+        is_word = get_origin(cls.model_fields[info.field_name or ""].annotation) is Literal
+        return folded(value) if is_word and isinstance(value, str) else value
+
 
 class Head(Settings):
     """Its fields are the recipe's `[head]` table."""
@@ -32,6 +39,11 @@ class Head(Settings):
     @property
     def framewise(self) -> bool:
         """Whether it takes `Frames` rather than one vector a window."""
+        return False
+
+    @property
+    def keeps_embeddings(self) -> bool:
+        """Whether its parameters hold training windows, in arrays that `traces` must know."""
         return False
 
     def check_encoders(self, count: int) -> None:
@@ -92,7 +104,7 @@ def named_head(settings: Any, heads: Mapping[str, type[Head]]) -> Head:
     """The head that a recipe's table names. Raises ValueError, as a validator should."""
     if isinstance(settings, Head):
         return settings
-    name = str(settings.get("name", "")).strip().lower() if isinstance(settings, dict) else ""
+    name = folded(str(settings.get("name", "linear"))) if isinstance(settings, dict) else ""
     if name not in heads:
         raise ValueError(f"give a [head] table whose name is one of {', '.join(heads)}")
     return heads[name].model_validate(settings | {"name": name})

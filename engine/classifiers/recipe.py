@@ -83,6 +83,16 @@ class Recipe(Settings):
             )
         return ""
 
+    @property
+    def sharing_caution(self) -> str:
+        """What to know before passing on one of its models, or nothing."""
+        if self.head.keeps_embeddings:
+            return (
+                "The model file holds embeddings of its training speech, which can identify "
+                "voices. Share it only with those who may have the recordings."
+            )
+        return ""
+
 
 def recipe_names() -> list[str]:
     return list(shipped())

@@ -46,6 +46,8 @@ def settings_of(recipe: str, folder: Path = Path(), depth: int = 0) -> list[Raw]
     for member in members or _members(path):
         found += _extended(member, path, depth)
         _check_size(path, len(found))
+    if not found:
+        raise VoxlensError(f"{path}: Its choices leave no recipe. Add one.")
     return found
 
 
@@ -61,7 +63,7 @@ def _members(path: Path) -> list[Raw]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise VoxlensError(f"{path}: This is not valid TOML: {error}. Correct it.") from error
     check_format(path, common.get("format"), RECIPE_FORMAT)
-    axes, without = common.pop("choices", []), common.pop("without", [])
+    axes, without = common.pop("choices", []), common.get("without", [])
     if not (_all_are(dict, axes) and all(_all_are(dict, [*axis.values()]) for axis in axes)):
         raise VoxlensError(f"{path}: Each entry under [[choices]] must be a table of settings.")
     if not _all_are(str, without):
@@ -71,11 +73,12 @@ def _members(path: Path) -> list[Raw]:
     for chosen in product(*(axis.items() for axis in axes)):
         layers = [common, *(settings for _, settings in chosen)]
         name = "-".join([str(common["name"]), *(label for label, _ in chosen)])
-        if not any(fnmatchcase(name, pattern) for pattern in without):
+        if not _matches(name, without):
             told = [str(layer["description"]) for layer in layers if "description" in layer]
-            members.append(reduce(_merged, layers) | {"name": name, "description": " ".join(told)})
-    if not members:
-        raise VoxlensError(f"{path}: Its choices leave no recipe. Add one.")
+            members.append(
+                reduce(_merged, layers)
+                | {"name": name, "description": " ".join(told), "without": without}
+            )
     return members
 
 
@@ -87,6 +90,7 @@ def _check_size(path: Path, count: int) -> None:
 def _extended(settings: Raw, path: Path, depth: int) -> list[Raw]:
     """Extending a pattern gives a recipe for each match, named by what the pattern left open."""
     own = _with_folders_from(path.parent, settings)
+    without = own.pop("without")
     if (parent := own.pop("extends", None)) is None:
         return [_without_dropped(own)]
     # Windows would sign in to a server as soon as someone's recipe named it.
@@ -101,16 +105,22 @@ def _extended(settings: Raw, path: Path, depth: int) -> list[Raw]:
         # The parent's description would name encoders that may have been swapped.
         told = own["description"] or f"A variant of {each['name']}."
         extended.append(_without_dropped(_merged(each, own | {"name": name, "description": told})))
-    return extended
+    return [each for each in extended if not _matches(each["name"], without)]
+
+
+def _matches(name: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(folded(name), folded(pattern)) for pattern in patterns)
 
 
 def _merged(below: Raw, above: Raw) -> Raw:
     merged = below | above
     for key in below.keys() & above.keys():
         first, second = below[key], above[key]
-        # Another head has other settings, so it starts afresh.
-        if _all_are(dict, [first, second]) and second.get("name") in (None, first.get("name")):
-            merged[key] = first | second
+        # An inherited split would outrank the folds asked for, and another head has other settings.
+        if _all_are(dict, [first, second]) and key != "evaluation":
+            name = first.get("name", "linear")
+            if folded(str(second.get("name", name))) == folded(str(name)):
+                merged[key] = first | second
     return merged
 
 
@@ -122,7 +132,8 @@ def _without_dropped(settings: Raw) -> Raw:
 def _with_folders_from(folder: Path, settings: Raw) -> Raw:
     """An encoder's folder is relative to the recipe, and a model must find it from anywhere."""
     anchored = dict(settings)
-    if _all_are(str, names := settings.get("encoders")):
+    given = settings.get("encoders")
+    if _all_are(str, names := [given] if isinstance(given, str) else given):
         anchored["encoders"] = [_anchored(folder, name) for name in names or ()]
     if isinstance(speaker := settings.get("speaker"), dict):
         anchored["speaker"] = _with_folders_from(folder, speaker)

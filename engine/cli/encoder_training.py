@@ -45,7 +45,7 @@ def pretrain(
     seed: options.Seed = 0,
 ) -> None:
     """Train a Hybrid BYOL-S/CvT from scratch, on speech with no labels."""
-    from engine.encoders.sources.byols import OWN_NAME
+    from engine.encoders.sources.byols import ALPHA_2
     from engine.workflows.encoder_training import pretrain
 
     with showing_progress() as progress:
@@ -65,7 +65,7 @@ def pretrain(
             seed=seed,
             progress=progress,
         )
-    _show(trained, OWN_NAME)
+    _show(trained, ALPHA_2)
 
 
 @app.command()
@@ -125,4 +125,6 @@ def _show(trained: "TrainedEncoder", name: str) -> None:
         print(
             f"  {figure.replace('_', ' '):<22}{before[figure]:.3f} before, {after[figure]:.3f} now"
         )
-    print(f"In a recipe it is {trained.name}. Or run: voxlens models add {name} {trained.folder}")
+    print(f"In a recipe it is {trained.name}.")
+    if trained.can_be(name):
+        print(f"For the papers' recipes, run: voxlens models add {name} {trained.folder}")

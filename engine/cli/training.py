@@ -44,6 +44,8 @@ def train(
     for reason, count in card.excluded.items():
         remark(f"Left out {count:,}: {reason}")
     remark(f"Wrote {out}. It needs {'a' if card.needs_baseline else 'no'} baseline.")
+    if caution := card.recipe.sharing_caution:
+        remark(caution)
 
 
 def recipes(

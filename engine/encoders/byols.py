@@ -16,11 +16,11 @@ from engine.encoders.device import best_device
 from engine.encoders.networks.batching import batches_by_length, even_pieces
 from engine.encoders.networks.byols_shape import ByolsShape, read_shape
 from engine.encoders.networks.runtimes import Runtime, TorchRuntime
-from engine.encoders.sources.byols import OWN_NAME, PublishedByols
+from engine.encoders.sources.byols import ALPHA_2, PublishedByols
+from engine.encoders.sources.model_folder import file_checksum
 from engine.encoders.sources.own_checkpoints import FolderCheckpoint
 from engine.encoders.training.added import AddedCheckpoint
 from engine.encoders.training.folder import PRETRAINED, WEIGHTS, described, heard_in
-from engine.encoders.weights import sha256_of
 from engine.errors import VoxlensError
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.windows import Window
@@ -119,8 +119,8 @@ class OwnByols(_Byols):
 
     @property
     def identity(self) -> str:
-        content = sha256_of(self.weights.fetch(ignore_progress)) + self.shape.model_dump_json()
-        return f"{OWN_NAME}-{hashlib.sha256(content.encode()).hexdigest()[:12]}-d{_DEFINITION}"
+        content = file_checksum(self.weights.fetch(ignore_progress)) + self.shape.model_dump_json()
+        return f"byols-own-{hashlib.sha256(content.encode()).hexdigest()[:12]}-d{_DEFINITION}"
 
     @property
     def heard(self) -> NDArray[np.uint64]:
@@ -150,4 +150,8 @@ def _check(folder: Path) -> None:
 
 
 BYOLS = PublishedHybridByols(PublishedByols())
-OWN_BYOLS = OwnByols(AddedCheckpoint(OWN_NAME, PRETRAINED, "INPUT... --alpha 2", _check))
+BYOLS_ALPHA_2 = OwnByols(
+    AddedCheckpoint(
+        ALPHA_2, PRETRAINED, "INPUT... --alpha 2", lambda options: options.get("alpha") == 2, _check
+    )
+)

@@ -7,7 +7,7 @@ from engine.encoders.layers import Layers
 from engine.encoders.sources.model_folder import ModelFolder
 from engine.encoders.sources.own_checkpoints import OwnEncoder
 from engine.encoders.training.added import AddedCheckpoint
-from engine.encoders.training.folder import FINETUNED, WEIGHTS
+from engine.encoders.training.folder import FINETUNED, WEIGHTS, Options
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,16 @@ class EmoHubert(OwnEncoder):
         return absent if self.weights.need() else super().description
 
 
+def _from_hubert(options: Options) -> bool:
+    return str(options.get("encoder")).startswith("hubert-")
+
+
 def _check(folder: Path) -> None:
     shape = ModelFolder(folder).shape()
     shape.network(folder / WEIGHTS, shape.blocks)
 
 
 EMOHUBERT = EmoHubert(
-    AddedCheckpoint("emohubert", FINETUNED, "TABLE --target emotion", _check),
+    AddedCheckpoint("emohubert", FINETUNED, "TABLE --target emotion", _from_hubert, _check),
     Layers("last", plain_mean=True),
 )

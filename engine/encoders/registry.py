@@ -45,7 +45,7 @@ _ENCODERS: tuple[Encoder, ...] = (
     XVECTOR,
     RESEMBLYZER,
     byols.BYOLS,
-    byols.OWN_BYOLS,
+    byols.BYOLS_ALPHA_2,
     TRILLSSON4,
     smile.EGEMAPS,
     smile.COMPARE,

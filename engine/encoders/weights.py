@@ -2,16 +2,14 @@
 
 import hashlib
 import shutil
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
 from engine.encoders.sources.downloads import MEGABYTE, cause_of, download
+from engine.encoders.sources.drafts import drafting
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.files import replacing
 from engine.locations import weights_folder
 from engine.progress import Progress
 
@@ -60,18 +58,6 @@ class PublishedModel(Protocol):
         """Download and convert what can be, or raise a MissingWeightsError with the remedy."""
 
 
-@contextmanager
-def replacing_folder(path: Path) -> Iterator[Path]:
-    """Yield an empty folder to fill; it takes `path`'s place only if the block ends well."""
-    with replacing(path) as draft, tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as room:
-        filled = Path(room) / "new"
-        filled.mkdir()
-        yield filled
-        if path.exists():
-            path.rename(Path(room) / "old")
-        filled.rename(draft)
-
-
 def sha256_of(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
@@ -106,11 +92,8 @@ class PublishedWeights:
 
     def fetch(self, progress: Progress) -> Path:
         for name in self.missing():
-            with (
-                replacing(self.path.with_name(name)) as draft,
-                tempfile.TemporaryDirectory(dir=draft.parent) as folder,
-            ):
-                self._checked(name, self._download(name, Path(folder), progress)).replace(draft)
+            with drafting(self.path.with_name(name)) as draft:
+                self._checked(name, self._download(name, draft.parent, progress))
         return self.path
 
     def add(self, source: Path) -> None:
@@ -124,7 +107,7 @@ class PublishedWeights:
                 )
             self._checked(name, file)
         for name, file in files.items():
-            with replacing(self.path.with_name(name)) as draft:
+            with drafting(self.path.with_name(name)) as draft:
                 shutil.copyfile(file, draft)
 
     @property

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.classifiers.recipe import load_recipe
+from engine.classifiers.recipe import Recipe, load_recipe
 from engine.encoders.embedded import NO_SPEECH, EmbeddedSpeech
 from engine.encoders.protocol import Encoder, NamedColumns
-from engine.encoders.registry import DEFAULT_ENCODER, encoder_name, find_encoder
+from engine.encoders.registry import DEFAULT_ENCODER, find_encoder
 from engine.encoders.sources.included import require
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs, replacing
@@ -42,7 +42,7 @@ def embed(
             raise VoxlensError(f"{out}: Embeddings are saved as Parquet. End the name in .parquet.")
     if (need := chosen.weights.need()) and need.kind != "download":
         require(chosen.weights)
-    recipe = load_recipe("default").model_copy(update={"encoders": (encoder_name(encoder),)})
+    recipe = Recipe(name=encoder, encoders=(encoder,), windows=load_recipe("default").windows)
     stretches = list(map(Stretch, recordings, analyse(recordings, recipe, progress)))
     if windows:
         stretches = by_window(stretches)

@@ -14,7 +14,9 @@ import numpy as np
 from engine.audio.samples import SPEECH_RATE
 from engine.classifiers.model import file_marks
 from engine.encoders.protocol import Encoder
+from engine.encoders.registry import find_encoder
 from engine.encoders.training import folder
+from engine.encoders.training.added import AddedCheckpoint
 from engine.encoders.training.clips import Split
 from engine.encoders.training.folder import Options, TrainingRecord
 from engine.errors import VoxlensError
@@ -47,6 +49,11 @@ class TrainedEncoder:
     def name(self) -> str:
         """For a recipe's encoders."""
         return f"folder:{self.folder}"
+
+    def can_be(self, name: str) -> bool:
+        """Whether it is what a paper's recipe means by this name."""
+        weights = find_encoder(name).weights
+        return isinstance(weights, AddedCheckpoint) and weights.suits(self.record.options)
 
 
 @dataclass(frozen=True)

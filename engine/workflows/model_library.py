@@ -97,7 +97,7 @@ def _kept_in(folder: Path) -> list[ListedModel]:
         return [
             ListedModel(each.name, Origin.STUDY, KeptModel(folder, each.token), each.outdated)
             for each in study.outputs.all()
-            if each.kind == "model"
+            if each.kind == "model" and not study.outputs.is_note(each)
         ]
 
 

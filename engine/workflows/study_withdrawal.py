@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.classifiers.model import without_marks
 from engine.errors import VoxlensError
 from engine.study.store.study import Study
 
@@ -46,12 +45,7 @@ def withdraw(study: Study, participant: str) -> Withdrawal:
     with study.database.writing():
         withdrawal, person = preview_withdrawal(study, participant), _find(study, participant)
         own = [each for each in study.recordings.all() if each.participant_id == person]
-        outputs = study.outputs.involving(person)
-        study.outputs.outdate(output.id for output in outputs)
-        checksums = [bytes.fromhex(each.checksum) for each in own]
-        for output in outputs:
-            if content := study.outputs.content(output):
-                study.outputs.replace_content(output, without_marks(content, checksums))
+        study.outputs.outdate(output.id for output in study.outputs.involving(person))
         study.recordings.discard(each.id for each in own)
         study.unfiled.discard(person)
         study.people.remove(person)

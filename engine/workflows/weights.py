@@ -11,6 +11,7 @@ from engine.encoders.registry import (
     encoder_name,
     find_published_model,
 )
+from engine.encoders.sources.drafts import sweep_drafts
 from engine.encoders.sources.included import Included
 from engine.encoders.sources.own_checkpoints import FOLDER, fetched_from_hub
 from engine.encoders.weights import Need
@@ -48,7 +49,11 @@ class WeightsEntry:
 
 
 def list_weights() -> list[WeightsEntry]:
-    """Every encoder and transcriber, and what was fetched by `hub:`. It uses no network."""
+    """Every encoder and transcriber, and what was fetched by `hub:`. It uses no network.
+
+    It also deletes whatever a cancelled download left.
+    """
+    sweep_drafts()
     names = [*PUBLISHED_MODELS, *(each.name for each in fetched_from_hub())]
     return [describe_weights(name) for name in names]
 

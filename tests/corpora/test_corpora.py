@@ -107,6 +107,13 @@ def test_androids_lists_read_the_same_after_a_european_spreadsheet(androids, tmp
     assert heard(tmp_path / "study")["interview/01_CF56_1.wav"].within == ((1.5, 2.4), (2.6, 3.5))
 
 
+def test_fold_lists_whose_columns_have_moved_give_no_wrong_folds(androids, tmp_path):
+    pd.read_csv(file := androids / "fold-lists.csv").to_csv(file)
+    report = import_corpus("androids", androids, tmp_path / "study", tasks="reading")
+    assert "its columns have moved" in said(report)
+    assert not any("fold" in row for row in fields(tmp_path / "study").values())
+
+
 def test_odd_androids_files_are_named_and_the_rest_imported(androids, tmp_path):
     study, audio = tmp_path / "study", androids / "Interview-Task/audio"
     (audio / "HC/02_CM57_2.wav").write_text("not audio")
@@ -169,6 +176,16 @@ def test_edaic_has_its_scores_splits_turns_and_words(edaic, tmp_path):
     with open_study(study, write=False) as opened:
         words = opened.annotations.segments(Layer(opened.recordings.all()[0].id, "transcript"))
     assert [segment.label for segment in words] == ["well, fine", "thanks"]
+
+
+def test_edaic_lists_saved_by_pandas_read_the_same_and_a_lost_column_is_named(edaic, tmp_path):
+    text = "Participant_ID,Gender,PHQ_Binary,PHQ_Score,PTSD Severity\n302.0,male,0.0,11.0,20.5\n"
+    (edaic / "labels/dev_split.csv").write_text(text)
+    report = import_corpus("e-daic", edaic, tmp_path / "study")
+    row = fields(tmp_path / "study")["302_AUDIO.wav"]
+    assert (row["phq_binary"], row["phq_score"], row["ptsd_severity"]) == ("0", "11", "20.5")
+    assert "disagrees for: 302." in said(report)
+    assert "dev_split.csv lacks the columns: PCL-C (PTSD)." in said(report)
 
 
 def test_an_interview_without_turns_is_heard_only_on_request(edaic, tmp_path):

@@ -110,7 +110,7 @@ def test_a_long_window_is_heard_in_pieces_in_order(added, voice, monkeypatch):
 
 def test_only_the_published_file_goes_by_its_name(tmp_path, voice):
     torch.save({"layers.0.0.bias": torch.zeros(64)}, tmp_path / "other.pth")
-    with pytest.raises(VoxlensError, match=r"checksum differs.*byols-own"):
+    with pytest.raises(VoxlensError, match=r"checksum differs.*byols-alpha2"):
         BYOLS.weights.add(tmp_path / "other.pth")
     assert (BYOLS.width, BYOLS.identity) == (2048, "byols-74a0ba660727-d1")
     with pytest.raises(MissingWeightsError, match=r"serab-byols.*voxlens models add byols FILE"):

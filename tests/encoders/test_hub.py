@@ -8,6 +8,7 @@ from huggingface_hub import constants
 from engine.classifiers.model import load_model, save_model
 from engine.encoders import layered
 from engine.encoders.registry import find_encoder
+from engine.encoders.training.folder import HEARD, write_heard
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import weights_folder
 from engine.workflows.embed import embed
@@ -34,6 +35,14 @@ def test_only_settings_and_weights_are_fetched_and_then_listed(hub, published):
     assert kept == hub.files.keys() - {"modeling_toy.py"}
     assert find_encoder(NAME).identity == find_encoder(f"folder:{published}").identity
     assert (list_weights()[-1].name, list_weights()[-1].state) == (NAME, "ready")
+
+
+def test_a_published_fine_tuning_brings_the_files_that_it_heard(hub, published):
+    write_heard(published, np.array([7], dtype=np.uint64))
+    hub.files[HEARD] = (published / HEARD).read_bytes()
+    fetch_weights(NAME)
+    assert list(find_encoder(NAME).heard) == [7]
+    assert "of Maker/Toy" in find_encoder(NAME).description
 
 
 def test_a_model_file_that_names_the_hub_asks_it_nothing(hub, tmp_path):
@@ -70,6 +79,7 @@ def test_with_no_network_a_folder_is_added_and_embeds(published, voice, tmp_path
         add_weights(NAME, tmp_path)
     add_weights(NAME, published)
     add_weights(NAME, published / "config.json")
+    assert "of an unverified local copy of Maker/Toy" in find_encoder(NAME).description
     soundfile.write(tmp_path / "calm.wav", voice["calm"][:48_000], 16000)
     frame = embed(tmp_path / "calm.wav", encoder=f"{NAME}@1,3:mean")
     assert frame.columns[-1] == "e63"

@@ -140,8 +140,10 @@ def test_the_identity_follows_the_content_and_not_the_place(folder, tmp_path):
     assert find_encoder(f"folder:{shutil.copytree(folder, tmp_path / 'a@b')}").identity == identity
     choices = ["@1", "@2", "@1,3", "@1-2:mean"]
     assert len({identity, *(find_encoder(f"folder:{folder}{c}").identity for c in choices)}) == 5
+    # As an archive unpacks it: of the same size, and with the same time.
+    before = (folder / "model.safetensors").stat()
     seeded("HubertModel", seed=1).save_pretrained(folder)
-    os.utime(folder / "model.safetensors", (0, 0))
+    os.utime(folder / "model.safetensors", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert encoder.identity != identity
     assert not np.allclose(encoder.embed([window]), embedding)
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from engine.encoders.sources.model_folder import ModelFolder
 from engine.encoders.training.augmentations import mixed
 from engine.encoders.training.clips import Split, even_batches
 from engine.encoders.training.finetuning import Finetuning
+from engine.encoders.training.folder import write_record
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import ignore_progress
 from engine.study.recordings import Columns, Recording, gather_recordings
@@ -28,6 +30,8 @@ from engine.workflows.encoder_training import finetune, pretrain
 from engine.workflows.encoder_training_features import StandardFeatures
 from engine.workflows.encoder_training_speech import find_clips, split_by_speaker
 from engine.workflows.evaluate import evaluate
+from engine.workflows.model_library import list_models
+from engine.workflows.model_sources import Origin
 from engine.workflows.studies import import_study, withdraw
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
@@ -187,7 +191,7 @@ def test_what_is_trained_has_its_own_names_and_knows_its_files(pretrained, tuned
     files = pd.read_csv(room / "four.csv")["file"]
     marks = np.unique(file_marks(hashlib.sha256(Path(f).read_bytes()).digest() for f in files))
     for trained, name, other in [
-        (pretrained, "byols-own", tuned),
+        (pretrained, "byols-alpha2", tuned),
         (tuned, "emohubert", pretrained),
     ]:
         named = find_encoder(name)
@@ -209,6 +213,19 @@ def test_what_is_trained_has_its_own_names_and_knows_its_files(pretrained, tuned
     expected = transformers.AutoModel.from_pretrained(tuned.folder)(samples)[0].mean(1).detach()
     embedding = emohubert.embed_on(TorchRuntime(emohubert.network(), "cpu"), [window])
     np.testing.assert_allclose(embedding, expected, atol=1e-4)
+
+
+def test_another_training_cannot_pass_for_a_papers(pretrained, tuned, tmp_path):
+    for trained, name, change in [
+        (pretrained, "byols-alpha2", {"alpha": 1.0}),
+        (tuned, "emohubert", {"encoder": find_encoder("wav2vec2-base").weights.identity}),
+    ]:
+        record = trained.record.model_copy(update={"options": trained.record.options | change})
+        write_record(folder := shutil.copytree(trained.folder, tmp_path / name), record)
+        assert trained.can_be(name)
+        assert not replace(trained, record=record).can_be(name)
+        with pytest.raises(VoxlensError, match=f"cannot be {name}. In a recipe, call it folder:"):
+            find_encoder(name).weights.add(folder)
 
 
 def test_evaluation_leaves_out_the_speakers_that_an_encoder_learnt_from(
@@ -234,6 +251,7 @@ def test_tuning_further_keeps_the_earlier_marks_and_a_study_notes_it(tuned, emod
     further = find_encoder(finetune(tmp_path / "study", out=tmp_path / "out", **options).name)
     assert len(further.heard) == len(find_encoder(tuned.name).heard) + len(last)
     assert further.identity != find_encoder(tuned.name).identity
+    assert Origin.STUDY not in [each.origin for each in list_models(tmp_path / "study")]
     withdrawal = withdraw(tmp_path / "study", emodb["speaker"].max())
     assert withdrawal.models == (f"folder:{tmp_path / 'out'}",)
 

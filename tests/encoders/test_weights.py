@@ -1,11 +1,16 @@
 import hashlib
+import subprocess
+import sys
+from subprocess import PIPE
 
 import pytest
 from huggingface_hub import constants
 
 from engine.encoders.weights import PublishedWeights
 from engine.errors import MissingWeightsError, VoxlensError
+from engine.locations import weights_folder
 from engine.progress import ignore_progress
+from engine.workflows.weights import list_weights
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
 CONTENT = bytes(25_000_000)
@@ -45,3 +50,25 @@ def test_only_the_published_file_can_be_added(tmp_path):
     (tmp_path / "model.safetensors").write_bytes(CONTENT)
     WEIGHTS.add(tmp_path)
     assert WEIGHTS.fetch(ignore_progress).read_bytes() == CONTENT
+
+
+def test_a_killed_download_is_swept_away_and_a_living_one_is_not():
+    script = """
+from engine.encoders.sources.drafts import drafting
+from engine.locations import weights_folder
+with drafting(weights_folder() / "toy" / "model.safetensors") as draft:
+    draft.write_text("partial")
+    print(flush=True)
+    input()
+"""
+
+    def files():
+        list_weights()
+        return [file.name for file in weights_folder().rglob("*") if file.is_file()]
+
+    with subprocess.Popen([sys.executable, "-c", script], stdin=PIPE, stdout=PIPE) as process:
+        process.stdout.readline()
+        while_alive = files()
+        process.kill()
+    assert "model.safetensors" in while_alive
+    assert files() == []

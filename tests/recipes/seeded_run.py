@@ -47,7 +47,7 @@ def seed_weights(folder):
     blob = hashlib.sha1(b"blob %d\0" % file.stat().st_size + file.read_bytes()).hexdigest()
     ENCODERS["byols"] = PublishedHybridByols(PublishedByols(blob))
     ENCODERS["byols"].weights.add(file)
-    (own := ENCODERS["byols-own"].weights.folder.path).mkdir()
+    (own := ENCODERS["byols-alpha2"].weights.folder.path).mkdir()
     safetensors.torch.save_file(state, own / "model.safetensors")
     (own / "config.json").write_text(ByolsShape().model_dump_json())
 

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from engine.classifiers.linear import LinearHead
 from engine.classifiers.recipe import expand_recipes, load_recipe
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.workflows.evaluate import evaluate
@@ -19,7 +20,7 @@ def test_the_families_have_every_row_of_the_papers_tables():
     fuser = Counter(len(each.encoders) for each in expand_recipes(["fuser-*", "fuser-xvector-svm"]))
     assert fuser == {1: 3 * 4, 2: 3 * 4, 3: 4}
     best = load_recipe("stress-alpha2+ecapa-3s-transformer")
-    assert (best.encoder_names, best.windows.seconds) == (("byols-own", "ecapa"), 3)
+    assert (best.encoder_names, best.windows.seconds) == (("byols-alpha2", "ecapa"), 3)
     assert "whole recording" in best.live_obstacle
 
 
@@ -53,6 +54,30 @@ def test_extending_a_pattern_or_offering_choices_makes_a_family(written):
     assert family["ours-b-fuser"].encoders == ("ecapa", f"folder:{file.parent / 'Mine'}")
     with pytest.raises(VoxlensError, match="stands for 8 recipes"):
         load_recipe(file)
+
+
+def test_letter_case_changes_nothing(written):
+    text = 'extends = "stress-byols-5s-svm"\nencoders = "Whisper-Base"\nhead.name = "SVM"\n'
+    ours = load_recipe(written(text + 'windows.cut = "Whole"\naggregate = "VOTE"'))
+    assert ours.head == load_recipe("stress-byols-5s-svm").head
+    assert (ours.encoders, ours.windows.cut, ours.aggregate) == (("whisper-base",), "whole", "vote")
+    assert load_recipe(written('head = {name = "cnn", fusion = "FuSeR"}')).head.fusion == "fuser"
+
+
+def test_a_head_with_no_name_is_linear(written):
+    assert load_recipe(written("head.l2 = 2")).head == LinearHead(l2=2)
+    child = written('extends = "ours.toml"\nhead = {name = "linear", ridge = 3}', "child.toml")
+    assert load_recipe(child).head == LinearHead(l2=2, ridge=3)
+
+
+def test_folds_of_ones_own_replace_an_inherited_split(written):
+    ours = load_recipe(written('extends = "stress-byols-5s-svm"\nevaluation.folds = "loso"'))
+    assert (ours.evaluation.folds, ours.evaluation.split) == ("loso", None)
+
+
+def test_without_also_leaves_out_what_a_pattern_gave(written):
+    file = written('extends = "fuser-xvector-*"\nwithout = ["*-SVM", "ours-f*"]')
+    assert [each.name for each in expand_recipes(file)] == ["ours-cnn"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from engine.classifiers.features import embed_live, features_of
 from engine.classifiers.heads.svm import SvmHead
 from engine.classifiers.model import file_marks, load_model, save_model
 from engine.classifiers.recipe import Recipe, expand_recipes, load_recipe
+from engine.classifiers.registry import HEADS
+from engine.encoders.embedded import TOO_LITTLE_SPEECH
 from engine.errors import VoxlensError
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech
@@ -26,12 +28,13 @@ from engine.workflows.train import train
 from tests.recipes.takes import brief, write_takes
 
 pytestmark = pytest.mark.usefixtures("stand_ins")
-HEADS = ["linear", "svm", "forest", "xgboost", "mlp", "transformer", "fcn", "cnn"]
+MEMBERS = [{"head": {"name": "lda"}}, {"head": {"name": "kernel-ridge"}}]
 
 
 def with_head(name, **settings):
     settings = {"windows": {"cut": "chunks", "level": "recorded"}} | settings
-    return brief(Recipe(name=name, head={"name": name}, **settings), epochs=10)
+    head = {"name": name} | ({"members": MEMBERS} if name == "ensemble" else {})
+    return brief(Recipe(name=name, head=head, **settings), epochs=10)
 
 
 def runs(table, recipes, target="stress", **options):
@@ -106,6 +109,12 @@ def test_only_a_vector_from_the_recording_hears_the_future(long_takes, tmp_path)
     recipe, stays_calm, turns_angry = early_vectors("recording")
     assert np.abs(stays_calm - turns_angry).max() > 0.3
     assert (stays_calm == stays_calm[0]).all()
+
+
+def test_a_scrap_of_a_turn_has_too_little_speech_for_a_speaker_vector(long_takes):
+    recipe = Recipe(name="ours", speaker={"encoders": ["ecapa"], "source": "recording"})
+    scrap = Recording(long_takes["file"][0], "", within=((0.4, 0.6),))
+    assert analyse([scrap], recipe, ignore_progress)[0].obstacle == TOO_LITTLE_SPEECH
 
 
 def test_a_baseline_gives_the_speaker_vector_and_comes_off_the_frames(long_takes):

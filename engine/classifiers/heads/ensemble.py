@@ -56,6 +56,10 @@ class EnsembleHead(Head):
     def framewise(self) -> bool:
         return self.members[0].head.framewise
 
+    @property
+    def keeps_embeddings(self) -> bool:
+        return any(member.head.keeps_embeddings for member in self.members)
+
     def check_encoders(self, count: int) -> None:
         last = max(member.encoder or 1 for member in self.members)
         if last > count:

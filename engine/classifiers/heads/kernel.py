@@ -38,6 +38,10 @@ class KernelHead(Head):
     measure: ClassVar[Measure]
 
     @property
+    def keeps_embeddings(self) -> bool:
+        return self.kernel != "linear"
+
+    @property
     @abstractmethod
     def choices(self) -> Choices:
         """The penalty, or the penalties to choose among."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.files import replacing
+from engine.encoders.sources.drafts import drafting
 from engine.onnx_sessions import open_session
 from engine.parallel import map_on_cores
 
@@ -67,7 +67,7 @@ def export_graph(network: "torch.nn.Module", example: Inputs, graph: Path) -> No
     tensors: dict[str, Any] = {name: torch.from_numpy(x) for name, x in example.items()}
     # The exporter warns of things that no user can act on, such as a missing torchvision.
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"), replacing(graph) as draft:
+    with warnings.catch_warnings(action="ignore"), drafting(graph) as draft:
         torch.onnx.export(
             network,
             kwargs=tensors,

@@ -5,14 +5,14 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.encoders.sources.drafts import drafting
 from engine.encoders.weights import Need
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.files import replacing
 from engine.locations import weights_folder
 from engine.progress import Progress
 from engine.text import read_bytes
 
-OWN_NAME = "byols-own"
+ALPHA_2 = "byols-alpha2"
 _CHECKPOINT = (
     "cvt_s1-d1-e64_s2-d1-e256_s3-d1-e512_BYOLAs64x96-osandbyolaloss6373-e100-bs256-lr0003-rs42.pth"
 )
@@ -50,10 +50,10 @@ class PublishedByols:
         if file is None or _git_blob(file) != self.blob:
             raise VoxlensError(
                 f"{source} is not the published {self.name}"
-                f"{': its checksum differs' if file else ''}. One that you pre-trained goes by "
-                f"the name {OWN_NAME}. The published one is at {_URL}"
+                f"{': its checksum differs' if file else ''}. One that you pre-trained is "
+                f"{ALPHA_2}, or folder:PATH. The published one is at {_URL}"
             )
-        with replacing(self.path) as draft:
+        with drafting(self.path) as draft:
             shutil.copyfile(file, draft)
 
 

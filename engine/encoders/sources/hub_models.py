@@ -13,6 +13,7 @@ from engine.encoders.sources.model_folder import (
     ModelFolder,
     shard_names,
 )
+from engine.encoders.training.folder import HEARD
 from engine.encoders.weights import sha256_of
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import Progress
@@ -66,6 +67,7 @@ def _download_model(repository: str, folder: Path, progress: Progress) -> None:
     get(PREPROCESSOR)
     # Another kind of model is refused before its gigabytes are fetched.
     ModelFolder(folder).shape()
+    get(HEARD)
     weights = next(filter(get, WEIGHT_NAMES), "")
     shards = shard_names(folder / weights) if weights.endswith(".json") else []
     if not weights or not all(map(get, shards)):

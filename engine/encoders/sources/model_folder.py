@@ -69,7 +69,7 @@ class ModelFolder:
     def checksum(self) -> str:
         """Of the weights and of the settings that matter, wherever the folder lies."""
         files = weight_files(self.weights) if self.weights else []
-        parts = [_checksum(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        parts = list(map(file_checksum, files))
         settings = self.shape().model_dump(exclude_defaults=True)
         return hashlib.sha256(json.dumps([parts, settings], sort_keys=True).encode()).hexdigest()
 
@@ -106,9 +106,15 @@ def _settings(file: Path) -> dict[str, Any]:
     return settings
 
 
+def file_checksum(file: Path) -> str:
+    """Gigabytes are read once, and again only if the file has been written or replaced."""
+    stat = file.stat()
+    # An archive or a copy can keep the time of modification, and retraining keeps the size.
+    return _checksum(file, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+
+
 @lru_cache(maxsize=64)
-def _checksum(file: Path, size: int, changed: int) -> str:
-    """Gigabytes are read once, and again only if the file's size or time has changed."""
+def _checksum(file: Path, state: tuple[int, ...]) -> str:
     try:
         return sha256_of(file)
     except OSError as error:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from engine.encoders.layered import LayeredEncoder
 from engine.encoders.networks.architectures import Shape
+from engine.encoders.sources.drafts import drafting
 from engine.encoders.sources.hub_models import download_model
 from engine.encoders.sources.model_folder import CONFIG, WEIGHT_NAMES, ModelFolder
 from engine.encoders.training.folder import HEARD, described, heard_in
-from engine.encoders.weights import Need, replacing_folder
+from engine.encoders.weights import Need
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import weights_folder
 from engine.progress import Progress
@@ -21,6 +22,8 @@ from engine.progress import Progress
 HUB, FOLDER = "hub:", "folder:"
 _PART = r"[A-Za-z0-9]+([._-]{1,2}[A-Za-z0-9]+)*"
 _REPOSITORY = re.compile(f"{_PART}/{_PART}")
+_BY_HAND = "added-by-hand"
+"""With no network, nothing shows that the files are the repository's."""
 _CONTENTS = f"{CONFIG}, and {WEIGHT_NAMES[0]} or {WEIGHT_NAMES[2]}"
 
 
@@ -100,7 +103,8 @@ class HubCheckpoint(FolderCheckpoint):
 
     @property
     def repository(self) -> str:
-        return self.place
+        by_hand = (self.folder.path / _BY_HAND).exists()
+        return f"an unverified local copy of {self.place}" if by_hand else self.place
 
     @property
     def folder(self) -> ModelFolder:
@@ -112,12 +116,22 @@ class HubCheckpoint(FolderCheckpoint):
 
     def fetch(self, progress: Progress) -> Path:
         if self.need():
-            with replacing_folder(self.folder.path) as draft:
+            with drafting(self.folder.path) as draft:
+                draft.mkdir()
                 download_model(self.place, draft, progress)
         return super().fetch(progress)
 
     def add(self, source: Path) -> None:
-        copy_model(source, self.folder.path)
+        """From a model's folder, or any file in it. It must load before it replaces another."""
+        given = ModelFolder(source.parent if source.is_file() else source)
+        if not given.weights or not given.is_whole():
+            raise VoxlensError(f"{source}: There is no model here. Give a folder with {_CONTENTS}.")
+        given.shape().network(given.weights, given.shape().blocks)
+        with drafting(self.folder.path) as draft:
+            draft.mkdir()
+            (draft / _BY_HAND).touch()
+            for file in [*given.files(), *given.path.glob(HEARD)]:
+                shutil.copyfile(file, draft / file.name)
 
 
 @dataclass(frozen=True)
@@ -126,17 +140,6 @@ class OwnEncoder(LayeredEncoder[FolderCheckpoint]):
     def heard(self) -> NDArray[np.uint64]:
         """The files that Voxlens fine-tuned it on, if any, so that it is never scored on them."""
         return heard_in(self.weights.folder.path)
-
-
-def copy_model(source: Path, destination: Path) -> None:
-    """From a model's folder, or any file in it. It must load before it replaces another."""
-    given = ModelFolder(source.parent if source.is_file() else source)
-    if not given.weights or not given.is_whole():
-        raise VoxlensError(f"{source}: There is no model here. Give a folder with {_CONTENTS}.")
-    given.shape().network(given.weights, given.shape().blocks)
-    with replacing_folder(destination) as draft:
-        for file in [*given.files(), *given.path.glob(HEARD)]:
-            shutil.copyfile(file, draft / file.name)
 
 
 def fetched_from_hub() -> list[HubCheckpoint]:

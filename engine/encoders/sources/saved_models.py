@@ -13,8 +13,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from engine.encoders.sources.drafts import drafting
 from engine.encoders.sources.included import Extra
-from engine.encoders.weights import Need, replacing_folder, sha256_of
+from engine.encoders.weights import Need, sha256_of
 from engine.errors import VoxlensError
 from engine.locations import weights_folder
 
@@ -62,7 +63,8 @@ class SavedModel:
     def add(self, source: Path) -> None:
         if extra := TENSORFLOW.need():
             raise VoxlensError(f"{self.name} cannot be added yet. {extra.remedy}")
-        with replacing_folder(self.path) as draft:
+        with drafting(self.path) as draft:
+            draft.mkdir()
             unpack(source, draft)
             try:
                 self.check(draft)

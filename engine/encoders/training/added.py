@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.encoders.sources.drafts import drafting
 from engine.encoders.sources.model_folder import ModelFolder
-from engine.encoders.sources.own_checkpoints import FolderCheckpoint
-from engine.encoders.training.folder import HEARD, RECORD, described, heard_in, read_record
-from engine.encoders.weights import Need, replacing_folder
+from engine.encoders.sources.own_checkpoints import FOLDER, FolderCheckpoint
+from engine.encoders.training.folder import HEARD, RECORD, Options, described, heard_in, read_record
+from engine.encoders.weights import Need
 from engine.errors import VoxlensError
 from engine.locations import weights_folder
 
@@ -18,6 +19,8 @@ class AddedCheckpoint(FolderCheckpoint):
     command: str
     """The one that makes it. Nothing else may take the name."""
     arguments: str
+    suits: Callable[[Options], bool]
+    """Whether a training with these options made what the name says."""
     check: Callable[[Path], None]
     """Raises a VoxlensError unless the folder's network loads."""
 
@@ -48,13 +51,19 @@ class AddedCheckpoint(FolderCheckpoint):
                 f"{source} was not written by `voxlens models {self.command}`, so it cannot be "
                 f"{self.name}. {self._how}"
             )
+        if not self.suits(record.options):
+            raise VoxlensError(
+                f"{source} is {record.description}, so it cannot be {self.name}. In a recipe, "
+                f"call it {FOLDER}{given.path}. For the real one: {self._how}"
+            )
         if not (record.history and given.is_whole() and len(heard_in(given.path))):
             raise VoxlensError(
                 f"{given.path}: Its training has not finished, or files are missing. Run the "
                 "command again to resume it."
             )
         self.check(given.path)
-        with replacing_folder(self.folder.path) as draft:
+        with drafting(self.folder.path) as draft:
+            draft.mkdir()
             for file in {*given.files(), given.path / RECORD, given.path / HEARD}:
                 shutil.copyfile(file, draft / file.name)
 

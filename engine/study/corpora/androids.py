@@ -59,7 +59,15 @@ def _folds(
 ) -> dict[tuple[str, str], str]:
     """By task and speaker. Each task has folds of its own."""
     found = defaultdict(set)
-    for row in _rows(folder, "fold-lists?", "fold-lists.csv", contents):
+    rows = _rows(folder, "fold-lists?", "fold-lists.csv", contents)
+    filled = {column for row in rows for column, cell in enumerate(row) if _speaker_in(cell)}
+    if filled.difference(*_FOLD_COLUMNS.values()):
+        contents.notes.append(
+            "fold-lists.csv is passed over, as its columns have moved: reading belongs in A to E, "
+            "and interviews in H to L. Restore the corpus's own file, and import again."
+        )
+        return {}
+    for row in rows:
         for task in tasks:
             for fold, column in enumerate(_FOLD_COLUMNS[task], start=1):
                 if column < len(row) and (speaker := _speaker_in(row[column])):

@@ -1,5 +1,6 @@
 """What a corpus's folder was found to hold."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -59,6 +60,6 @@ def sex_of(text: str) -> str:
 
 
 def cells(table: Table, column: str) -> list[str]:
-    """Blank where the value, or the whole column, is missing."""
+    """Blank where the value, or the whole column, is missing. pandas's 12.0 is 12."""
     texts = table.texts(column) if table.has(column) else [""] * len(table)
-    return ["" if is_missing(text) else text for text in texts]
+    return ["" if is_missing(text) else re.sub(r"^(\d+)\.0+$", r"\1", text) for text in texts]

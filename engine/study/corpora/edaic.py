@@ -56,6 +56,8 @@ def _labels(folder: Folder, contents: Contents) -> dict[str, list[dict[str, str]
     for part, file in files.items():
         with contents.noting_faults():
             table = read_table(file, ["Participant_ID", "Gender", *_LABELS.values()])
+            lacking = [name for name in ("Gender", *_LABELS.values()) if not table.has(name)]
+            contents.note_all(f"{file.name} lacks the columns", lacking)
             columns = {ours: cells(table, theirs) for ours, theirs in _LABELS.items()}
             columns["sex"] = list(map(sex_of, cells(table, "Gender")))
             for index, speaker in enumerate(table.texts("Participant_ID")):

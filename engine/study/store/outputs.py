@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from engine.classifiers.traces import without_traces
 from engine.study.store.database import Database
 from engine.text import folded
 
@@ -69,6 +70,13 @@ class Outputs:
     def content(self, output: Output) -> bytes | None:
         return self._database.value("SELECT content FROM outputs WHERE id = ?", [output.id])
 
+    def is_note(self, output: Output) -> bool:
+        """Whether it only names an encoder that was trained on the study, and lies elsewhere."""
+        return (
+            self._database.value("SELECT length(content) FROM outputs WHERE id = ?", [output.id])
+            == 0
+        )
+
     def participants(self, output: Output) -> list[str]:
         rows = self._database.rows(
             "SELECT name FROM subjects JOIN participants ON id = participant WHERE output = ?",
@@ -83,17 +91,16 @@ class Outputs:
         return [output for output in self.all() if (output.id,) in rows]
 
     def outdate(self, outputs: Iterable[int]) -> None:
-        """A result's files name people and hold their predictions, so they go."""
+        """A result's files name people, so they go. A model loses what could identify them."""
         with self._database.writing() as connection:
-            connection.executemany(
-                "UPDATE outputs SET outdated = 1, content = iif(kind = 'result', NULL, content) "
-                "WHERE id = ?",
-                [[number] for number in outputs],
-            )
-
-    def replace_content(self, output: Output, content: bytes) -> None:
-        with self._database.writing() as connection:
-            connection.execute("UPDATE outputs SET content = ? WHERE id = ?", [content, output.id])
+            for number in outputs:
+                [(kind, content)] = self._database.rows(
+                    "SELECT kind, content FROM outputs WHERE id = ?", [number]
+                )
+                kept = (content and without_traces(content)) if kind == "model" else None
+                connection.execute(
+                    "UPDATE outputs SET outdated = 1, content = ? WHERE id = ?", [kept, number]
+                )
 
     def remove(self, output: Output) -> None:
         with self._database.writing() as connection:

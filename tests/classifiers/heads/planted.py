@@ -19,6 +19,7 @@ _BRIEF = {"epochs": 8, "learning_rate": 0.01, "batch": 64}
 _SETTINGS = {
     "linear": {"l2": [0.01, 1], "ridge": [0.01, 1]},
     "lda": {},
+    "departure": {},
     "svm": {"c": [0.1, 1], "inner_folds": 3},
     "kernel-ridge": {},
     "forest": {"trees": 20},

@@ -9,6 +9,8 @@ import safetensors.numpy
 
 from engine.classifiers.protocol import named_head
 from engine.classifiers.registry import HEADS
+from engine.classifiers.scaling import standardised
+from engine.classifiers.traces import without_traces
 from tests.classifiers.heads.planted import (
     BINARY,
     TARGETS,
@@ -111,6 +113,15 @@ def test_a_missing_or_misshapen_array_is_an_error(name):
         for broken in (array[np.newaxis], array.ravel()[:0], array.astype(bool)):
             with pytest.raises((ValueError, LookupError)):
                 predict(head, rest | {key: broken}, testing)
+
+
+@every_head
+def test_a_head_that_keeps_training_windows_says_so_and_can_lose_them(name):
+    parameters, training = fitted(name, BINARY), cohort(BINARY)
+    windows = {row.tobytes() for row in standardised(training.features)[0]}
+    content = safetensors.numpy.save(parameters)
+    assert any(row in content for row in windows) == quick(name).keeps_embeddings
+    assert not any(row in without_traces(content) for row in windows)
 
 
 def test_classical_heads_predict_without_a_heavy_import(tmp_path):

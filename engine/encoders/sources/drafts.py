@@ -1,0 +1,58 @@
+"""Where weights lie until they are whole. A cancelled job is killed, and cannot tidy up itself."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from engine.errors import VoxlensError
+from engine.locations import weights_folder
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield a place for a file or folder, which takes `path`'s only if the block ends well."""
+    sweep_drafts()
+    room = _drafts() / secrets.token_hex(8)
+    try:
+        with _claimed(room):
+            (room / "new").mkdir(parents=True)
+            yield (draft := room / "new" / path.name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                path.rename(room / "old")
+            draft.replace(path)
+    except OSError as error:
+        raise VoxlensError(
+            f"Cannot write {path}: {error.strerror or error}. Make room there, or set "
+            "VOXLENS_WEIGHTS to a folder that you can write in."
+        ) from error
+
+
+def sweep_drafts() -> None:
+    """Delete those that no living process is writing."""
+    for room in _drafts().glob("*/"):
+        with suppress(OSError), _claimed(room):
+            pass
+
+
+def _drafts() -> Path:
+    return weights_folder() / ".drafts"
+
+
+@contextmanager
+def _claimed(room: Path) -> Iterator[None]:
+    """The room is deleted afterwards. Raises an OSError if it is another's."""
+    from filelock import FileLock
+
+    # The system's lock, since it goes when its process is killed.
+    lock = FileLock(room.with_suffix(".lock"), timeout=0)
+    lock.acquire()
+    try:
+        yield
+    finally:
+        shutil.rmtree(room, ignore_errors=True)
+        lock.release()
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
