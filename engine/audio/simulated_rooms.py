@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import NDArray
-from scipy import fft
 
 from engine.audio.samples import SPEECH_RATE, Samples
 
@@ -19,6 +18,9 @@ Curve = NDArray[np.float64]
 
 def in_room(samples: Samples, room: Sequence[int]) -> Samples:
     """`room` is a seed. One room has one echo, microphone, and kind and level of noise."""
+    # Here, since `predict` imports this module and should not wait for scipy.
+    from scipy import fft
+
     size = fft.next_fast_len(len(samples) + _LONGEST_ECHO, real=True)
     hertz = fft.rfftfreq(size, 1 / SPEECH_RATE).clip(1)
     echo, colour, band, noise = (default_rng([*room, part]) for part in range(4))

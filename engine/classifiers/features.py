@@ -10,13 +10,7 @@ from engine.classifiers.layout import Layout
 from engine.classifiers.protocol import Features
 from engine.classifiers.recipe import Recipe
 from engine.classifiers.recipe_tables import WindowSettings
-from engine.encoders.embedded import (
-    TOO_LITTLE_SPEECH,
-    EmbeddedSpeech,
-    embed_frames,
-    embed_windows,
-    side_by_side,
-)
+from engine.encoders.embedded import EmbeddedSpeech, embed_frames, embed_windows, side_by_side
 from engine.encoders.protocol import Encoder
 from engine.segmentation.windows import Window
 
@@ -65,9 +59,6 @@ def combined(recipe: Recipe, parts: Sequence[EmbeddedSpeech]) -> EmbeddedSpeech:
     if not len(first := parts[0]):
         dropped = recipe.windows.remainder == "drop"
         return replace(first, why_empty=recipe.windows.too_short) if dropped else first
-    # A scrap of a turn can make a window, and yet be too little for the whole recording's vector.
-    if not all(map(len, parts)):
-        return EmbeddedSpeech(why_empty=TOO_LITTLE_SPEECH)
     if recipe.speaker is None:
         return side_by_side(parts)
     count = len(parts) - len(recipe.speaker.encoders)

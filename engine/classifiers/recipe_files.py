@@ -1,5 +1,6 @@
 """Recipe files as plain settings: what they extend, and the families that they spell out."""
 
+import os
 import re
 import tomllib
 from fnmatch import fnmatchcase
@@ -36,7 +37,8 @@ def settings_of(recipe: str, folder: Path = Path(), depth: int = 0) -> list[Raw]
     if depth > _DEEPEST:
         raise VoxlensError(f"{path}: The recipes extend each other in a circle. Break it.")
     members = [each for name, each in shipped().items() if fnmatchcase(name, folded(recipe))]
-    if not members and not path.is_file():
+    # Unlike Path's, it does not raise in a folder that is closed to us.
+    if not members and not os.path.isfile(path):  # noqa: PTH113
         own = sorted(file.stem for file in _SHIPPED.glob("*.toml"))
         raise VoxlensError(
             f"There is no recipe called {recipe!r}. Give a TOML file, one of {', '.join(own)}, "

@@ -1,9 +1,10 @@
 """The tables of a recipe, other than its head."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.protocol import Settings
@@ -120,3 +121,11 @@ class UsualSplit(Settings):
 
     folds: int | str | None = None
     split: str | None = None
+
+    @field_validator("split")
+    @classmethod
+    def _shares_or_column(cls, split: str | None) -> str | None:
+        """Mistyped shares would pass for a column that the table lacks."""
+        if split is not None and not re.fullmatch(r".*[^\W\d].*|[\d ]+(/[\d ]+)+", split):
+            raise ValueError('give a column, or shares written as "60/15/25"')
+        return split

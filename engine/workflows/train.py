@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.classifiers.examples import Examples
 from engine.classifiers.fitting import Fitting
@@ -18,6 +19,7 @@ from engine.study.recordings import Columns, Inputs, as_paths
 from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
 from engine.study.tables import Table
+from engine.text import folded
 from engine.workflows.heard_cohort import hear, read_recorded_cohort
 from engine.workflows.readiness import check_obtainable
 from engine.workflows.training_examples import training_examples
@@ -73,12 +75,12 @@ def train(
 
     examples = Examples.joined([training_examples(each, seed, progress) for each in heard])
     labels = np.concatenate([each.cohort.labels[each.cohort.kept] for each in heard])
-    # The same id in two tables is two people.
+    # The same id in two tables is counted as two people.
     speakers = np.concatenate(
         [f"{table}/" + each.cohort.speakers[each.cohort.kept] for table, each in enumerate(heard)]
     )
     progress("Training", 0, 0)
-    fitting = Fitting(method, learnt, examples, labels, speakers, seed)
+    fitting = Fitting(method, learnt, examples, labels, _together(speakers), seed)
     parameters = fitting.parameters()
     card = Card(
         name=name or (method.name if out is None else Path(out).stem),
@@ -106,3 +108,9 @@ def train(
     if out is not None:
         save_model(model, out)
     return model
+
+
+def _together(speakers: NDArray[np.str_]) -> NDArray[np.str_]:
+    """One id in two tables may be one person, who must stay on one side of any inner split."""
+    first: dict[str, str] = {}
+    return np.array([first.setdefault(folded(each.partition("/")[2]), each) for each in speakers])

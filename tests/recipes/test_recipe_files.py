@@ -90,6 +90,8 @@ def test_without_also_leaves_out_what_a_pattern_gave(written):
         ('without = "x"', "must be a list"),
         ('without = ["*"]', "leave no recipe"),
         ("choices = [" + "{a = {}, b = {}}," * 8 + "]", "over 200"),
+        ('evaluation.split = "60-15-25"', "shares written as"),
+        pytest.param(f'extends = "{"a" * 300}"', "no recipe called", id="unreachable"),
         ("encoders = []", "at least one encoder"),
         ('windows.remainder = "drop"', "needs cut"),
         ("windows.gap = 0.1", "unless cut"),
@@ -99,6 +101,11 @@ def test_without_also_leaves_out_what_a_pattern_gave(written):
 def test_a_bad_file_says_why(written, text, message):
     with pytest.raises(VoxlensError, match=message):
         expand_recipes(written(text))
+
+
+def test_a_folder_that_cannot_be_reached_is_a_need(written):
+    (need,) = list_recipes(written(f'encoders = ["folder:{"a" * 300}"]'))[0].needs.values()
+    assert need.startswith("Put the model's files in")
 
 
 def test_two_recipes_may_not_share_a_name(written):

@@ -15,7 +15,6 @@ from engine.classifiers.heads.svm import SvmHead
 from engine.classifiers.model import file_marks, load_model, save_model
 from engine.classifiers.recipe import Recipe, expand_recipes, load_recipe
 from engine.classifiers.registry import HEADS
-from engine.encoders.embedded import TOO_LITTLE_SPEECH
 from engine.errors import VoxlensError
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech
@@ -111,12 +110,6 @@ def test_only_a_vector_from_the_recording_hears_the_future(long_takes, tmp_path)
     assert (stays_calm == stays_calm[0]).all()
 
 
-def test_a_scrap_of_a_turn_has_too_little_speech_for_a_speaker_vector(long_takes):
-    recipe = Recipe(name="ours", speaker={"encoders": ["ecapa"], "source": "recording"})
-    scrap = Recording(long_takes["file"][0], "", within=((0.4, 0.6),))
-    assert analyse([scrap], recipe, ignore_progress)[0].obstacle == TOO_LITTLE_SPEECH
-
-
 def test_a_baseline_gives_the_speaker_vector_and_comes_off_the_frames(long_takes):
     recipe = with_head("transformer", speaker={"encoders": ["ecapa"], "source": "baseline"})
     speech, calm = speech_of(long_takes["file"][0], recipe), np.arange(32, dtype=np.float32)
@@ -167,6 +160,17 @@ def test_development_speakers_judge_the_search(long_takes, written, monkeypatch)
     assert np.isfinite(results.assessment.metrics["rmse"].value)
     results = evaluate(table, target="amount", recipe="fuser-xvector-svm", folds=2)
     assert (seen[1].development, set(results.predictions["fold"])) == (None, {1, 2})
+
+
+def test_one_id_in_two_tables_stays_on_one_side_of_a_search(long_takes, written, monkeypatch):
+    seen, learn = [], SvmHead.learn
+    monkeypatch.setattr(SvmHead, "learn", lambda *both: seen.append(both[1]) or learn(*both))
+    visits = [
+        written(long_takes.assign(end=8), "first.csv"),
+        written(long_takes.assign(start=18), "second.csv"),
+    ]
+    train(visits, target="stress", recipe=with_head("svm"))
+    assert len(set(seen[0].speakers)) == 6
 
 
 def test_confounds_can_be_removed_from_frames(small_cohort, written):

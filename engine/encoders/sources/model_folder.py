@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -38,7 +39,8 @@ class ModelFolder:
         return next((file for name in WEIGHT_NAMES if (file := self.path / name).is_file()), None)
 
     def is_whole(self) -> bool:
-        return (self.path / CONFIG).is_file() and self.weights is not None
+        # Unlike Path's, it does not raise where someone's recipe names a folder closed to us.
+        return os.path.isfile(self.path / CONFIG) and self.weights is not None  # noqa: PTH113
 
     def files(self) -> list[Path]:
         """Those that Voxlens reads."""
