@@ -53,7 +53,7 @@ def _ranks(training: Training, people: NDArray[np.intp]) -> tuple[NDArray[np.num
     holds[people, training.codes] = True
     holders = holds.sum(axis=0)
     rarest_first = np.argsort(holders, kind="stable")
-    return holds[:, rarest_first].argmax(axis=1), ~holds[:, holders == 1].any(axis=1)
+    return holds[:, rarest_first].argmax(axis=1), holds[:, holders == 1].sum(axis=1) == 0
 
 
 def _varied(training: Training, rows: Rows) -> bool:

@@ -81,10 +81,6 @@ def describe_weights(name: str) -> WeightsEntry:
     )
 
 
-def weights_ready(name: str = DEFAULT_ENCODER) -> bool:
-    return find_published_model(name).is_prepared()
-
-
 def fetch_weights(name: str = DEFAULT_ENCODER, progress: Progress = ignore_progress) -> None:
     """Download a model from its publisher, unless it is here already."""
     find_published_model(name).prepare(progress)

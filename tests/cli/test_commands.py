@@ -123,7 +123,8 @@ def test_predicting_on_the_cpu_loads_neither_qt_nor_torch(voxlens, files):
         "import sys, voxlens, engine.cli.main\n"
         "from engine.encoders.device import best_device\n"
         "voxlens.predict('angry.wav', baseline_first=7.25)\n"
-        "heavy = {'PySide6', 'sklearn', 'matplotlib', *['torch'] * (best_device() == 'cpu')}\n"
+        "heavy = {'PySide6', 'sklearn', 'matplotlib', 'scipy'}\n"
+        "heavy |= {'torch'} if best_device() == 'cpu' else set()\n"
         "print(sorted(heavy & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -12,7 +12,7 @@ from engine.encoders.training.folder import HEARD, write_heard
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import weights_folder
 from engine.workflows.embed import embed
-from engine.workflows.weights import add_weights, fetch_weights, list_weights, weights_ready
+from engine.workflows.weights import add_weights, describe_weights, fetch_weights, list_weights
 from tests.encoders.toy_models import seeded
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
@@ -52,7 +52,7 @@ def test_a_model_file_that_names_the_hub_asks_it_nothing(hub, tmp_path):
     save_model(replace(starter, card=card), tmp_path / "theirs.voxmodel")
     with pytest.raises(MissingWeightsError, match=f"voxlens models get {NAME}"):
         load_model(tmp_path / "theirs.voxmodel")
-    assert not weights_ready(NAME)
+    assert not describe_weights(NAME).ready
     assert hub.asked == []
 
 

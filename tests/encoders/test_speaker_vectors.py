@@ -22,7 +22,7 @@ from engine.encoders.weights import sha256_of
 from engine.encoders.xvector import XVECTOR
 from engine.errors import VoxlensError
 from engine.workflows.automatic_tiers import turns_tier
-from engine.workflows.weights import add_weights, weights_ready
+from engine.workflows.weights import add_weights, describe_weights
 from tests.encoders.clips import whole
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
@@ -97,7 +97,7 @@ def test_turns_use_it_once_it_is_here(saved, voice, tmp_path, monkeypatch):
 def test_other_weights_cannot_take_its_name(saved):
     with pytest.raises(VoxlensError, match="checksum differs"):
         add_weights("ecapa", saved("ecapa")[1])
-    assert not weights_ready("ecapa")
+    assert not describe_weights("ecapa").ready
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from engine.encoders import transcriber, whisper
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import ignore_progress
 from engine.workflows.automatic_tiers import transcript_tier
-from engine.workflows.weights import add_weights, fetch_weights, weights_ready
+from engine.workflows.weights import add_weights, describe_weights, fetch_weights
 
 TINY = "transcriber-tiny"
 
@@ -51,10 +51,10 @@ def test_a_folder_serves_offline_once_every_file_is_the_published_one(tmp_path, 
     (tmp_path / "config.json").write_text("{}")
     with pytest.raises(VoxlensError, match=r"config\.json is not the published"):
         add_weights(TINY, tmp_path)
-    assert not weights_ready(TINY)
+    assert not describe_weights(TINY).ready
     shutil.copy(published.with_name("config.json"), tmp_path)
     add_weights(TINY, tmp_path)
-    assert weights_ready(TINY)
+    assert describe_weights(TINY).ready
 
 
 def test_a_language_is_a_code_or_a_name():
