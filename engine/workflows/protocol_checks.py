@@ -1,27 +1,28 @@
 """Whether a step's take can be used, and if not, what to do about it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.audio.decoding import read_audio
+from engine.audio.decoding import UnreadableAudioError, read_audio
 from engine.audio.microphone_check import ONLY_ZEROS, check_microphone
 from engine.audio.quality import HEAVY_CLIPPING, Quality, quality_of
 from engine.audio.resampling import resample
 from engine.audio.room_change import room_profile
-from engine.audio.samples import SPEECH_RATE, Audio, Samples
+from engine.audio.samples import SPEECH_RATE, Audio
 from engine.audio.take_log import STOPPED, TakeLog
 from engine.live.baseline import LEAST_SPEECH_S, WANTED_SPEECH_S
 from engine.protocols.step import Condition, Kind, Step
-from engine.segmentation.speech import Span, find_speech
-from engine.segmentation.windows import cut_windows
+from engine.segmentation.speech import find_speech
+from engine.segmentation.windows import Window, cut_windows
+from engine.workflows.protocol_voices import WINDOW_S, other_voice
 
 _LEAST_SPEECH_S, _LEAST_SPEECH_SHARE = 1.0, 0.1
 _LEAST_LENGTH_SHARE = 0.5
 _MOST_LOST_SHARE = 0.02
-_ROOM_WINDOW_S = 3.0
 
 
 class Fault(NamedTuple):
@@ -36,7 +37,8 @@ class Checked(NamedTuple):
     room: tuple[float, ...] = ()
 
 
-def check_take(path: Path, step: Step, log: TakeLog) -> Checked:
+def check_take(path: Path, step: Step, log: TakeLog, baseline: Path | None) -> Checked:
+    """`baseline` is the visit's, if it has one by now."""
     audio = read_audio(path)
     samples = resample(audio.samples, audio.rate, SPEECH_RATE)
     speech = find_speech(samples)
@@ -45,7 +47,13 @@ def check_take(path: Path, step: Step, log: TakeLog) -> Checked:
         return Checked(quality, [Fault(True, ONLY_ZEROS), *faults])
     if step.kind is not Kind.MICROPHONE_CHECK:
         faults += _sound_faults(quality, step, len(samples) / SPEECH_RATE)
-        return Checked(quality, faults, _room(samples, speech))
+        windows = cut_windows(samples, speech, WINDOW_S)
+        comparable = step.condition is not Condition.BASELINE and not any(f.grave for f in faults)
+        # A damaged or missing baseline must not keep this take out of the study.
+        with suppress(UnreadableAudioError):
+            if baseline and comparable and (caution := other_voice(windows, baseline)):
+                faults.append(Fault(False, caution))
+        return Checked(quality, faults, _room(windows))
     grave = {
         "no_speech": True,
         "clipping": quality.clipped > HEAVY_CLIPPING,
@@ -55,9 +63,9 @@ def check_take(path: Path, step: Step, log: TakeLog) -> Checked:
     return Checked(quality, faults + [Fault(grave.get(f.kind, False), f.message) for f in findings])
 
 
-def _room(samples: Samples, speech: list[Span]) -> tuple[float, ...]:
-    profiles = [room_profile(each.samples) for each in cut_windows(samples, speech, _ROOM_WINDOW_S)]
-    return tuple(round(float(level), 1) for level in np.median(profiles, axis=0)) if speech else ()
+def _room(windows: list[Window]) -> tuple[float, ...]:
+    levels = np.median([room_profile(each.samples) for each in windows], axis=0) if windows else ()
+    return tuple(round(float(level), 1) for level in levels)
 
 
 def _capture_faults(audio: Audio, step: Step, log: TakeLog) -> Iterator[Fault]:

@@ -21,6 +21,7 @@ from engine.study.store.protocol_tiers import GAP_TIER, MARKER_TIER, POSITION, S
 from engine.study.store.study import Study
 from engine.study.store.unfiled_takes import UnfiledTake
 from engine.workflows.protocol_checks import Fault, check_take
+from engine.workflows.protocol_summary import summarise_visit
 from engine.workflows.protocol_visit import Visit, visit_of
 
 _BARE_HEADER_BYTES = 64
@@ -81,7 +82,7 @@ def _file(study: Study, take: UnfiledTake) -> Attempt:
             return study.attempts.offer(take.token)
     seconds, rate, _ = probe_audio(take.path)
     known = log or _guessed_log(take.path, seconds, rate)
-    quality, faults, room = check_take(take.path, step, known)
+    quality, faults, room = check_take(take.path, step, known, _baseline_file(study, visit))
     facts = _facts(step, known, seconds, faults if log else [*faults, Fault(False, _NO_LOG)])
     facts = replace(facts, room=room)
     # The study's copy will be the only one, so a withdrawal has no original to name.
@@ -95,6 +96,12 @@ def _file(study: Study, take: UnfiledTake) -> Attempt:
             return study.attempts.offer(take.token)
     finally:
         study.audio.settle(file.checksum)
+
+
+def _baseline_file(study: Study, visit: Visit) -> Path | None:
+    numbers = (each.recording for each in summarise_visit(study, visit).baselines)
+    files = (study.recordings.path(study.recordings.get(number)) for number in numbers if number)
+    return next(files, None)
 
 
 def _add_recording(study: Study, visit: Visit, step: Step, file: AudioFile, facts: Facts) -> int:

@@ -13,6 +13,7 @@ from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
 from engine.live.reading import HOP
+from engine.live.scoring import OTHER_VOICE
 from engine.phrases import counted
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
@@ -117,13 +118,17 @@ def _windows(trace: Trace, record: Record | None, markers: Markers, model: Model
 
 
 def _over(windows: pd.DataFrame, trace: Trace) -> Row:
-    """Means of the scores, and medians of the voice's measures, which have outliers."""
-    scored = int(windows["score"].count())
+    """Means of the scores, and medians of the voice's measures, which have outliers.
+
+    Windows in another voice take no part, since they would be scored as the participant's strain.
+    """
+    own = windows.loc[[OTHER_VOICE not in warning for warning in windows["warning"]]]
+    scored = int(own["score"].count())
     reason = trace.obstacle or _commonest(windows["reason"]) or "It is shorter than one window."
     return {
-        **windows[SCORE_COLUMNS].mean(),
-        **{name: windows[name].dropna().median() for name in DELIVERY_COLUMNS + USUAL_COLUMNS},
-        "reason": "" if scored else reason,
+        **own[SCORE_COLUMNS].mean(),
+        **{name: own[name].dropna().median() for name in DELIVERY_COLUMNS + USUAL_COLUMNS},
+        "reason": "" if scored else OTHER_VOICE if len(own) < len(windows) else reason,
         "warning": _commonest(windows["warning"]),
         "windows": len(windows),
         "scored_windows": scored,

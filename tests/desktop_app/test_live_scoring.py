@@ -117,6 +117,7 @@ def test_the_page_shows_the_range_the_voice_and_the_doubts_of_a_reading(
     assert card.warning.text() == OTHER_VOICE
 
     show(replace(reading, score=None, low=None, high=None, reason=ROOM_CHANGED, warning=""))
+    show(replace(reading, score=None, low=None, high=None, reason="No speech.", warning=""))
     assert (card.score.text(), card.reason.text()) == ("–", ROOM_CHANGED)
     press(page, "Record a new baseline")
     assert page.session.baseline is Baseline.RECORDING

@@ -13,6 +13,7 @@ from engine.audio.take_log import log_path
 from engine.errors import VoxlensError
 from engine.study.store.study import create_study, open_study
 from engine.study.study_tables import read_table_or_study
+from engine.workflows import protocol_voices
 from engine.workflows.protocol_filing import Recovery, file_take, recover_takes
 from engine.workflows.protocol_summary import summarise_visit
 from engine.workflows.protocol_visit import (
@@ -114,6 +115,13 @@ def test_a_take_is_filed_once_even_without_its_log(study, visit, voice):
     take.path.write_bytes(sound)
     assert recover_takes(study).filed == [attempt]
     assert (len(study.recordings.all()), study.unfiled.all()) == (1, [])
+
+
+def test_a_take_is_filed_though_its_baseline_is_damaged(study, visit, voice, monkeypatch):
+    monkeypatch.setattr(protocol_voices, "_FEWEST_WINDOWS", 1)
+    calm = record(study, visit, "calm", voice["calm"])
+    study.recordings.path(study.recordings.get(calm.recording)).unlink()
+    assert record(study, visit, "clashing", voice["angry"]).usable
 
 
 def test_a_take_that_cannot_be_filed_waits(study, visit, voice):

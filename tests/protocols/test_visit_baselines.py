@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
+import soundfile
 
+from engine.protocols.loading import parse_protocol
 from engine.study.twin_tasks import NO_BASELINE, NO_TWIN, find_twins
 from engine.study.visit_baselines import OTHER_ROOM
 from engine.workflows.protocol_summary import NOT_TRAINED_ON, summarise_visit
 from engine.workflows.protocol_tables import tidy_tables
 from engine.workflows.protocol_visit import begin_visit
-from tests.protocols.sittings import brief, finish, record, start
+from tests.protocols.sittings import RATE, TEXT, brief, finish, record, start
 
 
 def in_noise(samples):
@@ -47,6 +49,22 @@ def test_a_take_on_another_microphone_has_no_score_and_is_not_trained_on(study, 
     windows = tidy_tables(study).windows.query("step == 'clashing'")
     assert (windows["score"].count(), set(windows["reason"])) == (0, {why})
     assert left_out(study) == {"clashing, take 1.wav": why}
+
+
+def test_another_voice_is_a_caution_and_no_part_of_the_steps_score(study, voice, speech_data):
+    clips = sorted(speech_data.glob("emodb/audio/08a0?N*"))
+    hers = np.concatenate([soundfile.read(f)[0] for f in clips])
+    longer = parse_protocol(TEXT.replace("seconds = 3", "seconds = 9"), "")
+    visit = begin_visit(study, longer, "P1", consent_by="RA")
+    record(study, visit, "calm", voice["calm"])
+    assert record(study, visit, "clashing", voice["angry"]).facts.cautions == ()
+    both = np.concatenate([voice["calm again"][: 3 * RATE], 0.5 * hers])
+    assert "another voice" in record(study, visit, "matching", both).facts.cautions[0]
+    tables = tidy_tables(study)
+    windows, step = tables.windows.query("step == 'matching'"), tables.steps.iloc[-1]
+    his = windows[windows["warning"] == ""]["score"].dropna()
+    assert 0 < step["scored_windows"] == len(his) < windows["score"].count()
+    assert step["score"] == pytest.approx(his.mean())
 
 
 def test_training_borrows_no_baseline_from_another_day(study, visit, voice):

@@ -67,6 +67,8 @@ class ScoreCard(Card):
         self._show_delivery(reading)
         if broken:
             reason = "The model is not working. Takes are still recorded."
+        elif session and session.room_change:
+            reason = session.room_change
         elif reading:
             reason = reading.reason or "Of the last few seconds of speech."
         else:

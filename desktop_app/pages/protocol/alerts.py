@@ -112,17 +112,16 @@ class Alerts(QObject):
         step, progress = sitting.visit.protocol.step(attempt.step), sitting.progress
         is_check = step.kind == "microphone_check"
         again = {"Retake it": partial(self._retake, step)}
-        if faults and (is_check or not attempt.usable):
+        why = mismatch(attempt, progress.study.attempts.of(attempt.run))
+        if why and attempt.usable and not is_check:
+            calm = sitting.visit.protocol.step(progress.summary.baselines[0].step)
+            again["Retake the baseline"] = partial(self._retake, calm)
+            faults = f"{why} {MATCH} {faults}".strip()
+        if faults:
             verdict = "Look into this now" if attempt.usable else "Not usable"
             self._banner.tell("warning", faults, again, f"{verdict}: {step.name}")
         elif is_check:
             self._banner.tell("good", "The microphone and the room are good.")
-        elif why := mismatch(attempt, progress.study.attempts.of(attempt.run)):
-            calm = sitting.visit.protocol.step(progress.summary.baselines[0].step)
-            again["Retake the baseline"] = partial(self._retake, calm)
-            self._banner.tell(
-                "warning", f"{why} {MATCH}", again, f"Look into this now: {step.name}"
-            )
 
     def _retake(self, step: Step) -> None:
         if self._sitting and self._sitting.busy:

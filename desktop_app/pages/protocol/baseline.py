@@ -13,12 +13,16 @@ from desktop_app.jobs.job import Job
 from desktop_app.pages.protocol import tasks
 from desktop_app.state.model_choice import ModelChoice
 from desktop_app.wording import explain
+from engine.live.baseline import Baseline
 from engine.study.store.attempts import Facts
 from engine.study.visit_baselines import other_microphone
 
 if TYPE_CHECKING:
     from engine.classifiers.model import Model
-    from engine.live.baseline import Baseline
+
+ELSEWHERE = Baseline(
+    obstacle="The baseline is from another microphone, so there is no score. Retake it."
+)
 
 
 class VisitBaseline(QObject):
@@ -45,13 +49,13 @@ class VisitBaseline(QObject):
             self._hear()
 
     def for_microphone(self, microphone: Microphone | None) -> Baseline | None:
-        return None if self._is_another(microphone) else self._heard
+        return ELSEWHERE if self._is_another(microphone) else self._heard
 
     def describe(self, microphone: Microphone | None) -> str:
         if not self._files:
             return "No baseline yet. Scores begin after a usable baseline take."
         if self._is_another(microphone):
-            return "The baseline is from another microphone, so there is no score. Retake it."
+            return ELSEWHERE.obstacle
         if self._heard:
             return self._heard.obstacle or f"Baseline: {self._heard.speech_s:.0f} s of speech."
         return self._problem or "The baseline is recorded, and waits for the model."

@@ -85,7 +85,9 @@ class ProtocolPage(Page):
             self.source.release()
 
     def take_keys(self) -> None:
-        if self.reception.isVisible():
+        if self.view:
+            self.view.take_keys()
+        elif self.reception.isVisible():
             self.reception.form.participant.setFocus()
 
     def shut_down(self) -> None:
@@ -161,6 +163,7 @@ class ProtocolPage(Page):
         sitting.moved.connect(self._hold_devices)
         self._show(self.view)
         self._name(visit.run.participant, visit.run.visit, visit.protocol)
+        self.take_keys()
         self.filing.warm_up()
 
     def _leave(self) -> None:

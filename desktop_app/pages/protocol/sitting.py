@@ -1,10 +1,7 @@
 """The course of a visit from step to step, apart from how either window draws it."""
 
-from __future__ import annotations
-
 import time
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -15,16 +12,16 @@ from desktop_app.pages.protocol.performance import Recorded, Timed
 from desktop_app.pages.protocol.progress import VisitProgress
 from desktop_app.state.workspace import Workspace
 from engine.errors import VoxlensError
+from engine.live.baseline import Baseline
 from engine.protocols.prompts import Prompt, prompt_at
 from engine.protocols.step import Condition, Step
 from engine.study.store.study import Study
 from engine.workflows.protocol_visit import Visit, file_ratings, file_timed_step, new_take
 
-if TYPE_CHECKING:
-    from engine.live.baseline import Baseline
-
 FRAME_MS = 30
 LEAD_IN_S = 2.0
+IS_BASELINE = Baseline(obstacle="This is the baseline, with which later steps are compared.")
+COMING = Baseline(obstacle="The baseline is still being checked. Scores begin when that is done.")
 
 
 class Phase(Enum):
@@ -173,8 +170,10 @@ class Sitting(QObject):
 
     @property
     def _calm(self) -> Baseline | None:
-        if self.step.condition is Condition.BASELINE or self.progress.baseline_is_coming:
-            return None
+        if self.step.condition is Condition.BASELINE:
+            return IS_BASELINE
+        if self.progress.baseline_is_coming:
+            return COMING
         return self.progress.baseline.for_microphone(self._source.microphone)
 
     def _pass_on_baseline(self) -> None:

@@ -28,7 +28,9 @@ class StepPane(Card):
         self._scale: RatingScale | None = None
         self._scale_place = column()
         texts = self._verdict, self._safety, self.words, self.answer, self._note
-        body = scrolling(column(self._scale_place, *texts, STRETCH, gap=4), "About the step")
+        self.body = body = scrolling(
+            column(self._scale_place, *texts, STRETCH, gap=4), "About the step"
+        )
         head = row(self.title, self.time, self._ask, self._skip, self.start, grow=self.title)
         self.fill(column(head, self._bar, body, grow=body, gap=8))
         sitting.moved.connect(self.refresh)

@@ -42,6 +42,9 @@ class Summary(QWidget):
         if checking:
             words = f"Still being checked: {counted(len(checking), 'take')}."
             self.verdict.tell("info", words, heading="Ask the participant to wait a moment")
+        elif summary.complete and any(each.reasons for each in summary.steps):
+            heading = "The participant can leave, unless a caution calls for a retake"
+            self.verdict.tell("info", summary.headline, heading=heading)
         elif summary.complete:
             self.verdict.tell("good", summary.headline, heading="The participant can leave")
         else:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
@@ -64,5 +63,14 @@ class VisitView(QStackedWidget):
     def _follow(self) -> None:
         self.setCurrentIndex(int(self.sitting.phase is Phase.SUMMARY))
         self._finish.setEnabled(not self.sitting.busy)
-        if self.sitting.phase is Phase.RUNNING:
-            self.monitor.markers.text.setFocus(Qt.FocusReason.OtherFocusReason)
+        self.take_keys()
+
+    def take_keys(self) -> None:
+        """Left to itself the focus falls to the sidebar, where a stray key changes the page."""
+        phase, marker = self.sitting.phase, self.monitor.markers.text
+        if phase is Phase.RUNNING:
+            marker.setFocus()
+        elif phase is Phase.SUMMARY:
+            self.summary.setFocus()
+        elif phase is Phase.READY and not (self.order.hasFocus() or marker.text()):
+            self.step.body.setFocus()

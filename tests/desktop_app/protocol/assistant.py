@@ -16,19 +16,24 @@ from tests.desktop_app.user import press, wait_until
 
 MOST_TRIES = 5
 _TWIN = 'kind = "stroop"\ntask = "stroop"\nseconds = 2.4\npace = 0.8\n'
+_ENDLESS_TWIN = 'kind = "stroop"\ntask = "stroop"\nseconds = 600\npace = 2\n'
 STEPS = {
     "check": 'kind = "microphone_check"\nseconds = 1.5\nquiet_seconds = 0.5\nprompts = ["Speak."]',
     "calm": 'kind = "reading"\ncondition = "baseline"\nseconds = 4.5\nprompts = ["One.", "Two."]',
     "matching": _TWIN + 'condition = "easy"',
     "clashing": _TWIN + 'condition = "load"\nratings = ["stress"]',
+    "colours": _ENDLESS_TWIN + 'condition = "easy"',
+    "colours too": _ENDLESS_TWIN + 'condition = "load"',
     "story": 'kind = "free_speech"\nseconds = 600\nprompts = ["Tell us <b>anything</b>."]',
     "pause": 'kind = "rest"\nseconds = 600\nprompts = ["Rest."]',
+    "survey": 'kind = "rating"\nratings = ["stress", "effort"]',
     "mood": 'kind = "rating"\nratings = ["stress"]',
 }
 
 
 def write_protocol(path, *steps):
     head = load_protocol("short").source.split("[[steps]]")[0]
+    head += '[scales.effort]\nquestion = "Effort?"\nlow_label = "None"\nhigh_label = "All"\n'
     tables = (
         f'[[steps]]\nname = "{name}"\ntitle = "Part"\ninstructions = "Do {name}."\n{STEPS[name]}\n'
         for name in steps

@@ -26,10 +26,7 @@ def run_visit(assistant, actor, speech):
     monitor.reveal.setChecked(True)
     for step in sitting.visit.steps:
         assert sitting.step == step
-        wait_until(lambda: not sitting.progress.baseline_is_coming)
-        has_baseline = sitting.progress.summary.steps[0].usable
         assistant.record(speech[step.name])
-        assert (monitor.session.baseline is Baseline.READY) == has_baseline
         if step.ratings:
             assistant.rate("10")
     assert sitting.phase is Phase.SUMMARY
@@ -79,6 +76,7 @@ def test_a_protocol_trains_the_model_that_then_scores_a_newcomer_live(
     wait_until(lambda: choice.ready and live.source.listening)
     assert (choice.model.name, choice.model.card.speakers) == ("study", len(ACTORS))
     assert choice.model.card.notice in live.model_panel.notice.text()
+    assert "Score for load" in words_in(live.readout)
 
     def scores_of(step, settling_s):
         def heard():

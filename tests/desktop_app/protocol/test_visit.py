@@ -1,7 +1,7 @@
 """A visit that goes to plan, or nearly."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
@@ -52,23 +52,36 @@ def test_steps_without_sound_are_timed_marked_rated_and_continued(assistant, win
     press(page, "Start")
     press(assistant.theirs, "7")
     press(page, "Enter their answer")
+    assert page.view.isAncestorOf(window.focusWidget())
     assert assistant.sitting.step.name == "story"
     assert not page.view.step.start.isEnabled(), "there is no microphone"
-    size = window.minimumSizeHint()
-    assert size.width() <= 1280
-    assert size.height() <= 700
+    assert QSize(1280, 700).expandedTo(window.minimumSizeHint()) == QSize(1280, 700)
 
     press(page, "Skip")
     assert "Rated stress: 7." in words_in(page.view.summary)
     press(page, "Next participant")
-    assert "Not done: story" in question(window).words.text()
+    assert "Skipped: story" in question(window).words.text()
     press(question(window), "End the visit")
     form = page.reception.form
     QTest.keyClicks(form.participant, "p01")
     wait_until(lambda: "returning" in form.standing.text())
     QTest.keyClicks(form.visit, "Day 1")
+    assert window.minimumSizeHint().width() <= 1280
     press(page, "Continue the visit")
-    assert (assistant.sitting.step.name, assistant.sitting.phase) == ("story", Phase.READY)
+    assert assistant.sitting.phase is Phase.SUMMARY, "the skip is remembered"
+    press(page, "Go to story")
+
+
+def test_each_rating_is_saved_as_it_is_given(assistant):
+    assistant.prepare("survey")
+    assistant.admit("P01")
+    press(assistant.page, "Start")
+    study, run = assistant.study, assistant.sitting.visit.run
+    assistant.rate("7")
+    assert [(each.scale, each.value) for each in study.runs.ratings(run)] == [("stress", 7)]
+    assistant.rate("2")
+    [survey] = assistant.sitting.progress.summary.steps
+    assert (len(survey.attempts), survey.ratings) == (1, {"stress": 7, "effort": 2})
 
 
 def test_a_faulty_protocol_file_is_explained_and_a_copy_can_be_adapted(
