@@ -9,19 +9,24 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from engine.audio import room_change
+from engine.audio.level import gain_for_detection
 from engine.encoders import voice
 from engine.parallel import map_on_cores
+from engine.segmentation.speech import CHUNK, silero_probabilities
 from engine.segmentation.windows import Window
 from resources import RESOURCES
 
 VOICE_CHECK = RESOURCES / "speaker_encoder" / "voice_check.safetensors"
-ROOM, VOICE = slice(room_change.WIDTH), slice(room_change.WIDTH, None)
+ROOM, VOICE = slice(room_change.WIDTH), slice(room_change.WIDTH, -1)
+_CONFIDENCE = -1
+"""The speech detector's mean probability, over what it took for speech."""
 # Raise it when a change here or in the room's profile moves a value. A test pins them to it.
-_DEFINITION = 1
+_DEFINITION = 2
 _MOST_PARTIALS = 4
 # docs/models.md says how these were set.
 _LASTING, _PASSING_S, _LEAST_ALLOWED, _FOR_AGITATION = 0.5, 3.9, 1.2, 2.0
 _SHORTEST_S = 1.2
+_SURELY_SPEECH = 0.8
 
 Circumstances = NDArray[np.float32]
 
@@ -57,8 +62,24 @@ def is_another_voice(
     return bool(distance > max(_LEAST_ALLOWED, allowed) + _FOR_AGITATION * agitation)
 
 
+def is_doubtful_speech(heard: Circumstances) -> bool:
+    """So are some shouts. But a shout is still in the person's voice, which music is not."""
+    return bool(heard[_CONFIDENCE] < _SURELY_SPEECH)
+
+
 def _measured(window: Window) -> Circumstances:
-    return np.append(room_change.room_profile(window.samples), _voice(window))
+    return np.hstack(
+        [room_change.room_profile(window.samples), _voice(window), _confidence(window)]
+    )
+
+
+def _confidence(window: Window) -> np.floating:
+    probabilities = silero_probabilities(window.samples, gain_for_detection(window.samples))
+    return (
+        np.repeat(probabilities, CHUNK)[: len(window.speech)]
+        @ window.speech
+        / max(1, window.speech.sum())
+    )
 
 
 def _voice(window: Window) -> NDArray[np.float32]:

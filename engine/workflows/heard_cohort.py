@@ -17,7 +17,7 @@ from engine.errors import VoxlensError
 from engine.evaluation.target import Target, TargetKind
 from engine.files import PathLike
 from engine.live.baseline import Baseline, baseline_of
-from engine.live.scoring import ROOM_CHANGED, in_the_same_room
+from engine.live.scoring import comparable_part
 from engine.progress import Progress
 from engine.study.categories import first_conflict
 from engine.study.cohort import Cohort, read_cohort
@@ -73,17 +73,17 @@ class HeardCohort:
     def other_calm_rows(self, row: int) -> list[int]:
         return [other for other in self._calm_rows[self.cohort.speakers[row]] if other != row]
 
-    def in_their_baselines_rooms(self) -> "HeardCohort":
-        """Less what a finished model gives no score for, since the room changed."""
-        analyses, changed = list(self.analyses), []
+    def comparable_with_baselines(self) -> "HeardCohort":
+        """Less what a finished model gives no score for, as where the room changed."""
+        analyses, refused = list(self.analyses), {}
         for row in self.cohort.kept:
             if not (baseline := self.baseline(row)).obstacle:
-                speech = in_the_same_room(analyses[row].speech, baseline)
+                speech, verdict = comparable_part(analyses[row].speech, baseline)
                 if len(speech):
                     analyses[row] = replace(analyses[row], speech=speech)
                 else:
-                    changed.append(row)
-        return replace(self, analyses=analyses).excluding(changed, ROOM_CHANGED)
+                    refused[row] = verdict
+        return replace(self, analyses=analyses).excluding(list(refused), list(refused.values()))
 
     def without_unscorable(self, *, drawing: bool = False) -> "HeardCohort":
         """Leaves out rows that need a baseline and have none, nor, if `drawing`, any to draw."""
@@ -181,7 +181,7 @@ def hear(
     cohort.check_two_classes()
     analyses = [found.get(row, Analysis()) for row in range(len(recordings))]
     heard = HeardCohort(cohort, recordings, analyses, recipe, relative)
-    return heard.in_their_baselines_rooms() if checked else heard
+    return heard.comparable_with_baselines() if checked else heard
 
 
 def _without_repeats(cohort: Cohort, recordings: list[Recording]) -> Cohort:

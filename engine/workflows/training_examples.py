@@ -37,7 +37,9 @@ def training_examples(heard: HeardCohort, seed: int, progress: Progress) -> Exam
         drawn = [_draw(heard, row, rooms, random) for _ in range(count)]
         usable = [each for each in drawn if _is_usable(*each)]
         usable = usable or [(rooms[0][row], _baseline(heard, row, rooms[0], None, random))]
-        features = [features_of(recipe, speech, calm and calm.mean) for speech, calm in usable]
+        features = [
+            features_of(recipe, speech, calm.mean if calm else None) for speech, calm in usable
+        ]
         shares = np.concatenate([speech.weights for speech, _ in usable]) / len(usable)
         recordings.append((stacked(features), shares))
     return Examples.of(recordings)
@@ -89,8 +91,9 @@ def _baseline(
     if not heard.relative:
         return None
     rows = heard.other_calm_rows(row) if heard.recipe.baseline else heard.baseline_rows(row)
-    chosen = random.permutation(rows)[: draws.recordings].tolist() if draws else rows
-    return baseline_of([room[each] for each in chosen])
+    if draws:
+        rows = [rows[place] for place in random.permutation(len(rows))[: draws.recordings]]
+    return baseline_of([room[each] for each in rows])
 
 
 def _is_usable(speech: EmbeddedSpeech, calm: Baseline | None) -> bool:
