@@ -92,13 +92,6 @@ def save_model(model: Model, path: PathLike) -> None:
         draft.write_bytes(model_bytes(model))
 
 
-def without_marks(content: bytes, checksums: Iterable[bytes]) -> bytes:
-    """A model file with no record of these training files. Its weights still learnt from them."""
-    for mark in file_marks(checksums).astype("<u8"):
-        content = content.replace(mark.tobytes(), bytes(mark.nbytes))
-    return content
-
-
 def load_model(source: "PathLike | Model | None" = None) -> Model:
     """A model file, or the starter for None or the word `starter`."""
     if isinstance(source, Model):

@@ -44,6 +44,8 @@ def card_blocks(card: Card) -> Iterator[Block]:
     trial = card.trial
     if obstacle := card.recipe.live_obstacle:
         yield Facts([("Not for live use", obstacle)])
+    if caution := card.recipe.sharing_caution:
+        yield Facts([("Before you share it", caution)])
     if trial:
         tested = f"{trial.method}, {counted(trial.speakers, 'speaker')}. Intervals are 95%."
         verdict = [("Confounds", trial.verdict)] if trial.verdict else []
