@@ -37,9 +37,8 @@ def identity() -> str:
 
 def circumstances_of(windows: Sequence[Window]) -> Circumstances:
     """A row a window."""
-    return np.array([*map_on_cores(_measured, windows)], dtype=np.float32).reshape(
-        -1, room_change.WIDTH + voice.WIDTH
-    )
+    rows = np.array([*map_on_cores(_measured, windows)], dtype=np.float32)
+    return rows.reshape(-1, room_change.WIDTH + voice.WIDTH + 1)
 
 
 def in_another_room(windows: Circumstances, usual: Circumstances) -> NDArray[np.bool_]:
@@ -73,13 +72,10 @@ def _measured(window: Window) -> Circumstances:
     )
 
 
-def _confidence(window: Window) -> np.floating:
+def _confidence(window: Window) -> float:
     probabilities = silero_probabilities(window.samples, gain_for_detection(window.samples))
-    return (
-        np.repeat(probabilities, CHUNK)[: len(window.speech)]
-        @ window.speech
-        / max(1, window.speech.sum())
-    )
+    of_samples = np.repeat(probabilities, CHUNK)[: len(window.speech)]
+    return float(of_samples[window.speech].sum() / max(1, window.speech.sum()))
 
 
 def _voice(window: Window) -> NDArray[np.float32]:
