@@ -9,6 +9,7 @@ from engine.reports.writing import export_figures, write_results
 from engine.workflows.agreement import rater_agreement
 from engine.workflows.audit import audit
 from engine.workflows.automatic_tiers import segment
+from engine.workflows.compare import compare
 from engine.workflows.convert import convert
 from engine.workflows.corpus_import import import_corpus
 from engine.workflows.embed import embed
@@ -49,6 +50,7 @@ __all__ = [
     "VoxlensError",
     "add_weights",
     "audit",
+    "compare",
     "convert",
     "embed",
     "evaluate",

@@ -16,17 +16,17 @@ from engine.reports.writing import result_paths, write_results
 from engine.study.confound_columns import parse_specs
 from engine.study.recordings import Columns
 from engine.study.row_choice import Where
+from engine.study.tables import Table
 from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
 from engine.workflows.controls import room_of, run_controls
 from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
 from engine.workflows.evaluation_record import data_used, prediction_table, scoring_in_words
 from engine.workflows.remedies import parse_remedies, try_remedies
 from engine.workflows.testbed import Run, Testbed, prepare_testbed, run_on
-from engine.workflows.unheard_speakers import HEARD_IN_TRAINING as HEARD_IN_TRAINING
 
 
 def evaluate(
-    table: PathLike,
+    table: PathLike | Table,
     *,
     target: str,
     confounds: str | Sequence[str] = (),

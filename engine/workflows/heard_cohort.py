@@ -24,6 +24,7 @@ from engine.study.cohort import Cohort, read_cohort
 from engine.study.recordings import Columns, Recording, baselines_for, recordings_in
 from engine.study.row_choice import Conditions, rows_where
 from engine.study.study_tables import read_table_or_study
+from engine.study.tables import Table
 from engine.workflows.analysis import Analysis, analyse
 
 REPEATED_ROW = "The same recording is in an earlier row."
@@ -132,7 +133,7 @@ class HeardCohort:
 
 
 def read_recorded_cohort(
-    path: PathLike,
+    path: PathLike | Table,
     columns: Columns,
     target: str,
     positive: str | None,

@@ -22,6 +22,7 @@ from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.fold_columns import choose_folds, development_rows, usual_folds
 from engine.study.recordings import Columns, Recording
 from engine.study.row_choice import Where, conditions_in_words, parse_where
+from engine.study.tables import Table
 from engine.workflows.controls_leaks import Leaks, find_leaks, sealed_folds
 from engine.workflows.cross_validation import CrossValidation
 from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
@@ -70,7 +71,7 @@ def recipe_of(scorer: Scorer) -> Recipe:
 
 
 def prepare_testbed(
-    table: PathLike,
+    table: PathLike | Table,
     scorers: Sequence[Scorer],
     *,
     target: str,

@@ -74,7 +74,7 @@ def _draw(
     def some_room() -> Room:
         if len(rooms) == 1 or random.random() < _AS_RECORDED:
             return rooms[0]
-        return rooms[random.integers(1, len(rooms))]
+        return rooms[int(random.integers(1, len(rooms)))]
 
     own = some_room()
     calm = some_room() if len(rooms) > 1 and random.random() < _ROOM_CHANGES else own

@@ -11,6 +11,7 @@ from engine.progress import Progress
 from engine.study.cohort import Cohort
 from engine.study.recordings import recordings_in
 from engine.study.study_tables import read_table_or_study
+from engine.study.tables import Table
 from engine.text import folded
 from engine.workflows.analysis import file_checksums
 
@@ -19,7 +20,7 @@ HEARD_IN_FINE_TUNING = "The encoder was fine-tuned on this speaker."
 
 
 def without_heard_speakers(
-    cohort: Cohort, source: PathLike, scorers: Sequence[Recipe | Model], progress: Progress
+    cohort: Cohort, source: PathLike | Table, scorers: Sequence[Recipe | Model], progress: Progress
 ) -> Cohort:
     """Known by any of their files in `source`, also one that is unlabelled or was not chosen."""
     models = [each for each in scorers if isinstance(each, Model)]
