@@ -1,9 +1,8 @@
-"""The whole live path: a real device, the real window, and a voice new to the model."""
+"""The whole live path: a real device, the real window and a model from a file."""
 
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 import soundfile
 
@@ -12,32 +11,17 @@ from desktop_app.pages.live.session import Baseline
 from desktop_app.pages.recordings.page import RecordingsPage
 from engine.audio.delivery import Delivery
 from engine.audio.take_log import read_log
+from engine.classifiers.model import STARTER
 from engine.live.reading import BaselineState, Reading
 from engine.live.scorer import LiveScorer
 from engine.live.scoring import OTHER_VOICE, ROOM_CHANGED
-from engine.workflows.train import train
 from tests.desktop_app.user import join_clips, press, wait_until
 
 ACTOR = "1001"
-TRAINING_ACTORS = 12
-
-
-@pytest.fixture
-def model_file(speech_data, tmp_path):
-    corpus = speech_data / "crema-d"
-    table = pd.read_csv(corpus / "cohort.csv", dtype=str).dropna(subset="stress")
-    others = table["speaker"][table["speaker"] != ACTOR].unique()[:TRAINING_ACTORS]
-    table = table[table["speaker"].isin(others)].groupby(["speaker", "emotion"]).head(8)
-    table["file"] = [str(corpus / name) for name in table["file"]]
-    calm = table["emotion"] == "neutral"
-    table["baseline"] = (calm & (table.groupby(["speaker", "emotion"]).cumcount() < 4)).astype(int)
-    table.to_csv(tmp_path / "others.csv", index=False)
-    train([tmp_path / "others.csv"], target="stress", recipe="starter", out=tmp_path / "m.voxmodel")
-    return tmp_path / "m.voxmodel"
 
 
 def test_the_trace_rises_from_calm_to_agitated_speech(
-    microphone, window, model_file, speech_data, tmp_path, answer_dialog
+    microphone, window, speech_data, tmp_path, answer_dialog
 ):
     page = window.go_to(LivePage)
 
@@ -55,7 +39,7 @@ def test_the_trace_rises_from_calm_to_agitated_speech(
         times, scores = page.trace.scores.curve.getData()
         return scores[(times > start + 1) & (times <= end) & np.isfinite(scores)]
 
-    answer_dialog(model_file)
+    answer_dialog(STARTER)
     press(page, "Choose model…")
     wait_until(lambda: window.workspace.models.ready)
     assert window.workspace.models.model.card.notice in page.model_panel.notice.text()
