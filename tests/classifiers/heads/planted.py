@@ -20,6 +20,7 @@ _SETTINGS = {
     "linear": {"l2": [0.01, 1], "ridge": [0.01, 1]},
     "lda": {},
     "departure": {},
+    "linear-or-lda": {},
     "svm": {"c": [0.1, 1], "inner_folds": 3},
     "kernel-ridge": {},
     "forest": {"trees": 20},
