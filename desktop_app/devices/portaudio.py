@@ -40,12 +40,7 @@ class InputDevice:
 def find_microphones() -> list[InputDevice]:
     """Those plugged in now, the system's default first."""
     with _library() as sounddevice:
-        # PortAudio lists devices only as it starts, and restarting pulls streams from under
-        # their threads. sounddevice has no public way to do it.
-        if _stream_closed.wait_for(lambda: not _streams, PATIENCE_S):
-            if sounddevice._initialized:
-                sounddevice._terminate()
-            sounddevice._initialize()
+        _look_again(sounddevice, PATIENCE_S)
         default, host = sounddevice.default.device[0], sounddevice.default.hostapi
         # Windows lists each device once for every host API.
         found = [
@@ -65,6 +60,15 @@ def find_microphones() -> list[InputDevice]:
             "and look again."
         )
     return _with_served(sorted(found, key=lambda device: device.index != default))
+
+
+def _look_again(sounddevice: Any, patience_s: float) -> None:
+    # PortAudio lists devices only as it starts, and restarting pulls streams from under their
+    # threads. sounddevice has no public way to do it.
+    if _stream_closed.wait_for(lambda: not _streams, patience_s):
+        if sounddevice._initialized:
+            sounddevice._terminate()
+        sounddevice._initialize()
 
 
 def _with_served(devices: list[InputDevice]) -> list[InputDevice]:
@@ -93,6 +97,8 @@ def _with_served(devices: list[InputDevice]) -> list[InputDevice]:
 def output_rate(wanted: int) -> int:
     """`wanted` if the loudspeaker can play at that rate, and otherwise its own."""
     with _library() as sounddevice:
+        if not sounddevice._initialized or sounddevice.default.device[1] < 0:
+            _look_again(sounddevice, 0)
         try:
             sounddevice.check_output_settings(samplerate=wanted, channels=1)
         except sounddevice.PortAudioError:

@@ -6,6 +6,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsScene
 
 from desktop_app.theme.appearance import appearance
 from desktop_app.theme.colours import Colours
@@ -50,6 +51,8 @@ class Plot(pg.GraphicsLayoutWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Qt's index of items can keep one that has changed shape and gone, and then crashes.
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.ci.setContentsMargins(2, 8, 12, 2)
         self.ci.setSpacing(14)
         self._stack = stack

@@ -83,6 +83,7 @@ class ModelsPage(Page):
         self._reading.ready.connect(self._show_models)
         for job in (self.job, self._reading.job, self.workspace.models.listing.job):
             job.failed.connect(self.banner.show_error)
+            job.failed.connect(lambda _: self._await(None))
         self._steps.started.connect(self.banner.hide)
         self.job.running_changed.connect(self._train.setDisabled)
         self.cards.use_requested.connect(self._use)
@@ -96,6 +97,7 @@ class ModelsPage(Page):
     def _leave_study(self) -> None:
         """The work under way, and the report on offer, are of a study that is no longer so."""
         self.job.cancel()
+        self._await(None)
         self.banner.hide()
 
     def _read_models(self) -> None:
@@ -107,12 +109,14 @@ class ModelsPage(Page):
         self.compare.show_models(models)
         for each in models:
             if self._wanted and self._wanted in (each.listed.source, each.listed.name):
-                self._wanted = None
+                self._await(None)
                 self.cards.select(each.listed.source)
                 self.tabs.setCurrentWidget(self.cards)
 
-    def _await(self, model: Path | str) -> None:
+    def _await(self, model: Path | str | None) -> None:
+        """Until it is listed, the buttons would act on the model that was on show before."""
         self._wanted = model
+        self.cards.setEnabled(model is None)
 
     def _use(self, model: ListedModel) -> None:
         if model.source != self.workspace.models.source:
