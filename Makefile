@@ -9,7 +9,8 @@ run: install
 test: install
 	packaging/install-system-packages.sh test
 	$(BIN)/pip install --quiet --editable '.[opensmile]'
-	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" \
+		$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -10,6 +10,14 @@ settings.register_profile("voxlens", derandomize=True, deadline=None, max_exampl
 settings.load_profile("voxlens")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two windows on one display take each other's focus, so one process runs all their tests."""
+    for item in items:
+        file = item.nodeid.split("::")[0]
+        item.add_marker(pytest.mark.xdist_group("window" if "desktop_app" in file else file))
+
+
 @pytest.fixture(scope="session")
 def speech_data():
     folder = Path(__file__).parents[2] / "shared" / "data"

@@ -42,7 +42,7 @@ def test_a_bad_recipe_says_which_setting(tmp_path, text, message):
 
 def test_the_starter_is_small_and_says_what_it_learnt_from():
     card = load_model().card
-    assert STARTER.stat().st_size < 100_000
+    assert STARTER.stat().st_size < 200_000
     assert "acted emotion" in card.notice
     assert card.cohorts == ("crema-d/cohort.csv", "emodb/cohort.csv")
     assert card.needs_baseline

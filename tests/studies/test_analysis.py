@@ -63,7 +63,8 @@ def test_an_interviewers_voice_is_not_analysed(study, voice, speech_data, tmp_pa
     assert voxlens.predict(study.folder)["score"][0] < 0.15 < 0.3 < everyone
     windows = voxlens.predict(study.folder, windows=True)
     assert windows["start"].min() >= len(shouting) / 16000 - 1e-3
-    assert entries(study.audio.cache) == 3
+    # Three stretches, each with its embeddings and its circumstances.
+    assert entries(study.audio.cache) == 6
     assert not own_cache.exists()
 
 
