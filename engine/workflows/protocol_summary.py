@@ -80,10 +80,12 @@ class VisitSummary:
 
 def summarise_visit(study: Study, visit: Visit) -> VisitSummary:
     """From what was measured as each take was filed, so it reads no audio."""
+    # These first: a take that is filed meanwhile must be among one or the other.
+    waiting = study.unfiled.all()
     attempts, ratings = study.attempts.of(visit.run.token), study.runs.ratings(visit.run)
     unfiled = {
         take.position
-        for take in study.unfiled.all()
+        for take in waiting
         if take.run == visit.run.token and all(take.token != each.token for each in attempts)
     }
     steps, skipped = [], study.runs.skips(visit.run)

@@ -68,9 +68,10 @@ class VisitView(QStackedWidget):
     def take_keys(self) -> None:
         """Left to itself the focus falls to the sidebar, where a stray key changes the page."""
         phase, marker = self.sitting.phase, self.monitor.markers.text
+        typing = marker.hasFocus() and marker.text()
         if phase is Phase.RUNNING:
             marker.setFocus()
         elif phase is Phase.SUMMARY:
             self.summary.setFocus()
-        elif phase is Phase.READY and not (self.order.hasFocus() or marker.text()):
+        elif phase is Phase.READY and not (self.order.hasFocus() or typing):
             self.step.body.setFocus()
