@@ -7,4 +7,4 @@ import pandas as pd
 
 def labelled_clips(corpus: Path) -> pd.DataFrame:
     clips = pd.read_csv(corpus / "cohort.csv", dtype={"speaker": str}).dropna(subset="stress")
-    return clips.assign(file=[str(corpus / file) for file in clips["file"]])
+    return clips.assign(file=[str(corpus.resolve() / file) for file in clips["file"]])
