@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import typer
+from make_turn_projections import shrunk
 from safetensors.numpy import save_file
 from scipy.linalg import eigh
 from sklearn.linear_model import Ridge
@@ -81,10 +82,6 @@ def agitation(clips: pd.DataFrame) -> np.ndarray:
     changes = np.vstack([np.stack(clips["voice"]) - people, people - people.mean(axis=0)])
     wanted = np.append(clips["stress"] - clips["stress"].mean(), np.zeros(len(clips)))
     return Ridge(AGITATION_PENALTY).fit(changes, wanted).coef_
-
-
-def shrunk(matrix: np.ndarray, amount: float) -> np.ndarray:
-    return matrix + amount * matrix.diagonal().mean() * np.eye(len(matrix))
 
 
 if __name__ == "__main__":
