@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import voxlens
+from engine.classifiers.linear import LinearHead
 from engine.live.baseline import NO_BASELINE
 
 
@@ -119,6 +120,11 @@ def test_amounts_and_several_classes(small_cohort, table):
     uar = balanced_accuracy_score(rows["kind"], rows["predicted"])
     assert results.assessment.metrics["uar"].value == pytest.approx(uar)
     assert uar > 0.7
+    logistic = voxlens.load_recipe("default").model_copy(update={"head": LinearHead()})
+    results = voxlens.evaluate(
+        table(small_cohort.assign(kind=kinds)), target="kind", folds="loso", recipe=logistic
+    )
+    assert results.assessment.metrics["uar"].value > 0.8
 
 
 def test_a_split_scores_the_test_part_as_a_model_trained_on_the_rest_does(small_cohort, table):
