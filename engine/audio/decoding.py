@@ -38,9 +38,16 @@ class UnreadableAudioError(VoxlensError):
 
 
 def read_audio(
-    path: PathLike, start: float | None = None, end: float | None = None, rate: int | None = None
+    path: PathLike,
+    start: float | None = None,
+    end: float | None = None,
+    rate: int | None = None,
+    channel: int | None = None,
 ) -> Audio:
-    """Decode a file, or the seconds from `start` to `end`, at `rate` or else at its own."""
+    """Decode a file, or the seconds from `start` to `end`, at `rate` or else at its own.
+
+    `channel` counts from 1. Without it, the channels are mixed.
+    """
     with open_audio(path) as file:
         own_rate, frames, channels = file.samplerate, file.frames, file.channels
     first = round((start or 0) * own_rate)
@@ -52,7 +59,13 @@ def read_audio(
             f"{frames / own_rate:.2f} s. Give start and end in seconds.",
         )
     weights = np.ones(1, dtype=np.float32)
-    if channels > 1:
+    if channel is not None:
+        if not 1 <= channel <= channels:
+            raise UnreadableAudioError(
+                path, f"It has no channel {channel}. Give a channel from 1 to {channels}."
+            )
+        weights = np.eye(channels, dtype=np.float32)[channel - 1]
+    elif channels > 1:
         weights = mixing_weights(_blocks(path, first, last), channels)
     resampler = Resampler(own_rate, rate or own_rate)
     pieces = [resampler.feed(block @ weights) for block in _blocks(path, first, last)]

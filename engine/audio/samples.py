@@ -18,3 +18,5 @@ class Audio:
     rate: int
     recorded_rate: int
     """The file's own rate, before any resampling."""
+    notice: str = ""
+    """What a user must be told about the file, such as that it is cut off."""
