@@ -21,6 +21,8 @@ from engine.text import folded
 
 Inputs = PathLike | Sequence[PathLike]
 
+_CHANNELS = {"left": 1, "l": 1, "right": 2, "r": 2} | {str(n): n for n in range(1, 1025)}
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -50,6 +52,8 @@ class Recording:
     visit: str = ""
     room: tuple[int, int] | None = None
     """The seed of a simulated room in which to hear it."""
+    channel: int | None = None
+    """The one channel to hear, counted from 1. Without it, they are mixed."""
 
     @property
     def shown(self) -> str:
@@ -94,6 +98,7 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
         speakers = read_speakers(table, columns.speaker).tolist()
     times = stretches_in(table, *(name if table.has(name) else None for name in ("start", "end")))
     visits = table.texts("visit") if table.has("visit") else [""] * len(table)
+    channels = channels_in(table)
     recordings = []
     for index, calm in enumerate(baseline_rows(table).tolist()):
         name = names[index]
@@ -109,6 +114,7 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
                 is_baseline=calm,
                 table=table.path,
                 visit=folded(visits[index]),
+                channel=channels[index],
                 **source,
             )
         )
@@ -127,6 +133,21 @@ def stretches_in(
                 "Times are seconds from 0, with the end after the start.",
             )
     return times
+
+
+def channels_in(table: Table, column: str = "channel") -> list[int | None]:
+    texts = table.texts(column) if table.has(column) else [""] * len(table)
+    channels: dict[str, int | None] = {}
+    for text in dict.fromkeys(texts):
+        channels[text] = _CHANNELS.get(folded(text))
+        if channels[text] is None and not is_missing(text):
+            raise table.fault(
+                texts.index(text),
+                column,
+                f"{text!r} is not a channel of the file. Count them from 1, write left or right, "
+                "or rename the column if it means something else.",
+            )
+    return [channels[text] for text in texts]
 
 
 def read_speakers(table: Table, column: str) -> NDArray[np.str_]:
