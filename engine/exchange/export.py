@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
+from engine import limits
 from engine.annotations.tiers import Segment, Tier, TierKind
 from engine.errors import VoxlensError
-from engine.exchange import limits, overlaps
+from engine.exchange import excess, overlaps
 from engine.exchange.wording import quoted, seconds
 from engine.phrases import counted, listed
 
@@ -26,7 +27,7 @@ class Export:
         return VoxlensError(f"Cannot write {self.path}: {message}")
 
     def check_limits(self) -> None:
-        if message := limits.excess(self.tiers):
+        if message := excess.in_tiers(self.tiers):
             raise self.refusal(message)
 
     def note(self, lack: str) -> None:

@@ -6,9 +6,10 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from engine import limits
 from engine.annotations.tiers import Tier
 from engine.errors import VoxlensError
-from engine.exchange import limits
+from engine.exchange import excess
 from engine.exchange.export import Export
 from engine.exchange.source import Source
 from engine.exchange.wording import quoted, seconds
@@ -58,8 +59,8 @@ def read_annotations(path: PathLike) -> AnnotationFile:
             f"{path}: This is not a kind of annotation file that Voxlens reads. "
             f"Choose one that ends in {', '.join(_FORMATS)}."
         )
-    if _size(path) > limits.LARGEST_FILE:
-        raise VoxlensError(f"{path}: {limits.TOO_LARGE}")
+    if _size(path) > limits.LARGEST_ANNOTATION_FILE:
+        raise VoxlensError(f"{path}: {excess.TOO_LARGE}")
     source = Source(path, decode(read_bytes(path)))
     if "\0" in source.text:
         raise source.fault(
@@ -69,7 +70,7 @@ def read_annotations(path: PathLike) -> AnnotationFile:
     _FORMATS[path.suffix.lower()].load().read(source)
     if not source.text:
         source.notes.append("The file is empty.")
-    if message := limits.excess(source.tiers):
+    if message := excess.in_tiers(source.tiers):
         raise VoxlensError(f"{path}: {message}")
     return AnnotationFile(tuple(source.tiers), source.duration, tuple(source.notes))
 
@@ -97,8 +98,8 @@ def write_annotations(
     )
     export.replace_characters("[\0\ud800-\udfff]", "\ufffd", "null or broken characters")
     content = chosen.load().write(export).encode(errors="replace")
-    if len(content) > limits.LARGEST_FILE:
-        raise export.refusal(limits.TOO_LARGE)
+    if len(content) > limits.LARGEST_ANNOTATION_FILE:
+        raise export.refusal(excess.TOO_LARGE)
     with replacing(path) as draft:
         draft.write_bytes(content)
     return tuple(export.notes)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from engine import limits
 from engine.annotations.tiers import SECOND, Segment, Tier, TierKind, ticks
 from engine.errors import VoxlensError
-from engine.exchange import limits
+from engine.exchange import excess
 from engine.exchange.kinds import tiers_by_kind
 from engine.exchange.wording import quoted, seconds
 
@@ -48,16 +49,16 @@ class Source:
         return self.checked_time(float(text.replace(",", ".")) / (SECOND // unit), line)
 
     def checked_time(self, in_seconds: float, line: int) -> int:
-        if abs(in_seconds) > limits.LATEST_TIME / SECOND:
-            raise self.fault(line, limits.TOO_LATE)
+        if abs(in_seconds) > excess.LATEST_TIME / SECOND:
+            raise self.fault(line, excess.TOO_LATE)
         return ticks(in_seconds)
 
     def segment(self, start: int, end: int, label: str, line: int) -> Segment:
         self._segment_count += 1
         if self._segment_count > limits.MOST_SEGMENTS:
-            raise self.fault(line, limits.TOO_MANY_SEGMENTS)
+            raise self.fault(line, excess.TOO_MANY_SEGMENTS)
         if len(label) > limits.LONGEST_LABEL:
-            raise self.fault(line, limits.TOO_LONG)
+            raise self.fault(line, excess.TOO_LONG)
         if end < start:
             raise self.fault(
                 line,
@@ -70,5 +71,5 @@ class Source:
         self, name: str, segments: Iterable[Segment], if_empty: TierKind = TierKind.INTERVAL
     ) -> None:
         if len(self.tiers) >= limits.MOST_TIERS:
-            raise VoxlensError(f"{self.path}: {limits.TOO_MANY_TIERS}")
+            raise VoxlensError(f"{self.path}: {excess.TOO_MANY_TIERS}")
         self.tiers += tiers_by_kind(name, segments, if_empty, self.notes)

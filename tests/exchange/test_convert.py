@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from engine import limits
 from engine.errors import VoxlensError
-from engine.exchange import limits
 from engine.exchange.files import READ_SUFFIXES, WRITE_FORMATS, read_annotations, write_annotations
 from engine.workflows.convert import convert
 from tests.exchange.samples import BY_SUFFIX, LONG_TEXTGRID, intervals, labelled, rows
@@ -108,7 +108,7 @@ def test_a_refused_export_leaves_the_old_file(tmp_path, tiers, message):
 
 def test_a_huge_file_is_refused_by_its_size(tmp_path):
     with (tmp_path / "a.eaf").open("wb") as file:
-        file.truncate(limits.LARGEST_FILE + 1)
+        file.truncate(limits.LARGEST_ANNOTATION_FILE + 1)
     with pytest.raises(VoxlensError, match="over 200 MB"):
         read_annotations(tmp_path / "a.eaf")
 

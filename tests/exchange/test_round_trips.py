@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.annotations.tiers import Segment, Tier, TierKind
+from engine.exchange.excess import LATEST_TIME
 from engine.exchange.files import WRITE_FORMATS
-from engine.exchange.limits import LATEST_TIME
 from tests.exchange.samples import AWKWARD_LABELS, intervals, labelled, points, rows
 
 STEPS = {".textgrid": 1, ".csv": 1, ".txt": 1000, ".eaf": 10**6, ".rttm": 10**6}

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from engine import limits
 from engine.annotations.tiers import Segment
-from engine.exchange import limits
+from engine.exchange import excess
 from engine.exchange.export import Export
 from engine.exchange.source import Source
 from engine.exchange.wording import quoted, seconds
@@ -52,7 +53,7 @@ def _rows_as_exported(source: Source) -> list[_Row] | None:
             if len(cells) != len(_COLUMNS) or not all(map(_PLAIN_TIME.fullmatch, cells[1:3])):
                 return None
             if len(rows) == limits.MOST_SEGMENTS:
-                raise source.fault(reader.line_num, limits.TOO_MANY_SEGMENTS)
+                raise source.fault(reader.line_num, excess.TOO_MANY_SEGMENTS)
             tier, label = FORMULA_GUARD.sub("", cells[0]), FORMULA_GUARD.sub("", cells[3])
             rows.append((reader.line_num, tier, float(cells[1]), float(cells[2]), label))
     except csv.Error:

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from engine import limits
 from engine.annotations.tiers import SECOND, Segment, Tier, TierKind
 from engine.errors import VoxlensError
-from engine.exchange import limits
+from engine.exchange import excess
 from engine.exchange.export import Export
 from engine.exchange.kinds import tiers_by_kind
 from engine.exchange.overlaps import rejoined
@@ -71,12 +72,12 @@ class _Values:
     def time(self) -> int:
         return self._source.time(self.take("word", "a time"), self.line)
 
-    def count(self, most: int, excess: str) -> int:
+    def count(self, most: int, if_more: str) -> int:
         word = self.take("word", "a count")
         if not (word.isascii() and word.isdigit()):
             raise self.fault(f"{quoted(word)} is not a count.")
         if float(word) > most:
-            raise self._source.fault(self.line, excess)
+            raise self._source.fault(self.line, if_more)
         return int(float(word))
 
 
@@ -115,10 +116,10 @@ def read(source: Source) -> None:
 
 def _consecutive_tiers(source: Source, values: _Values) -> Iterator[_ReadTier]:
     has_tiers = values.take("word", "<exists>") != "<absent>"
-    for _ in range(values.count(limits.MOST_TIERS, limits.TOO_MANY_TIERS) if has_tiers else 0):
+    for _ in range(values.count(limits.MOST_TIERS, excess.TOO_MANY_TIERS) if has_tiers else 0):
         tier = _tier_header(values)
         # The gaps around segments count as intervals too.
-        for _ in range(values.count(2 * limits.MOST_SEGMENTS + 1, limits.TOO_MANY_SEGMENTS)):
+        for _ in range(values.count(2 * limits.MOST_SEGMENTS + 1, excess.TOO_MANY_SEGMENTS)):
             _read_entry(source, values, tier)
         yield tier
     if not values.ended:
@@ -126,7 +127,7 @@ def _consecutive_tiers(source: Source, values: _Values) -> Iterator[_ReadTier]:
 
 
 def _chronological_tiers(source: Source, values: _Values) -> Iterator[_ReadTier]:
-    tier_count = values.count(limits.MOST_TIERS, limits.TOO_MANY_TIERS)
+    tier_count = values.count(limits.MOST_TIERS, excess.TOO_MANY_TIERS)
     tiers = [_tier_header(values) for _ in range(tier_count)]
     unknown = f"There is no tier of this number. {_REMEDY}"
     while not values.ended:

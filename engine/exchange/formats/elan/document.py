@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from engine.exchange import limits
+from engine import limits
+from engine.exchange import excess
 from engine.exchange.source import MILLISECOND, Source
 from engine.exchange.wording import quoted
 
 REMEDY = "Correct it, or save the file again from ELAN."
-_DEEPEST = 50
 _UNKEPT_ELEMENTS = {
     "CONTROLLED_VOCABULARY": "controlled vocabularies",
     "EXTERNAL_REF": "external references",
@@ -78,7 +78,7 @@ class Document:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         line = self._parser.CurrentLineNumber
-        if len(self._open) > _DEEPEST or not (self._open or tag == "ANNOTATION_DOCUMENT"):
+        if len(self._open) > limits.DEEPEST_XML or not (self._open or tag == "ANNOTATION_DOCUMENT"):
             raise self._source.fault(line, "This is not ELAN's XML. Choose a file saved by ELAN.")
         try:
             self._take(tag, attributes, line)
@@ -89,7 +89,7 @@ class Document:
     def _take(self, tag: str, attributes: dict[str, str], line: int) -> None:
         if tag == "TIME_SLOT":
             if len(self.slots) >= 2 * limits.MOST_SEGMENTS:
-                raise self._source.fault(line, limits.TOO_MANY_SEGMENTS)
+                raise self._source.fault(line, excess.TOO_MANY_SEGMENTS)
             value = attributes.get("TIME_VALUE")
             time = self._source.time(value, line, MILLISECOND) if value else None
             self.slots[attributes["TIME_SLOT_ID"]] = time
@@ -103,7 +103,7 @@ class Document:
             if "TIER" in self._open:
                 raise self._source.fault(line, f"This tier is inside another. {REMEDY}")
             if len(self.tiers) >= limits.MOST_TIERS:
-                raise self._source.fault(line, limits.TOO_MANY_TIERS)
+                raise self._source.fault(line, excess.TOO_MANY_TIERS)
             name, parent = attributes["TIER_ID"], attributes.get("PARENT_REF") or None
             self.tiers.append(DocumentTier(name, parent, line))
             self.unkept += [said for key, said in _UNKEPT_OF_TIERS.items() if attributes.get(key)]
@@ -124,7 +124,7 @@ class Document:
                 line, f"Two annotations have the id {quoted(annotation.id)}. {REMEDY}"
             )
         if len(self._ids) >= limits.MOST_SEGMENTS:
-            raise self._source.fault(line, limits.TOO_MANY_SEGMENTS)
+            raise self._source.fault(line, excess.TOO_MANY_SEGMENTS)
         if tag == "REF_ANNOTATION":
             annotation.parent = attributes["ANNOTATION_REF"]
             annotation.previous = attributes.get("PREVIOUS_ANNOTATION", "")

@@ -1,25 +1,29 @@
-"""The most that one annotation file holds. The same limits bind reading and writing."""
+"""What is said of tiers that pass a limit. The same limits bind reading and writing."""
 
 from collections.abc import Sequence
 
 from engine.annotations.tiers import SECOND, Tier
+from engine.limits import (
+    LARGEST_ANNOTATION_FILE,
+    LONGEST_LABEL,
+    MOST_ANNOTATED_HOURS,
+    MOST_SEGMENTS,
+    MOST_TIERS,
+)
 
-LARGEST_FILE = 200_000_000
-MOST_TIERS = 1_000
-MOST_SEGMENTS = 500_000
-LONGEST_LABEL = 100_000
-MOST_HOURS = 1_000
-LATEST_TIME = MOST_HOURS * 3600 * SECOND
+LATEST_TIME = MOST_ANNOTATED_HOURS * 3600 * SECOND
 """Up to here a float of seconds still tells nanoseconds apart, and ELAN's 32 bits suffice."""
 
-TOO_LARGE = f"The file is over {LARGEST_FILE // 10**6} MB. Split it."
+TOO_LARGE = f"The file is over {LARGEST_ANNOTATION_FILE // 10**6} MB. Split it."
 TOO_MANY_TIERS = f"There are over {MOST_TIERS:,} tiers. Split them among several files."
 TOO_MANY_SEGMENTS = f"There are over {MOST_SEGMENTS:,} segments. Split them among several files."
 TOO_LONG = f"A label or name has over {LONGEST_LABEL:,} characters. Shorten it."
-TOO_LATE = f"A time lies over {MOST_HOURS:,} hours from the start. Check its value and its unit."
+TOO_LATE = (
+    f"A time lies over {MOST_ANNOTATED_HOURS:,} hours from the start. Check its value and its unit."
+)
 
 
-def excess(tiers: Sequence[Tier]) -> str:
+def in_tiers(tiers: Sequence[Tier]) -> str:
     """The limit that the tiers pass, with its remedy; empty if they pass none."""
     if len(tiers) > MOST_TIERS:
         return TOO_MANY_TIERS
