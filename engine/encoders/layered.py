@@ -14,10 +14,10 @@ from engine.encoders.device import best_device
 from engine.encoders.layers import Layers, as_ranges
 from engine.encoders.networks.architectures import speech_frames
 from engine.encoders.networks.batching import batches_by_length, even_pieces
-from engine.encoders.networks.runtimes import OnnxRuntime, Runtime, TorchRuntime, export_graph
+from engine.encoders.networks.onnx_runtime import OnnxRuntime, export_graph, graph_file
+from engine.encoders.networks.runtimes import Runtime, TorchRuntime
 from engine.encoders.sources.checkpoints import Checkpoint
 from engine.errors import MissingWeightsError
-from engine.locations import weights_folder
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.windows import Window
 
@@ -166,8 +166,7 @@ class LayeredEncoder(Generic[Source]):
     @property
     def _graph(self) -> Path:
         """Every choice of layers that ends at one depth shares it."""
-        name = f"{self.weights.identity}-to{self.numbers[-1]}-d{_DEFINITION}.onnx"
-        return weights_folder() / "graphs" / name
+        return graph_file(f"{self.weights.identity}-to{self.numbers[-1]}-d{_DEFINITION}")
 
     @property
     def _runtime(self) -> Runtime:

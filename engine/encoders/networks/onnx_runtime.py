@@ -1,0 +1,58 @@
+"""Running a network on the CPU, as an ONNX graph that is exported once on each machine."""
+
+import logging
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.encoders.networks.runtimes import Inputs
+from engine.encoders.sources.drafts import drafting
+from engine.locations import weights_folder
+from engine.onnx_sessions import open_session
+from engine.parallel import map_on_cores
+
+if TYPE_CHECKING:
+    import torch
+
+PRECISION = "float32"
+"""Part of the cache's key. Change it whenever the numbers of the CPU move."""
+
+
+def graph_file(name: str) -> Path:
+    return weights_folder() / "graphs" / f"{name}.onnx"
+
+
+class OnnxRuntime:
+    # One clip nearly saturates a core, so padding would only waste time.
+    padding_s = 0.0
+    batch_s = 6.0
+
+    def __init__(self, graph: Path) -> None:
+        self._session = open_session(graph)
+
+    def run(self, batches: Iterable[Inputs]) -> Iterator[NDArray[np.float32]]:
+        return map_on_cores(lambda inputs: self._session.run(None, inputs)[0], batches)
+
+
+def export_graph(network: "torch.nn.Module", example: Inputs, graph: Path) -> None:
+    """Write `network` as an ONNX graph that takes any number of clips of any length."""
+    import torch
+
+    free = torch.export.Dim.DYNAMIC
+    tensors: dict[str, Any] = {name: torch.from_numpy(x) for name, x in example.items()}
+    # The exporter warns of things that no user can act on, such as a missing torchvision.
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"), drafting(graph) as draft:
+        torch.onnx.export(
+            network,
+            kwargs=tensors,
+            f=draft,
+            dynamic_shapes=dict.fromkeys(tensors, (free, free)),
+            opset_version=20,
+            external_data=False,
+            verbose=False,
+        )
