@@ -1,0 +1,93 @@
+# The one list of the API: type checkers read it, and so does __init__.py.
+
+from engine.classifiers.model import Model, load_model
+from engine.classifiers.recipe import expand_recipes, load_recipe
+from engine.errors import VoxlensError
+from engine.exchange.files import read_annotations, write_annotations
+from engine.reports.results import PlanResults, Results
+from engine.reports.writing import export_figures, write_results
+from engine.workflows.agreement import rater_agreement
+from engine.workflows.audit import audit
+from engine.workflows.automatic_tiers import segment
+from engine.workflows.compare import compare
+from engine.workflows.convert import convert
+from engine.workflows.corpus_import import import_corpus
+from engine.workflows.embed import embed
+from engine.workflows.embedding_map import map_embeddings
+from engine.workflows.encoder_training import finetune, pretrain
+from engine.workflows.evaluate import evaluate
+from engine.workflows.model_comparison import try_models
+from engine.workflows.model_library import (
+    export_model,
+    import_model,
+    list_models,
+    open_model,
+    remove_model,
+)
+from engine.workflows.plan import plan
+from engine.workflows.predict import predict
+from engine.workflows.protocol_training import train_on_protocol
+from engine.workflows.recipe_list import list_recipes
+from engine.workflows.settling import settle_ratings
+from engine.workflows.studies import (
+    export_study,
+    import_study,
+    merge_study,
+    preview_study_import,
+    recover_study,
+    relink_study,
+    study_tables,
+    withdraw,
+)
+from engine.workflows.trace import replay
+from engine.workflows.train import train
+from engine.workflows.weights import add_weights, fetch_weights, list_weights
+
+__all__ = [
+    "Model",
+    "PlanResults",
+    "Results",
+    "VoxlensError",
+    "add_weights",
+    "audit",
+    "compare",
+    "convert",
+    "embed",
+    "evaluate",
+    "expand_recipes",
+    "export_figures",
+    "export_model",
+    "export_study",
+    "fetch_weights",
+    "finetune",
+    "import_corpus",
+    "import_model",
+    "import_study",
+    "list_models",
+    "list_recipes",
+    "list_weights",
+    "load_model",
+    "load_recipe",
+    "map_embeddings",
+    "merge_study",
+    "open_model",
+    "plan",
+    "predict",
+    "pretrain",
+    "preview_study_import",
+    "rater_agreement",
+    "read_annotations",
+    "recover_study",
+    "relink_study",
+    "remove_model",
+    "replay",
+    "segment",
+    "settle_ratings",
+    "study_tables",
+    "train",
+    "train_on_protocol",
+    "try_models",
+    "withdraw",
+    "write_annotations",
+    "write_results",
+]
