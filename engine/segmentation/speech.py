@@ -1,23 +1,15 @@
 """Finding speech with Silero VAD."""
 
-import importlib.util
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from engine.audio.level import frame_levels, gain_for_detection
 from engine.audio.resampling import resample
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.onnx_sessions import open_session
+from engine.segmentation.silero import CHUNK, Silero
 
-CHUNK = 512
-_CONTEXT = 64
-_CHUNKS_AT_ONCE = 512
 # Silero's own defaults.
 _ONSET, _OFFSET = 0.5, 0.35
 _SHORTEST_PAUSE = SPEECH_RATE // 10
@@ -70,20 +62,7 @@ def speech_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
 
 
 def silero_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
-    offset = samples.mean()
-    hidden = cell = np.zeros((1, 1, 128), dtype=np.float32)
-    context = np.zeros(_CONTEXT, dtype=np.float32)
-    probabilities = []
-    for start in range(0, len(samples), CHUNK * _CHUNKS_AT_ONCE):
-        block = (samples[start : start + CHUNK * _CHUNKS_AT_ONCE] - offset) * gain
-        padded = np.concatenate([context, block, np.zeros(-len(block) % CHUNK, dtype=np.float32)])
-        chunks = np.ascontiguousarray(sliding_window_view(padded, _CONTEXT + CHUNK)[::CHUNK])
-        found, hidden, cell = _session().run(
-            ["speech_probs", "hn", "cn"], {"input": chunks, "h": hidden, "c": cell}
-        )
-        probabilities.append(found.ravel())
-        context = padded[-_CONTEXT:]
-    return np.concatenate(probabilities)
+    return Silero().hear(samples, samples.mean(), gain)
 
 
 def spans_of(probabilities: NDArray[np.float32], length: int) -> list[Span]:
@@ -103,16 +82,3 @@ def spans_of(probabilities: NDArray[np.float32], length: int) -> list[Span]:
         for span in spans
         if span.length >= _SHORTEST_SPEECH
     ]
-
-
-def _detector_graph() -> Path:
-    # Importing the package would import torch, and set it to one thread.
-    package = importlib.util.find_spec("silero_vad")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("silero_vad")
-    return Path(package.origin).parent / "data" / "silero_vad_16k_sequence.onnx"
-
-
-@cache
-def _session() -> onnxruntime.InferenceSession:
-    return open_session(_detector_graph())

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from engine.audio.decoding import read_audio
 from engine.audio.level import gain_for_detection
+from engine.segmentation.silero import Silero
 from engine.segmentation.speech import CHUNK, Span, find_speech, silero_probabilities, spans_of
 from engine.segmentation.windows import cut_windows, pack
 
@@ -32,8 +33,14 @@ def test_probabilities_match_the_silero_package(speech_data, tmp_path):
     # In another process, because importing the package sets torch to one thread.
     subprocess.run([sys.executable, "-c", SILERO, tmp_path / "a.npy"], check=True)
     np.testing.assert_allclose(
-        silero_probabilities(samples, 1), np.load(tmp_path / "a.npy"), atol=1e-3
+        silero_probabilities(samples, 1), np.load(tmp_path / "a.npy"), atol=1e-4
     )
+
+
+def test_a_stream_may_be_heard_in_pieces(voice):
+    samples, detector = voice["calm"], Silero()
+    pieces = [detector.hear(each, 0, 2) for each in np.split(samples, [0, CHUNK, 40 * CHUNK])]
+    np.testing.assert_allclose(np.concatenate(pieces), Silero().hear(samples, 0, 2), atol=1e-5)
 
 
 def test_speech_agrees_with_the_reference_turns(speech_data):
