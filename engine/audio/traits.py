@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from engine.audio import fingerprint, room
 from engine.audio.level import SILENCE_DB
-from engine.audio.samples import Audio
+from engine.audio.samples import SPEECH_RATE, Audio
 from engine.audio.spectra import power_spectra
 
 # Raise it when a change here, in the room or in the fingerprint moves a value. A test pins them.
 DEFINITION = 1
+_LONGEST_CONTOUR = 20 * 60 * SPEECH_RATE // room.HOP
+"""Twenty minutes are enough to know a copy by."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,32 @@ def measure_traits(audio: Audio, speech: Sequence[tuple[int, int]]) -> Traits:
         signature=fingerprint.signature(spectrum),
         contour=fingerprint.contour(levels, floor),
         speech=np.array(speech, dtype=np.int64).reshape(-1, 2),
+    )
+
+
+def joined_traits(chapters: Sequence[Traits], edges: Sequence[int]) -> Traits:
+    """Of one recording, whose chapters lie between `edges`, in samples."""
+    lengths = np.diff(edges)
+    energy = lengths * 10 ** (np.array([each.level_db for each in chapters]) / 10)
+    live = [each for each in chapters if each.floor_db.max() > SILENCE_DB] or chapters
+    paused = [each for each in live if each.has_pause] or live
+    spoken = [each for each in chapters if len(each.speech)] or chapters
+    signature = energy @ np.stack([each.signature for each in chapters])
+    # A chapter lacks the few frames that would reach into the next one.
+    contours = [
+        np.pad(each.contour, [(0, length // room.HOP - len(each.contour)), (0, 0)], mode="edge")
+        for each, length in zip(chapters, lengths, strict=True)
+    ]
+    return Traits(
+        floor_db=np.median([each.floor_db for each in paused], axis=0),
+        has_pause=paused[0].has_pause,
+        bandwidth_hz=float(np.median([each.bandwidth_hz for each in spoken])),
+        recorded_rate=chapters[0].recorded_rate,
+        peak_db=max(each.peak_db for each in chapters),
+        level_db=float(_decibels(energy.sum() / lengths.sum())),
+        signature=(signature / max(np.linalg.norm(signature), 1e-30)).astype(np.float32),
+        contour=np.concatenate(contours)[:_LONGEST_CONTOUR].copy(),
+        speech=np.vstack([each.speech + at for each, at in zip(chapters, edges[:-1], strict=True)]),
     )
 
 

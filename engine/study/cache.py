@@ -20,7 +20,7 @@ _WAIT_FOR_OTHERS_S = 60
 
 def cache_key(*ingredients: object) -> bytes:
     """Its start depends on the first ingredient alone. Let that be the audio file's checksum, in
-    hexadecimal, so that `forget` can find the entry."""
+    hexadecimal, so that `forget` can find the entry. More bytes may be added to its end."""
     return _digest(ingredients[0]) + _digest(ingredients)
 
 
@@ -31,6 +31,10 @@ def _digest(value: object) -> bytes:
 class Cache:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+
+    def has(self, key: bytes) -> bool:
+        query = "SELECT 1 FROM entries WHERE key = ?"
+        return self._connection.execute(query, [key]).fetchone() is not None
 
     def get(self, key: bytes) -> Arrays | None:
         row = self._connection.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchone()

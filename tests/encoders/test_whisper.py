@@ -16,7 +16,7 @@ from engine.encoders.whisper import TINY
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import cut_windows
-from engine.workflows.analysis import FRONT_END
+from engine.workflows.listening_plan import FRONT_END
 
 FRAME = 320
 
@@ -69,7 +69,7 @@ def test_padded_torch_batches_match_unpadded_ones(windows, device):
 
 def test_cached_embeddings_and_saved_models_are_retired_when_embeddings_move(windows):
     """If this fails, raise FRONT_END or the encoder's _DEFINITION, then update the values."""
-    assert (FRONT_END, layered._DEFINITION) == (2, 1)
+    assert (FRONT_END, layered._DEFINITION) == (3, 1)
     assert (len(windows), windows[1].span) == (8, (87072, 136160))
     np.testing.assert_allclose(
         TINY.embed(windows[1:2])[0, ::256], [0.941, 0.64, 0.135, 0.666, 0.703, 0.215], atol=2e-3
