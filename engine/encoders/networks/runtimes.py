@@ -1,7 +1,7 @@
-"""Running one torch definition of a network: as it is on a GPU, as an ONNX graph on the CPU."""
+"""What runs a network over batches of clips, and the plainest of them: torch on the CPU."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,19 @@ if TYPE_CHECKING:
     import torch
 
 Inputs = dict[str, NDArray[np.float32]]
-"""By the names of `forward`'s arguments. Each is (clips, time)."""
+"""By the names of a step's arguments. Each has a row a clip, and time last."""
+Zeros = Callable[[tuple[int, ...]], NDArray[np.float32]]
+Step = Callable[..., Any]
+"""Given the network and a batch's inputs, it gives a row a clip. It runs where the network does,
+so it must suit both numpy's arrays and torch's tensors."""
+
+
+def whole(network: Callable[..., Any], **inputs: Any) -> Any:
+    return network(**inputs)
+
+
+def plain_zeros(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    return np.zeros(shape, dtype=np.float32)
 
 
 class Runtime(Protocol):
@@ -18,23 +30,27 @@ class Runtime(Protocol):
     """Clips are padded to a multiple of this, so that more of them share a batch."""
     batch_s: float
 
-    def run(self, batches: Iterable[Inputs]) -> Iterator[NDArray[np.float32]]: ...
+    def zeros(self, shape: tuple[int, ...]) -> NDArray[np.float32]:
+        """For inputs, in the memory that this runtime reads fastest."""
+        return plain_zeros(shape)
+
+    def run(
+        self, batches: Iterable[Inputs], step: Step = whole
+    ) -> Iterator[NDArray[np.float32]]: ...
 
 
-class TorchRuntime:
-    padding_s = 0.5
-    batch_s = 120.0
+class TorchRuntime(Runtime):
+    padding_s = 0.0
+    batch_s = 10.0
 
-    def __init__(self, network: "torch.nn.Module", device: str) -> None:
-        self._network = network.to(device)
-        self._device = device
+    def __init__(self, network: "torch.nn.Module", device: str = "cpu") -> None:
+        self._network = network
 
-    def run(self, batches: Iterable[Inputs]) -> Iterator[NDArray[np.float32]]:
+    def run(self, batches: Iterable[Inputs], step: Step = whole) -> Iterator[NDArray[np.float32]]:
         import torch
 
         for inputs in batches:
-            # cuDNN's default, TF32, keeps too few digits for a spectrum's quiet bands.
-            with torch.inference_mode(), torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-                tensors = {name: torch.from_numpy(x).to(self._device) for name, x in inputs.items()}
-                output = self._network(**tensors).cpu().numpy()
-            yield output
+            with torch.inference_mode():
+                tensors = {name: torch.from_numpy(each) for name, each in inputs.items()}
+                output = step(self._network, **tensors)
+            yield output.numpy()
