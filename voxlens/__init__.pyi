@@ -9,6 +9,7 @@ from engine.reports.writing import export_figures, write_results
 from engine.workflows.agreement import rater_agreement
 from engine.workflows.audit import audit
 from engine.workflows.automatic_tiers import segment
+from engine.workflows.cluster import on_cluster
 from engine.workflows.compare import compare
 from engine.workflows.convert import convert
 from engine.workflows.corpus_import import import_corpus
@@ -70,6 +71,7 @@ __all__ = [
     "load_recipe",
     "map_embeddings",
     "merge_study",
+    "on_cluster",
     "open_model",
     "plan",
     "predict",

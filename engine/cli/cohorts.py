@@ -59,9 +59,11 @@ def evaluate(
     seed: options.Seed = 0,
     pdf: options.Pdf = False,
     figures: options.Figures = False,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Train and test on a cohort, and report whether the model gets beyond its confounds."""
     from engine.reports.summary_text import result_lines
+    from engine.workflows.cluster import on_cluster
     from engine.workflows.compare import compare
     from engine.workflows.evaluate import evaluate
     from engine.workflows.study_outputs import keep_if_study
@@ -72,7 +74,7 @@ def evaluate(
     else:
         other = next((each for each in recipe or () if each != "default"), None)
         method = partial(evaluate, model=model, recipe=other)
-    with showing_progress() as progress:
+    with on_cluster(scheduler), showing_progress() as progress:
         results = method(
             table,
             target=target,

@@ -32,6 +32,10 @@ Remedies = Annotated[
 ]
 FileColumn = Annotated[str, Option(metavar="COL", help="The column that names the audio files.")]
 SpeakerColumn = Annotated[str, Option(metavar="COL", help="The column that says who is speaking.")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Embed on this Dask cluster, whose workers see the same files."),
+]
 Windows = Annotated[bool, Option("--windows", help="A row a window, with its start and end.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Fixes the folds and every random draw.")]
 ReportFolder = Annotated[Path, Option(metavar="DIR", help="The folder for the report.")]

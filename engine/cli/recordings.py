@@ -35,11 +35,13 @@ def predict(
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
     out: CsvFile = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Score recordings from 0 to 1, or say why there is no score."""
+    from engine.workflows.cluster import on_cluster
     from engine.workflows.predict import predict
 
-    with showing_progress() as progress:
+    with on_cluster(scheduler), showing_progress() as progress:
         frame = predict(
             inputs,
             baseline=baseline or (),
@@ -85,11 +87,13 @@ def embed(
     windows: options.Windows = False,
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Save each recording's embedding, for use in other tools."""
+    from engine.workflows.cluster import on_cluster
     from engine.workflows.embed import embed
 
-    with showing_progress() as progress:
+    with on_cluster(scheduler), showing_progress() as progress:
         frame = embed(
             inputs,
             encoder=encoder,

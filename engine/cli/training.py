@@ -22,11 +22,13 @@ def train(
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
     seed: options.Seed = 0,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Train a model on every labelled row, and save it."""
+    from engine.workflows.cluster import on_cluster
     from engine.workflows.train import RESEARCH_ONLY, train
 
-    with showing_progress() as progress:
+    with on_cluster(scheduler), showing_progress() as progress:
         card = train(
             tables,
             target=target,

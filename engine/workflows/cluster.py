@@ -72,9 +72,10 @@ def _connected(address: str) -> "Client":
         raise VoxlensError(
             "A cluster needs Dask. In Voxlens's folder, run: pip install '.[cluster]'"
         ) from error
+    if not address.strip():
+        raise VoxlensError("The scheduler's address is empty. Give one, such as tcp://HOST:8786.")
     try:
-        # With no address, Dask would start a cluster of its own.
-        return Client(address or "none", timeout=_CONNECTING_S, set_as_default=False)
+        return Client(address, timeout=_CONNECTING_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise VoxlensError(
             f"No Dask scheduler answers at {address!r}. Give the address that it printed when it "
