@@ -56,13 +56,38 @@ def spread(
     if (client := _client.get()) is None:
         return map_on_cores(work, batches)
     tasks = ((batch, _sizes(map(file_of, batch))) for batch in batches)
-    return map_ahead(
-        client.get_executor(pure=False),
-        partial(_on_worker, work, version("voxlens")),
-        tasks,
-        max(_FEWEST_TASKS, _TASKS_A_THREAD * sum(client.nthreads().values())),
-        partial(_awaited, client, progress),
-    )
+    return _on_workers(client, partial(_checked, work, version("voxlens")), tasks, progress)
+
+
+def _on_workers(
+    client: "Client", work: Callable[[Item], Result], tasks: Iterable[Item], progress: Progress
+) -> Iterator[Result]:
+    def awaited(future: Future[Result]) -> Result:
+        while not wait([future], timeout=1).done:
+            if not client.nthreads():
+                progress("Waiting for the cluster's workers", 0, 0)
+        return future.result()
+
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+
+    try:
+        ahead = max(_FEWEST_TASKS, _TASKS_A_THREAD * sum(client.nthreads().values()))
+        yield from map_ahead(client.get_executor(pure=False), work, tasks, ahead, awaited)
+    # Dask gives a RuntimeError when its scheduler cannot import Voxlens.
+    except (
+        KilledWorker,
+        ClosedClientError,
+        CancelledError,
+        OSError,
+        ImportError,
+        RuntimeError,
+    ) as error:
+        raise VoxlensError(
+            "The cluster stopped, or cannot run Voxlens. Its scheduler and workers need this same "
+            "Python environment, and 1 GB of memory a thread. Check its logs, then run this "
+            f"again: what was finished is in the cache. Dask said: {error!r:.200}"
+        ) from error
 
 
 def _connected(address: str) -> "Client":
@@ -91,7 +116,7 @@ def _sizes(files: Iterable[Path]) -> dict[Path, int]:
     }
 
 
-def _on_worker(
+def _checked(
     work: Callable[[Sequence[Item]], Result],
     release: str,
     task: tuple[Sequence[Item], dict[Path, int]],
@@ -106,20 +131,3 @@ def _on_worker(
             "a drive that every worker has at the same path."
         )
     return work(batch)
-
-
-def _awaited(client: "Client", progress: Progress, future: Future[Result]) -> Result:
-    from distributed import KilledWorker
-
-    try:
-        while not wait([future], timeout=1).done:
-            if client.status != "running":
-                raise ConnectionError
-            if not client.nthreads():
-                progress("Waiting for the cluster's workers", 0, 0)
-        return future.result()
-    except (KilledWorker, OSError, CancelledError) as error:
-        raise VoxlensError(
-            "The cluster stopped, or its workers keep dying. Check its logs and its workers' "
-            "memory, then run this again: what was finished is in the cache."
-        ) from error
