@@ -1,6 +1,9 @@
 """Counts and lists as they stand in a sentence."""
 
+import re
 from collections.abc import Iterable, Sequence
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def counted(count: int, noun: str) -> str:
@@ -19,3 +22,8 @@ def listed(items: Iterable[str], most: int = 8, separator: str = ", ") -> str:
     distinct = list(dict.fromkeys(items))
     more = len(distinct) - most
     return separator.join(distinct[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def printable(text: str) -> str:
+    """With a mark for each control character, which a terminal would obey and XML forbids."""
+    return _CONTROLS.sub("\ufffd", text)

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from engine.annotations.tolerance import DEFAULT_TOLERANCE_S
-from engine.cli.console import showing_progress
+from engine.cli.console import say, showing_progress
 from engine.cli.study import StudyFolder
 from engine.errors import VoxlensError
+from engine.phrases import printable
 
 if TYPE_CHECKING:
     from engine.reports.document import Table
@@ -40,7 +41,7 @@ def agreement(
 
     if settle:
         count = settle_ratings(folder, tier, settle, tolerance=tolerance, finished=finished)
-        print(f"Settled {count:,} more.\n")
+        say(f"Settled {count:,} more.\n")
     with showing_progress() as progress:
         found = rater_agreement(
             folder, tier, tolerance=tolerance, finished=finished, progress=progress
@@ -51,31 +52,31 @@ def agreement(
             "and have each rater label it under their own name."
         )
     summary = sections.summary(found)
-    print(f"{summary.headline}. {summary.sentence}")
+    say(f"{summary.headline}. {summary.sentence}")
     for table in (sections.progress_table(found), *sections.figure_tables(found)):
         _print(table)
     for pair in found.pairs:
         if pair.confusion:
             _print(sections.confusion_table(pair))
-    print(f"\n{sections.settling_text(found)}.")
+    say(f"\n{sections.settling_text(found)}.")
     if out:
         found.write(out)
-        print(f"Wrote {out}")
+        say(f"Wrote {out}")
 
 
 def _print(table: "Table") -> None:
     from rich.console import Console
     from rich.table import Table as Grid
 
-    grid = Grid(*table.header, box=None, pad_edge=False)
+    grid = Grid(*map(printable, table.header), box=None, pad_edge=False)
     for column in grid.columns:
         column.overflow = "fold"
     for row in table.rows:
-        grid.add_row(*row)
-    print(f"\n{table.caption}")
+        grid.add_row(*map(printable, row))
+    say(f"\n{table.caption}")
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_FILE
     console.print(grid)
     if table.note:
-        print(table.note)
+        say(table.note)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from engine.cli import options
-from engine.cli.console import showing_progress
+from engine.cli.console import say, showing_progress
 
 if TYPE_CHECKING:
     from engine.reports.results import PlanResults, Results
@@ -177,4 +177,4 @@ def _finish(
 
     if figures:
         export_figures(results, out)
-    print(*lines, *results.notices, f"Report: {out / 'report.html'}", sep="\n")
+    say(*lines, *results.notices, f"Report: {out / 'report.html'}")

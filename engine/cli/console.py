@@ -1,17 +1,23 @@
-"""Progress and remarks, on standard error so that results can be piped."""
+"""All that commands print. Progress and remarks go to standard error, so results can be piped."""
 
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from engine.phrases import printable
 from engine.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 5
 
 
+def say(*lines: str) -> None:
+    """Unlike `print`, it lets no escape code in someone's label or file name reach the terminal."""
+    print(printable("\n".join(lines)))
+
+
 def remark(text: str) -> None:
-    print(text, file=sys.stderr)
+    print(printable(text), file=sys.stderr)
 
 
 @contextmanager
@@ -21,6 +27,7 @@ def showing_progress() -> Iterator[Progress]:
         yield _ProgressLines()
         return
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import Progress as Bars
 
     with Bars(console=Console(stderr=True), transient=True) as bars:
@@ -28,6 +35,7 @@ def showing_progress() -> Iterator[Progress]:
 
         def show(stage: str, done: int, total: int) -> None:
             nonlocal task
+            stage = escape(printable(stage))
             if stage != bars.tasks[0].description:
                 bars.remove_task(task)
                 task = bars.add_task(stage, total=total or None)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import remark, say, showing_progress
 from engine.cli.study import StudyFolder
 from engine.phrases import counted
 
@@ -38,7 +38,7 @@ def import_corpus(
         report = import_corpus(
             kind, folder, study, tasks=task or (), copy=copy, whole=whole, progress=progress
         )
-    print(f"Added {counted(report.added, 'recording')}; the study had {report.known:,} already.")
+    say(f"Added {counted(report.added, 'recording')}; the study had {report.known:,} already.")
     for line in [*(f"Left out: {name}: {why}" for name, why in report.left_out), *report.notes]:
         remark(line)
     if report.conflicts:

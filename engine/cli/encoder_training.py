@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from engine.cli import options
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import remark, say, showing_progress
 from engine.phrases import counted, listed
 
 if TYPE_CHECKING:
@@ -115,16 +115,14 @@ def _show(trained: "TrainedEncoder", name: str) -> None:
         remark(
             f"Left out: {listed(file for file, why in trained.left_out if why == reason)}: {reason}"
         )
-    print(f"Wrote {record.description}. Epoch {record.kept_epoch} was kept.")
+    say(f"Wrote {record.description}. Epoch {record.kept_epoch} was kept.")
     before, after = record.history[0], record.history[record.kept_epoch]
     if record.validation_speakers:
-        print(f"On {counted(record.validation_speakers, 'held-out speaker')}:")
+        say(f"On {counted(record.validation_speakers, 'held-out speaker')}:")
     elif record.options["validation"]:
         remark("Nothing was held out, as the speakers are not known. Give a table to validate.")
     for figure in (figure for figure in before if figure != "epoch"):
-        print(
-            f"  {figure.replace('_', ' '):<22}{before[figure]:.3f} before, {after[figure]:.3f} now"
-        )
-    print(f"In a recipe it is {trained.name}.")
+        say(f"  {figure.replace('_', ' '):<22}{before[figure]:.3f} before, {after[figure]:.3f} now")
+    say(f"In a recipe it is {trained.name}.")
     if trained.can_be(name):
-        print(f"For the papers' recipes, run: voxlens models add {name} {trained.folder}")
+        say(f"For the papers' recipes, run: voxlens models add {name} {trained.folder}")

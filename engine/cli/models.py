@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import remark, say, showing_progress
 
 app = typer.Typer(help="List, download or add encoders and transcribers.", no_args_is_help=True)
 Name = Annotated[
@@ -22,14 +22,12 @@ def list_models() -> None:
     names = max(len(each.name) for each in entries)
     licences = max(len(each.licence) for each in entries)
     for each in entries:
-        print(
-            f"{each.name:<{names}}  {each.size_text:>8}  {each.licence:<{licences}}  {each.state}"
-        )
-    print()
+        say(f"{each.name:<{names}}  {each.size_text:>8}  {each.licence:<{licences}}  {each.state}")
+    say()
     for each in entries:
         if each.needs and not each.can_get:
-            print(f"{each.name}: {each.needs}")
-    print("To download one: voxlens models get NAME. With no network: voxlens models add NAME PATH")
+            say(f"{each.name}: {each.needs}")
+    say("To download one: voxlens models get NAME. With no network: voxlens models add NAME PATH")
 
 
 @app.command()

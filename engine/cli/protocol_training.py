@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from engine.cli import options
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import remark, say, showing_progress
 from engine.cli.study import StudyFolder
 
 app = typer.Typer()
@@ -32,6 +32,6 @@ def train(
         trained = train_on_protocol(
             folder, name=name, recipe=recipe, seed=seed, out=out, pdf=pdf, progress=progress
         )
-    print("\n".join(result_lines(trained.results)))
-    print(trained.model.card.notice)
+    say(*result_lines(trained.results))
+    say(trained.model.card.notice)
     remark(f"Wrote {out / MODEL_FILE} and {out / 'report.html'}. The study keeps both too.")

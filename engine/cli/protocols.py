@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from engine.cli.console import say
 from engine.phrases import counted
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def list_() -> None:
 
     for name in protocol_names():
         protocol = load_protocol(name)
-        print(f"{name:<10}{_size(protocol):<22}{protocol.description}")
+        say(f"{name:<10}{_size(protocol):<22}{protocol.description}")
 
 
 @app.command()
@@ -33,17 +34,17 @@ def check(named: Named) -> None:
     from engine.protocols.review import cautions_about
 
     protocol = load_protocol(named)
-    print(f"{protocol.name} is a valid protocol: {_size(protocol)}.")
+    say(f"{protocol.name} is a valid protocol: {_size(protocol)}.")
     width = max(len(step.name) for step in protocol.steps)
     for number, step in enumerate(protocol.steps, 1):
         length = f"{step.seconds:g} s" if step.seconds else ""
         label = f"{step.task} {step.condition}".strip()
-        print(f"{number:>3}  {step.name:<{width}}  {step.kind:<17}{length:>7}  {label}".rstrip())
-    print("Participants get these orders in turn:")
+        say(f"{number:>3}  {step.name:<{width}}  {step.kind:<17}{length:>7}  {label}".rstrip())
+    say("Participants get these orders in turn:")
     for order in running_orders(protocol):
-        print(" ", *(protocol.steps.index(step) + 1 for step in order))
+        say("  " + " ".join(str(protocol.steps.index(step) + 1) for step in order))
     for caution in cautions_about(protocol):
-        print(f"Caution: {caution}")
+        say(f"Caution: {caution}")
 
 
 @app.command()
@@ -54,7 +55,7 @@ def copy(
     from engine.protocols.loading import copy_protocol
 
     copy_protocol(named, out)
-    print(f"Wrote {out}")
+    say(f"Wrote {out}")
 
 
 def _size(protocol: "Protocol") -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import remark, say, showing_progress
 
 if TYPE_CHECKING:
     from engine.study.importing.preview import ImportPreview
@@ -62,7 +62,7 @@ def import_(
         return
     with showing_progress() as progress:
         report = import_study(folder, understood, progress=progress)
-    print(f"Added {report.added:,} recordings; the study had {report.known:,} of them already.")
+    say(f"Added {report.added:,} recordings; the study had {report.known:,} of them already.")
     _list(f"Left out: {name}: {reason}" for name, reason in report.left_out)
     _list(report.notes)
     _mention_conflicts(report.conflicts)
@@ -88,7 +88,7 @@ def export(
     with showing_progress() as progress:
         notes = export_study(folder, out, annotations=annotations, audio=audio, progress=progress)
     _list(notes)
-    print(f"Wrote {out}")
+    say(f"Wrote {out}")
 
 
 @app.command()
@@ -105,7 +105,7 @@ def tables(
     with showing_progress() as progress:
         written = study_tables(folder, out, model=model, progress=progress)
     _list([*written.notes, *written.steps["notice"].unique()])
-    print(f"Wrote {len(written.windows):,} windows of {len(written.steps):,} steps to {out}")
+    say(f"Wrote {len(written.windows):,} windows of {len(written.steps):,} steps to {out}")
 
 
 @app.command()
@@ -119,7 +119,7 @@ def merge(
     for other in others:
         with showing_progress() as progress:
             report = merge_study(folder, other, progress=progress)
-        print(f"{other}: added {report.participants:,} people, {report.recordings:,} recordings.")
+        say(f"{other}: added {report.participants:,} people, {report.recordings:,} recordings.")
         _list(report.notes)
         if report.conflicts:
             conflicts(folder)
@@ -139,10 +139,10 @@ def conflicts(
         found = study.conflicts.all()
         for conflict in found:
             ours, theirs = conflict.in_words()
-            print(f"Conflict: {conflict.place}: {ours} here, {theirs} in {conflict.source}")
+            say(f"Conflict: {conflict.place}: {ours} here, {theirs} in {conflict.source}")
             if keep:
                 study.conflicts.resolve(conflict, take_theirs=keep == "theirs")
-    print(f"{len(found):,} conflicts{f', settled as {keep}' if keep else ''}.")
+    say(f"{len(found):,} conflicts{f', settled as {keep}' if keep else ''}.")
 
 
 @app.command()
@@ -157,14 +157,15 @@ def withdraw(
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Erase {participant} from {folder}? It cannot be undone", abort=True)
     done = withdraw(folder, participant)
-    print(f"Withdrew {participant}, with {done.recordings:,} recordings.")
+    say(f"Withdrew {participant}, with {done.recordings:,} recordings.")
     for words, items in [
         ("Needs retraining", done.models),
         ("Erased result", done.results),
         ("Audio kept, as it is another participant's too", done.shared),
         ("Original outside the study, not deleted", done.originals),
     ]:
-        print(*(f"{words}: {item}\n" for item in items), sep="", end="")
+        for item in items:
+            say(f"{words}: {item}")
 
 
 @app.command()
@@ -178,19 +179,19 @@ def relink(
     with showing_progress() as progress:
         missing = relink_study(folder, search, progress=progress)
     _list(f"Still missing: {name}" for name in missing)
-    print(f"{len(missing):,} recordings are missing their audio.")
+    say(f"{len(missing):,} recordings are missing their audio.")
 
 
 def _show(preview: "ImportPreview") -> None:
     for name, meaning in preview.meanings.items():
-        print(f"  {name:<20}{meaning:<24}{', '.join(preview.examples[name][:3])}")
+        say(f"  {name:<20}{meaning:<24}{', '.join(preview.examples[name][:3])}")
     recordings = [entry for entry in preview.entries if entry.name and not entry.problem]
     if preview.pattern:
-        print(f"Speakers come from file names, as {preview.pattern} (change it with --pattern):")
+        say(f"Speakers come from file names, as {preview.pattern} (change it with --pattern):")
         for entry in recordings[:: len(recordings) // 3 + 1]:
-            print(f"  {entry.name} is {entry.speaker}")
+            say(f"  {entry.name} is {entry.speaker}")
     speakers = {entry.speaker for entry in recordings}
-    print(f"{len(recordings):,} recordings of {len(speakers):,} speakers.")
+    say(f"{len(recordings):,} recordings of {len(speakers):,} speakers.")
 
 
 def _list(lines: Iterable[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from engine.cli import options
-from engine.cli.console import remark, showing_progress
+from engine.cli.console import remark, say, showing_progress
 
 
 def train(
@@ -63,9 +63,9 @@ def recipes(
     width = max(len(each.name) for each in found) + 2
     for each in found:
         state = f"needs {', '.join(each.needs)}" if each.needs else "ready"
-        print(f"{each.name:<{width}}{state}")
+        say(f"{each.name:<{width}}{state}")
         if names:
-            print(f"    {each.description}")
+            say(f"    {each.description}")
     remedies = {name: remedy for each in found for name, remedy in each.needs.items()}
     for name, remedy in remedies.items():
         remark(f"{name}: {remedy}")
