@@ -1,8 +1,10 @@
-"""Writing results whole or not at all."""
+"""Writing results whole or not at all, and never over an input."""
 
+import errno
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
@@ -10,39 +12,126 @@ from engine.locations import STUDY_FILE
 
 PathLike = str | os.PathLike[str]
 
+# `predict --out *.wav` names a recording that is none of the inputs.
+_NEVER_OUTPUTS = frozenset(
+    {".3gp", ".aac", ".aif", ".aifc", ".aiff", ".amr", ".au", ".caf", ".flac", ".m4a", ".mkv"}
+    | {".mov", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".rf64", ".sph", ".w64", ".wav", ".webm"}
+    | {".wma", ".cha", ".ods", ".sav", ".xls", ".xlsm", ".xlsx"}
+)
+_ANOTHER_PLACE = "Choose another place for the output."
+_REMEDIES = {
+    errno.ENOSPC: "Free some space, or choose another place for the output.",
+    errno.EACCES: "If it is open in another program, close it. Otherwise choose another place.",
+}
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to write; it takes `path`'s place only if the block ends well."""
-    draft = path.with_name(f".{path.stem}.{os.getpid()}.draft{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with _drafting(path) as draft, _explaining(path):
         yield draft
         draft.replace(path)
-    except OSError as error:
-        raise _unwritable(path, error.strerror or str(error)) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+
+
+def write_together(contents: Mapping[Path, bytes], *, removing: Iterable[Path] = ()) -> None:
+    """Write all of these files and delete those of `removing`, or change nothing.
+
+    Every old file goes before any new one comes, so not even a killed run leaves some of each.
+    """
+    with ExitStack() as stack:
+        drafts = {path: stack.enter_context(_drafting(path)) for path in contents}
+        for path, draft in drafts.items():
+            with _explaining(path):
+                draft.write_bytes(contents[path])
+        earlier = {path: _hidden(path) for path in (*drafts, *removing) if os.path.lexists(path)}
+        with ExitStack() as undoing:
+            for path, aside in earlier.items():
+                undoing.callback(_move_back, aside, path)
+                with _explaining(path):
+                    path.replace(aside)
+            for path, draft in drafts.items():
+                undoing.callback(_move_back, path, draft)
+                with _explaining(path):
+                    draft.replace(path)
+            undoing.pop_all()
+        for aside in earlier.values():
+            stack.callback(_discard, aside)
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Refuse, before any long work, a destination that is an input or cannot be written."""
-    existing = []
+    existing = {}
     for output in outputs:
-        if output.is_dir():
-            raise _unwritable(output, "it is a folder")
-        if any((parent / STUDY_FILE).is_file() for parent in output.resolve().parents):
-            raise _unwritable(output, "inside a study it would outlast a participant's withdrawal")
-        folder = next(parent for parent in output.absolute().parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise _unwritable(output, f"{folder} is not a folder that you can write in")
-        if output.exists():
-            existing.append(output)
+        with _explaining(output):
+            _check_place(output)
+        if identity := _identity(output):
+            existing[identity] = output
     for source in inputs if existing else ():
-        if source.exists() and any(source.samefile(output) for output in existing):
+        if _identity(source) in existing:
             raise _unwritable(source, "it is one of the inputs")
+    for output in existing.values():
+        if output.suffix.lower() in _NEVER_OUTPUTS:
+            raise _unwritable(output, "it is a recording, a transcript or a workbook")
 
 
-def _unwritable(path: Path, cause: str) -> VoxlensError:
-    return VoxlensError(f"Cannot write {path}: {cause}. Choose another place for the output.")
+def _check_place(output: Path) -> None:
+    _check_kind(output)
+    if any((up / STUDY_FILE).is_file() for up in Path(os.path.realpath(output)).parents):
+        raise _unwritable(output, "inside a study it would outlast a participant's withdrawal")
+    folder = next((up for up in output.absolute().parents if up.exists()), output.parent)
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise _unwritable(output, f"{folder} is not a folder that you can write in")
+
+
+def _check_kind(output: Path) -> None:
+    if output.exists() and not output.is_file():
+        raise _unwritable(output, f"it is a {'folder' if output.is_dir() else 'device or a pipe'}")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for one file by any link or letter case. None where there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+@contextmanager
+def _drafting(path: Path) -> Iterator[Path]:
+    with _explaining(path):
+        _check_kind(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _hidden(path)
+    try:
+        yield draft
+    finally:
+        _discard(draft)
+
+
+def _hidden(path: Path) -> Path:
+    """Cut short, since `path`'s name may be as long as a name can be."""
+    return path.with_name(f".{path.stem[:48]}.{secrets.token_hex(4)}.draft{path.suffix[:16]}")
+
+
+def _move_back(file: Path, place: Path) -> None:
+    with suppress(OSError):
+        file.replace(place)
+
+
+def _discard(file: Path) -> None:
+    with suppress(OSError):
+        file.unlink()
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno or 0, _ANOTHER_PLACE)
+        raise _unwritable(path, error.strerror or str(error), remedy) from error
+
+
+def _unwritable(path: Path, cause: str, remedy: str = _ANOTHER_PLACE) -> VoxlensError:
+    return VoxlensError(f"Cannot write {path}: {cause}. {remedy}")

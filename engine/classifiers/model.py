@@ -59,6 +59,8 @@ class Model:
     parameters: Parameters
     heard: NDArray[np.uint64]
     """The `file_marks` of its training files, so that it is never tested on them."""
+    left_out: tuple[tuple[str, str], ...] = ()
+    """Each file that training left out, with the reason. Never saved: names can identify."""
 
     @property
     def name(self) -> str:

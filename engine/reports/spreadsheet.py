@@ -1,11 +1,12 @@
 """CSV that is safe to open in a spreadsheet."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from engine.files import PathLike, replacing
+from engine.files import PathLike, replacing, write_together
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -29,7 +30,16 @@ def csv_text(frame: pd.DataFrame) -> str:
 def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
     """Write `csv_text` as UTF-8 without a byte-order mark, whole or not at all."""
     with replacing(Path(path)) as draft:
-        draft.write_bytes(csv_text(frame).encode(errors="replace"))
+        draft.write_bytes(_encoded(frame))
+
+
+def write_csvs(frames: Mapping[Path, pd.DataFrame]) -> None:
+    """Tables that belong together: all of them or none."""
+    write_together({path: _encoded(frame) for path, frame in frames.items()})
+
+
+def _encoded(frame: pd.DataFrame) -> bytes:
+    return csv_text(frame).encode(errors="replace")
 
 
 def _defused(cell: object) -> object:

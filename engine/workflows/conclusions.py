@@ -5,24 +5,25 @@ import platform
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 
-import numpy as np
-
 from engine.confounds.assessment import Assessment
 from engine.findings import Finding
 from engine.reports.results import Counts, Provenance, Results
-from engine.study.cohort import BLANK_TARGET, Cohort
+from engine.study.cohort import Cohort
+from engine.workflows.losses import MANY_EXCLUDED as MANY_EXCLUDED
+from engine.workflows.losses import exclusion_findings
 
 _LIBRARIES = ("numpy", "pandas", "scipy")
 AUDIO_LIBRARIES = ("onnxruntime", "scikit-learn", "silero-vad", "soundfile", "soxr", "torch")
-MANY_EXCLUDED = 0.1
 _MOST_SERIOUS_FIRST = (
     "many_excluded",
+    "excluded_from_one_class",
     "unsettled_conflicts",
     "unfiled_takes",
     "order_confounded",
     "duplicate_audio",
     "same_voice_two_ids",
     "channel_predicts_target",
+    "cut_off_audio",
     "confound_shift",
     "group_at_chance",
     "small_group",
@@ -36,7 +37,7 @@ def conclude(
     scoring: str,
     provenance: Provenance,
 ) -> Results:
-    every_finding = [*findings, *assessment.findings, *_losses(cohort), *cohort.findings]
+    every_finding = [*findings, *assessment.findings, *exclusion_findings(cohort), *cohort.findings]
     exclusions = cohort.exclusions()
     return Results(
         cohort=cohort.table.title,
@@ -70,23 +71,3 @@ def provenance_of(
 def _seriousness(finding: Finding) -> int:
     known = _MOST_SERIOUS_FIRST
     return known.index(finding.kind) if finding.kind in known else len(known)
-
-
-def _losses(cohort: Cohort) -> list[Finding]:
-    """Labelled rows that were left out. If they are many, or of one class, the rest may mislead."""
-    labelled = (cohort.reasons != BLANK_TARGET) & ~cohort.is_baseline
-    lost = labelled & (cohort.reasons != "")
-    if not lost.any():
-        return []
-    reasons, counts = np.unique(cohort.reasons[lost].astype(str), return_counts=True)
-    shares = {"": lost.sum() / labelled.sum()} | {
-        name: lost[own].mean()
-        for index, name in enumerate(cohort.target.classes)
-        if (own := labelled & (cohort.labels == index)).any()
-    }
-    worst = max(shares, key=shares.__getitem__)
-    message = f"{lost.sum():,} of {labelled.sum():,} labelled rows were left out"
-    if worst and shares[worst] >= MANY_EXCLUDED:
-        message += f", among them {shares[worst]:.0%} of the class {worst}"
-    message += f". The commonest reason: {reasons[counts.argmax()]}"
-    return [Finding("many_excluded" if shares[worst] >= MANY_EXCLUDED else "excluded", message)]

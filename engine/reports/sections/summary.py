@@ -12,11 +12,23 @@ from engine.reports.results import Results
 _FINDING_TITLES = {
     "channel_predicts_target": "The room predicts the label",
     "confound_shift": "Confounds shift between folds",
+    "cut_off_audio": "Audio that is cut off",
     "duplicate_audio": "The same audio twice",
+    "excluded_from_one_class": "One class lost the most rows",
     "recipe_costs_rows": "A recipe cost the others rows",
     "same_voice_two_ids": "One voice under two ids",
 }
 _MOST_OF_A_KIND = 5
+_CAUTIONS = ("many_excluded", "excluded_from_one_class")
+
+
+def cautions(results: Results) -> tuple[str, ...]:
+    """What goes above everything else, since every figure may mislead without it."""
+    return tuple(
+        f"These results may not hold for the whole cohort. {finding.message}"
+        for finding in results.findings
+        if finding.kind in _CAUTIONS
+    )
 
 
 def verdict(results: Results) -> Iterator[Block]:
