@@ -1,6 +1,7 @@
 """The form that audio takes inside the engine."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,3 +21,12 @@ class Audio:
     """The file's own rate, before any resampling."""
     notice: str = ""
     """What a user must be told about the file, such as that it is cut off."""
+
+
+def as_float(samples: NDArray[Any]) -> NDArray[np.float32]:
+    """Whole numbers are taken to span their type, as in an audio file."""
+    if samples.dtype.kind == "f":
+        return samples.astype(np.float32, copy=False)
+    full_scale = np.float32(2 ** (8 * samples.dtype.itemsize - 1))
+    scaled = samples.astype(np.float32) / full_scale
+    return scaled - 1 if samples.dtype.kind == "u" else scaled
