@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextvars import ContextVar
+from itertools import chain, islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -33,11 +34,15 @@ def on_one_core(work: Callable[[Item], Result], item: Item) -> Result:
 
 def map_on_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, in order, and only a little ahead of the reader so that memory stays flat."""
-    if (cores := usable_cores()) == 1:
-        yield from map(work, items)
+    cores, rest = usable_cores(), iter(items)
+    first = deque(islice(rest, 2))
+    # Popped, so that the first items are not held until the last is done.
+    every = chain((first.popleft() for _ in range(len(first))), rest)
+    if cores == 1 or len(first) < 2:
+        yield from map(work, every)
         return
     with ThreadPoolExecutor(cores) as pool:
-        yield from map_ahead(pool, lambda item: on_one_core(work, item), items, cores + 2)
+        yield from map_ahead(pool, lambda item: on_one_core(work, item), every, cores + 2)
 
 
 def map_ahead(

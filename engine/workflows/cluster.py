@@ -1,5 +1,6 @@
 """Where work on files runs: on this machine's cores, or on the workers of a Dask cluster."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, wait
@@ -99,6 +100,8 @@ def _connected(address: str) -> "Client":
         ) from error
     if not address.strip():
         raise VoxlensError("The scheduler's address is empty. Give one, such as tcp://HOST:8786.")
+    # It logs a traceback for each thing that the errors here say in words.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=_CONNECTING_S, set_as_default=False)
     except (OSError, ValueError) as error:
