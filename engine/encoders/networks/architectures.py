@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, model_validator
 
 from engine.audio.samples import Samples
-from engine.encoders.networks.runtimes import Inputs
+from engine.encoders.networks.runtimes import Inputs, Zeros, plain_zeros
 
 if TYPE_CHECKING:
     import torch
@@ -42,9 +42,9 @@ class WhisperShape(BaseModel, frozen=True):
     def heard(self, samples: Samples) -> Samples:
         return samples[: self.frames_in(len(samples)) * self.hop]
 
-    def inputs(self, clips: Sequence[Samples], length: int) -> Inputs:
-        samples = np.zeros((len(clips), length), dtype=np.float32)
-        present = np.zeros((len(clips), self.frames_in(length)), dtype=np.float32)
+    def inputs(self, clips: Sequence[Samples], length: int, zeros: Zeros = plain_zeros) -> Inputs:
+        samples = zeros((len(clips), length))
+        present = zeros((len(clips), self.frames_in(length)))
         for row, clip in enumerate(clips):
             samples[row, : len(clip)] = clip
             present[row, : self.frames_in(len(clip))] = 1
@@ -112,8 +112,8 @@ class Wav2VecShape(BaseModel, frozen=True):
             return samples
         return (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
 
-    def inputs(self, clips: Sequence[Samples], length: int) -> Inputs:
-        return {"samples": np.stack(clips, dtype=np.float32)}
+    def inputs(self, clips: Sequence[Samples], length: int, zeros: Zeros = plain_zeros) -> Inputs:
+        return {"samples": np.stack(clips, out=zeros((len(clips), length)))}
 
     def network(self, weights: Path, depth: int) -> "torch.nn.Module":
         from engine.encoders.networks.wav2vec import load_network

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.encoders.networks.runtimes import Inputs
+from engine.encoders.networks.runtimes import Inputs, Runtime, Step, whole
 from engine.encoders.sources.drafts import drafting
 from engine.locations import weights_folder
 from engine.onnx_sessions import open_session
@@ -26,7 +26,7 @@ def graph_file(name: str) -> Path:
     return weights_folder() / "graphs" / f"{name}.onnx"
 
 
-class OnnxRuntime:
+class OnnxRuntime(Runtime):
     # One clip nearly saturates a core, so padding would only waste time.
     padding_s = 0.0
     batch_s = 6.0
@@ -34,8 +34,11 @@ class OnnxRuntime:
     def __init__(self, graph: Path) -> None:
         self._session = open_session(graph)
 
-    def run(self, batches: Iterable[Inputs]) -> Iterator[NDArray[np.float32]]:
-        return map_on_cores(lambda inputs: self._session.run(None, inputs)[0], batches)
+    def run(self, batches: Iterable[Inputs], step: Step = whole) -> Iterator[NDArray[np.float32]]:
+        return map_on_cores(lambda inputs: step(self._forward, **inputs), batches)
+
+    def _forward(self, **inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        return self._session.run(None, inputs)[0]
 
 
 def export_graph(network: "torch.nn.Module", example: Inputs, graph: Path) -> None:
