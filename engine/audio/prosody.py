@@ -4,6 +4,7 @@ Pitch follows Boersma's autocorrelation method (1993), with Praat's standard set
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -52,38 +53,54 @@ def measure_prosody(samples: Samples, rate: int, start: float = 0, peak: float =
 
 def _analyse(frames: Samples, peak: float) -> tuple[Values, Values, Values]:
     """Each frame's candidates and their strengths, the first being no voice, and its intensity."""
-    centred = frames - frames.mean(axis=1, keepdims=True)
-    windowed = centred * _WINDOW
-    lagged, of_window = _autocorrelation(windowed), _autocorrelation(_WINDOW)
-    power = lagged[:, 0] / of_window[0]
-    hertz, strengths = _peaks(lagged / of_window / np.maximum(power, 1e-20)[:, None])
+    windowed = frames - frames.mean(axis=1, keepdims=True)
+    windowed *= _WINDOW
+    lagged = _autocorrelation(windowed) / _of_window()
+    power = lagged[:, 0]
+    hertz, strengths = _peaks(lagged / np.maximum(power, 1e-20)[:, None])
     middle = windowed[:, (_FRAME - _PERIOD) // 2 : (_FRAME + _PERIOD) // 2]
     loudness = np.abs(middle).max(axis=1) / peak
-    unvoiced = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
-    return (
-        np.column_stack([np.full(len(frames), np.nan), hertz]),
-        np.column_stack([unvoiced, strengths]),
-        np.maximum(10 * np.log10(np.maximum(power, 1e-30)), SILENCE_DB).astype(np.float64),
-    )
+    strengths[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
+    intensity = np.maximum(10 * np.log10(np.maximum(power, 1e-30)), SILENCE_DB)
+    return hertz, strengths, intensity.astype(np.float64)
 
 
-def _autocorrelation(frames: Samples) -> Values:
-    spectra = np.fft.rfft(frames, _FFT_SIZE)
-    return np.fft.irfft(spectra.real**2 + spectra.imag**2)[..., : _PERIOD + 2]
+def _autocorrelation(frames: Samples) -> Samples:
+    # NumPy is slow unless it scales the transform, and unless the padding is done for it.
+    padded = np.zeros((len(frames), _FFT_SIZE), dtype=np.float32)
+    padded[:, :_FRAME] = frames
+    spectra = np.fft.rfft(padded, norm="forward")
+    spectra *= spectra.conj()
+    return np.fft.irfft(spectra)[:, : _PERIOD + 2]
 
 
-def _peaks(similarity: Values) -> tuple[Values, Values]:
+@cache
+def _of_window() -> Samples:
+    return _autocorrelation(_WINDOW[np.newaxis])
+
+
+def _peaks(similarity: Samples) -> tuple[Values, Values]:
+    """The strongest of each frame, from the second column on."""
     shortest = SPEECH_RATE // HIGHEST_HZ + 1
-    before, at, after = (similarity[:, shortest + step : _PERIOD + 1 + step] for step in (-1, 0, 1))
+    around = [similarity[:, shortest + step : _PERIOD + 1 + step] for step in (-1, 0, 1)]
+    before, at, after = around
     is_peak = (at > before) & (at >= after) & (at > _VOICING / 2)
+    frames, lags = np.divmod(np.flatnonzero(is_peak), at.shape[1])
+    before, at, after = (each[frames, lags] for each in around)
     slope = (after - before) / 2
-    offset = np.where(is_peak, slope / np.maximum(2 * at - before - after, 1e-9), 0)
+    offset = slope / np.maximum(2 * at - before - after, 1e-9)
     height = at + slope * offset / 2
     height = np.where(height > 1, 1 / np.maximum(height, 1), height)
-    hertz = SPEECH_RATE / (np.arange(shortest, _PERIOD + 1) + offset)
-    strengths = np.where(is_peak, height - _OCTAVE_COST * np.log2(HIGHEST_HZ / hertz), -np.inf)
-    best = np.argpartition(-strengths, _CANDIDATES, axis=1)[:, :_CANDIDATES]
-    return np.take_along_axis(hertz, best, 1), np.take_along_axis(strengths, best, 1)
+    found = SPEECH_RATE / (shortest + lags + offset)
+    strength = height - _OCTAVE_COST * np.log2(HIGHEST_HZ / found)
+    order = np.lexsort((-strength, frames))
+    ranks = np.arange(1, len(frames) + 1) - np.searchsorted(frames, frames)
+    kept, ranks = order[ranks <= _CANDIDATES], ranks[ranks <= _CANDIDATES]
+    hertz = np.full((len(similarity), _CANDIDATES + 1), float(LOWEST_HZ))
+    strengths = np.full_like(hertz, -np.inf)
+    hertz[:, 0] = np.nan
+    hertz[frames[kept], ranks], strengths[frames[kept], ranks] = found[kept], strength[kept]
+    return hertz, strengths
 
 
 def _best_path(hertz: Values, strengths: Values) -> Values:
@@ -95,10 +112,10 @@ def _best_path(hertz: Values, strengths: Values) -> Values:
     gains[:, 0, :] = gains[:, :, 0] = -_SWITCH_COST
     gains[:, 0, 0] = 0
     gains += strengths[1:, :, None]
-    totals = strengths[0]
+    totals, firsts = strengths[0], np.arange(0, gains[:1].size, hertz.shape[1])
     for step in gains:
         step += totals
-        totals = step.max(axis=1)
+        totals = np.maximum.reduceat(step.ravel(), firsts)
     path = [int(totals.argmax())]
     for origins in reversed(gains.argmax(axis=2).tolist()):
         path.append(origins[path[-1]])
