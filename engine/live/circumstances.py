@@ -10,8 +10,9 @@ from safetensors.numpy import load_file
 
 from engine.audio import room_change
 from engine.audio.level import gain_for_detection
+from engine.audio.samples import Samples
 from engine.encoders import voice
-from engine.parallel import map_on_cores
+from engine.parallel import map_on_cores, usable_cores
 from engine.segmentation.speech import CHUNK, silero_probabilities
 from engine.segmentation.windows import Window
 from resources import RESOURCES
@@ -23,6 +24,8 @@ _CONFIDENCE = -1
 # Raise it when a change here or in the room's profile moves a value. A test pins them to it.
 _DEFINITION = 2
 _MOST_PARTIALS = 4
+# The speaker encoder is twice as fast on many partials as on one.
+_WINDOWS_AT_ONCE = 8
 # docs/models.md says how these were set.
 _LASTING, _PASSING_S, _LEAST_ALLOWED, _FOR_AGITATION = 0.5, 3.9, 1.2, 2.0
 _SHORTEST_S = 1.2
@@ -37,8 +40,18 @@ def identity() -> str:
 
 def circumstances_of(windows: Sequence[Window]) -> Circumstances:
     """A row a window."""
-    rows = np.array([*map_on_cores(_measured, windows)], dtype=np.float32)
-    return rows.reshape(-1, room_change.WIDTH + voice.WIDTH + 1)
+    size = min(_WINDOWS_AT_ONCE, max(1, -(-len(windows) // usable_cores())))
+    groups = [windows[first : first + size] for first in range(0, len(windows), size)]
+    rows = [row for group in map_on_cores(_measured, groups) for row in group]
+    return np.array(rows, dtype=np.float32).reshape(-1, room_change.WIDTH + voice.WIDTH + 1)
+
+
+def presuming_voice(windows: Sequence[Window], usual: Circumstances) -> Circumstances:
+    """With the usual voice for their own, which is slow to hear, unless they may be music."""
+    rows = np.array([_row(window, usual[VOICE]) for window in windows], dtype=np.float32)
+    if any(map(is_doubtful_speech, rows)):
+        rows[:, VOICE] = _voices(windows)
+    return rows
 
 
 def in_another_room(windows: Circumstances, usual: Circumstances) -> NDArray[np.bool_]:
@@ -66,10 +79,12 @@ def is_doubtful_speech(heard: Circumstances) -> bool:
     return bool(heard[_CONFIDENCE] < _SURELY_SPEECH)
 
 
-def _measured(window: Window) -> Circumstances:
-    return np.hstack(
-        [room_change.room_profile(window.samples), _voice(window), _confidence(window)]
-    )
+def _measured(windows: Sequence[Window]) -> list[Circumstances]:
+    return list(map(_row, windows, _voices(windows)))
+
+
+def _row(window: Window, heard: NDArray[np.float32]) -> Circumstances:
+    return np.hstack([room_change.room_profile(window.samples), heard, _confidence(window)])
 
 
 def _confidence(window: Window) -> float:
@@ -78,12 +93,18 @@ def _confidence(window: Window) -> float:
     return float(of_samples[window.speech].sum() / max(1, window.speech.sum()))
 
 
-def _voice(window: Window) -> NDArray[np.float32]:
+def _voices(windows: Sequence[Window]) -> list[NDArray[np.float32]]:
+    partials = [_partials(window) for window in windows]
+    vectors = voice.embed_partials(np.concatenate(partials))
+    ends = np.cumsum([len(own) for own in partials])
+    return [own.mean(axis=0) for own in np.split(vectors, ends[:-1])]
+
+
+def _partials(window: Window) -> Samples:
     spoken = window.samples[window.speech] if window.speech.any() else window.samples
     count = min(_MOST_PARTIALS, max(1, round(len(spoken) / voice.PARTIAL)))
     starts = np.linspace(0, max(0, len(spoken) - voice.PARTIAL), count).astype(int)
-    partials = [voice.as_partial(spoken[start : start + voice.PARTIAL]) for start in starts]
-    return voice.embed_partials(np.stack(partials)).mean(axis=0)
+    return np.stack([voice.as_partial(spoken[start : start + voice.PARTIAL]) for start in starts])
 
 
 @cache

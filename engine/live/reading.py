@@ -1,8 +1,9 @@
-"""One point of a trace. It comes from its own window and the baseline, and from nothing else."""
+"""One point of a trace. Its score comes from its own window and the baseline alone."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
@@ -15,12 +16,15 @@ from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import VoxlensError
 from engine.evaluation.target import TargetKind
 from engine.live.baseline import Baseline, baseline_of
-from engine.live.circumstances import circumstances_of
-from engine.live.scoring import Score, score_speech
+from engine.live.circumstances import Circumstances, circumstances_of, presuming_voice
+from engine.live.scoring import OTHER_VOICE, Score, score_speech
 from engine.segmentation.speech import Span, find_speech
 from engine.segmentation.windows import Window
 
 HOP = SPEECH_RATE // 2
+ROUND = 4 * HOP
+# Of speech. The check is lenient with less.
+_LEAST_TRUSTED_S = 2.0
 # Speech is reported this late, since a word's first sound is recognised only once it has begun.
 SETTLING = SPEECH_RATE * 3 // 10
 RECORDING_BASELINE = "The baseline is being recorded. Keep speaking calmly."
@@ -92,39 +96,63 @@ def window_length(model: Model) -> int:
     return round(model.card.recipe.windows.seconds * SPEECH_RATE) + HOP
 
 
-def read_window(
-    model: Model, samples: Samples, end: int, reference: Reference, reported_until: int
-) -> Reading:
-    """Of the `samples` that stop at `end` in the take."""
-    start = end - len(samples)
-    spans = find_speech(samples)
-    fresh = within(spans, reported_until - start, len(samples) - SETTLING)
-    baseline, span = reference.baseline, reference.span
-    # The baseline's own speech is never scored against itself.
-    spans = within(spans, span.end - start if span else 0, len(samples))
-    if sum(each.length for each in spans) < SETTLING:
-        spans = []
-    reason = reference.withheld or (baseline.obstacle if model.card.needs_baseline else "")
-    windows = [] if reason else model.card.recipe.windows.live_window(samples, spans)
-    speech, delivery = _heard(model, windows, samples, spans)
-    score = Score(None, reason) if reason else score_speech(model, speech, baseline)
-    value = None if score.value is None else float(score.value)
-    spread = model.card.score_spread
-    low, high = (None, None) if value is None or spread is None else band_around(value, spread)
-    return Reading(
-        end / SPEECH_RATE,
-        tuple(_seconds(Span(start + each.start, start + each.end)) for each in fresh),
-        value,
-        score.reason,
-        score.warning,
-        baseline.speech_s,
-        reference.state,
-        low,
-        high,
-        delivery=delivery,
-        usual=baseline.delivery,
-        baseline_span=reference.seconds,
-    )
+class Reader:
+    """Reads one take's windows in order.
+
+    Checking the voice costs more than the score. So once it has passed as the baseline's, it is
+    trusted for the rest of that ROUND.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._trusted: tuple[int, Baseline | None] = 0, None
+
+    def read(
+        self, samples: Samples, end: int, reference: Reference, reported_until: int
+    ) -> Reading:
+        """Of the `samples` that stop at `end` in the take."""
+        start = end - len(samples)
+        spans = find_speech(samples)
+        fresh = within(spans, reported_until - start, len(samples) - SETTLING)
+        baseline, span = reference.baseline, reference.span
+        # The baseline's own speech is never scored against itself.
+        spans = within(spans, span.end - start if span else 0, len(samples))
+        if sum(each.length for each in spans) < SETTLING:
+            spans = []
+        score, delivery = self._score(samples, spans, reference, end // ROUND)
+        value = None if score.value is None else float(score.value)
+        spread = self._model.card.score_spread
+        low, high = (None, None) if value is None or spread is None else band_around(value, spread)
+        return Reading(
+            end / SPEECH_RATE,
+            tuple(_seconds(Span(start + each.start, start + each.end)) for each in fresh),
+            value,
+            score.reason,
+            score.warning,
+            baseline.speech_s,
+            reference.state,
+            low,
+            high,
+            delivery=delivery,
+            usual=baseline.delivery,
+            baseline_span=reference.seconds,
+        )
+
+    def _score(
+        self, samples: Samples, spans: list[Span], reference: Reference, in_round: int
+    ) -> tuple[Score, Delivery]:
+        model, baseline = self._model, reference.baseline
+        if reason := reference.withheld or (baseline.obstacle if model.card.needs_baseline else ""):
+            return Score(None, reason), measure_delivery(samples, spans)
+        windows = model.card.recipe.windows.live_window(samples, spans)
+        trusted = self._trusted[0] == in_round and self._trusted[1] is baseline
+        usual = baseline.circumstances if trusted else None
+        speech, delivery = _heard(model, windows, samples, spans, usual)
+        score = score_speech(model, speech, baseline)
+        passed = score.value is not None and OTHER_VOICE not in score.warning
+        if passed and speech.speech_s.sum() >= _LEAST_TRUSTED_S:
+            self._trusted = in_round, baseline
+        return score, delivery
 
 
 def baseline_in(model: Model, stretches: list[Samples]) -> Baseline:
@@ -140,16 +168,22 @@ def baseline_in(model: Model, stretches: list[Samples]) -> Baseline:
 
 
 def _heard(
-    model: Model, windows: list[Window], samples: Samples, spans: list[Span]
+    model: Model,
+    windows: list[Window],
+    samples: Samples,
+    spans: list[Span],
+    usual: Circumstances | None = None,
 ) -> tuple[EmbeddedSpeech, Delivery]:
     """The encoder takes about as long as all the rest, so they run side by side."""
+    if not windows:
+        return EmbeddedSpeech(), measure_delivery(samples, spans)
+    check = circumstances_of if usual is None else partial(presuming_voice, usual=usual)
     with ThreadPoolExecutor(1) as aside:
-        checked = aside.submit(circumstances_of, windows) if model.card.needs_baseline else None
-        delivery = aside.submit(measure_delivery, samples, spans)
+        checked = aside.submit(check, windows) if model.card.needs_baseline else None
+        queued = aside.submit(measure_delivery, samples, spans)
         speech = embed_live(model.card.recipe, windows)
-        return replace(
-            speech, circumstances=checked.result() if checked else None
-        ), delivery.result()
+        delivery = measure_delivery(samples, spans) if queued.cancel() else queued.result()
+        return replace(speech, circumstances=checked.result() if checked else None), delivery
 
 
 def within(spans: list[Span], start: int, end: int) -> list[Span]:

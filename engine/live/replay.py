@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 
 from engine.audio.decoding import read_audio
@@ -13,12 +14,13 @@ from engine.live.baseline import Baseline
 from engine.live.reading import (
     HOP,
     RECORDING_BASELINE,
+    ROUND,
     SETTLING,
+    Reader,
     Reading,
     Reference,
     baseline_in,
     check_can_score_live,
-    read_window,
     window_length,
 )
 from engine.parallel import map_on_cores
@@ -53,15 +55,20 @@ def replay(
                 (span.end, Reference(baseline_in(model, [_between(take, *span)]), span)),
             ]
 
-        def read(end: int) -> Reading:
+        def read(reader: Reader, end: int) -> Reading:
             reference = next(each for since, each in reversed(references) if since < end)
             window = _between(take, end - window_length(model), end)
-            return read_window(model, window, end, reference, end - HOP - SETTLING)
+            return reader.read(window, end, reference, end - HOP - SETTLING)
+
+        def read_round(ends: list[int]) -> list[Reading]:
+            reader = Reader(model)
+            return [read(reader, end) for end in ends]
 
         ends = range(HOP, len(take) * SPEECH_RATE // take.rate + 1, HOP)
         readings = []
-        for reading in map_on_cores(read, ends):
-            readings.append(reading)
+        rounds = (list(own) for _, own in groupby(ends, lambda end: end // ROUND))
+        for own in map_on_cores(read_round, rounds):
+            readings += own
             progress("Replaying", len(readings), len(ends))
     return readings
 

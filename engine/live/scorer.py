@@ -14,11 +14,11 @@ from engine.live.reading import (
     RECORDING_BASELINE,
     SETTLING,
     BaselineState,
+    Reader,
     Reading,
     Reference,
     baseline_in,
     check_can_score_live,
-    read_window,
     window_length,
 )
 from engine.segmentation.speech import Span
@@ -26,17 +26,18 @@ from engine.segmentation.speech import Span
 _MOST_HOPS_AT_ONCE = 4
 _LONGEST_BASELINE = SPEECH_RATE * 180
 STARTING = "Scoring has only just begun."
+NOT_NUMBERS = "Some of the samples are not numbers. Check the device and its driver."
 
 
 class LiveScorer:
-    """Each reading comes from its own window alone, so skipping some changes no other."""
+    """Each score comes from its own window alone, so skipping some changes no other."""
 
     def __init__(
         self, model: Model, rate: int, baseline: Baseline | None = None, start: int = 0
     ) -> None:
         """`start` is the frame of the take that will be fed first."""
         check_can_score_live(model)
-        self._model = model
+        self._model, self._reader = model, Reader(model)
         self._window = window_length(model)
         self._rate, self._frames = rate, start
         self._first = self._reported_until = self._received
@@ -55,8 +56,7 @@ class LiveScorer:
         before, self._frames = self._received, self._frames + len(samples)
         ends = range((before // HOP + 1) * HOP, self._received + 1, HOP)
         kept = frame_at(self._window if self._calm_since is None else _LONGEST_BASELINE, self._rate)
-        arrived = np.nan_to_num(samples, posinf=1, neginf=-1)
-        self._recent = np.concatenate([self._recent[-kept:], arrived])
+        self._recent = np.concatenate([self._recent[-kept:], samples])
         return [self._read(end) for end in ends[-_MOST_HOPS_AT_ONCE:]]
 
     def begin_baseline(self) -> None:
@@ -74,7 +74,11 @@ class LiveScorer:
 
     def _settle(self, end: int) -> str:
         span = Span(max(self._calm_since or 0, end - _LONGEST_BASELINE), end)
-        baseline = baseline_in(self._model, [self._between(*span)])
+        samples, sound = self._between(*span)
+        if not sound:
+            self.begin_baseline()
+            return NOT_NUMBERS
+        baseline = baseline_in(self._model, [samples])
         if not baseline.obstacle:
             self._reference, self._calm_since = Reference(baseline, span), None
         return baseline.obstacle
@@ -86,8 +90,10 @@ class LiveScorer:
         # A window that lacks its beginning would not score as it does when the take is replayed.
         elif self._first and end - self._window < self._first and not self.baseline.obstacle:
             reference = replace(reference, withheld="" if reference.span else STARTING)
-        samples = self._between(end - self._window, end)
-        reading = read_window(self._model, samples, end, reference, self._reported_until)
+        samples, sound = self._between(end - self._window, end)
+        if not sound:
+            reference = replace(reference, withheld=reference.withheld or NOT_NUMBERS)
+        reading = self._reader.read(samples, end, reference, self._reported_until)
         self._reported_until = end - SETTLING
         if self._calm_since is None:
             return reading
@@ -108,7 +114,11 @@ class LiveScorer:
             baseline_span=self._reference.seconds,
         )
 
-    def _between(self, start: int, end: int) -> Samples:
+    def _between(self, start: int, end: int) -> tuple[Samples, bool]:
+        """With silence for samples that are not numbers, and whether there were none."""
         dropped = self._frames - len(self._recent)
         first, last = (max(0, frame_at(place, self._rate) - dropped) for place in (start, end))
-        return resample(self._recent[first:last], self._rate, SPEECH_RATE)
+        finite = np.isfinite(samples := self._recent[first:last])
+        sound = bool(finite.all())
+        heard = samples if sound else np.where(finite, samples, 0)
+        return resample(heard, self._rate, SPEECH_RATE), sound

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+import soundfile
 
 from engine.audio.resampling import resample
 from engine.classifiers.model import load_model
 from engine.encoders.embedded import NO_SPEECH
 from engine.errors import VoxlensError
 from engine.live.baseline import NO_BASELINE
-from engine.live.scorer import BaselineState, LiveScorer
+from engine.live.scorer import NOT_NUMBERS, BaselineState, LiveScorer
+from engine.live.scoring import OTHER_VOICE
 from engine.segmentation.speech import find_speech
 
 
@@ -70,3 +72,27 @@ def test_when_behind_it_skips_to_the_present(voice):
     steady = play(with_baseline(voice["calm"]), voice["angry"])
     late = with_baseline(voice["calm"]).feed(voice["angry"])
     assert [(r.time, r.score) for r in late] == [(r.time, r.score) for r in steady[-4:]]
+
+
+def test_a_change_of_speaker_is_pointed_out_within_a_round(voice, speech_data):
+    files = sorted((speech_data / "emodb" / "audio").glob("08a??N*"))[:4]
+    other = np.concatenate([soundfile.read(file, dtype="float32")[0] / 2 for file in files])
+    scorer = with_baseline(voice["calm"])
+    assert not any(reading.warning for reading in play(scorer, voice["calm again"][:72000]))
+    # From when it fills the window, wherever in a round that falls.
+    later = play(scorer, other)[7:]
+    assert len(later) > 4
+    assert {reading.warning for reading in later} == {OTHER_VOICE}
+
+
+def test_a_window_or_baseline_with_a_sample_that_is_no_number_has_no_score(voice):
+    scorer, spoilt = with_baseline(voice["calm"]), voice["angry"][:112_000].copy()
+    spoilt[30_000] = np.nan
+    readings = play(scorer, spoilt)
+    refused = [reading for reading in readings if reading.reason == NOT_NUMBERS]
+    assert [reading.score for reading in refused] == [None] * 7
+    assert readings[-1].score > 0.5
+    scorer.begin_baseline()
+    play(scorer, spoilt)
+    with pytest.raises(VoxlensError, match="not numbers"):
+        scorer.finish_baseline()
