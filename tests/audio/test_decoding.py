@@ -61,7 +61,7 @@ def test_a_lossy_file_gives_the_same_samples_in_blocks_and_from_any_start(
     speech = np.tile(voice["calm"][:, None], channels)
     path = saved(tmp_path, speech, name="a", format=kind[0], subtype=kind[1])
     at_once = soundfile.read(path, dtype="float32", always_2d=True)[0].mean(axis=1)
-    monkeypatch.setattr("engine.audio.decoding._BLOCK_SAMPLES", 10_000)
+    monkeypatch.setattr("engine.audio.source.BLOCK_SAMPLES", 10_000)
     np.testing.assert_allclose(read_audio(path).samples, at_once, atol=2e-3)
     for start in (0.25, 3.3, 9.5):
         expected = at_once[round(start * 16000) :][:16000]

@@ -40,17 +40,18 @@ def test_an_inverted_channel_and_one_that_starts_late_are_both_heard(tmp_path):
     tone = 0.3 * np.sin(np.arange(12 * 8000))
     late = np.where(np.arange(len(tone)) > 11 * 8000, 0.3, 0)
     soundfile.write(tmp_path / "three.wav", np.column_stack([tone, -tone, late]), 8000)
-    samples = AudioRanges(tmp_path / "three.wav")[:]
+    samples = AudioRanges(tmp_path / "three.wav", to_show=True)[:]
     assert np.abs(samples[:8000]).max() == pytest.approx(0.2, abs=0.01)
     assert samples[-4000:].mean() == pytest.approx(0.1, abs=0.01)
 
 
-def test_a_damaged_part_is_explained_and_the_rest_can_still_be_read(tmp_path):
+def test_a_file_that_shrinks_while_open_is_explained(tmp_path):
     path = tmp_path / "cut.flac"
     soundfile.write(path, np.random.default_rng(0).uniform(-0.5, 0.5, 10 * RATE), RATE)
-    path.write_bytes(path.read_bytes()[:300_000])
-    audio = AudioRanges(path)
-    with pytest.raises(UnreadableAudioError, match="damaged"):
+    audio, whole = AudioRanges(path), path.read_bytes()
+    path.write_bytes(whole[:300_000])
+    with pytest.raises(UnreadableAudioError, match="changed while it was open"):
         audio[9 * RATE :]
+    path.write_bytes(whole)
     assert audio[:100].any()
     audio.close()

@@ -58,8 +58,8 @@ class RecordingsPage(Page):
             EmptyState(
                 "tray-arrow-down",
                 "Drop a recording here",
-                "Voxlens reads WAV, FLAC, AIFF, Ogg, Opus and MP3, and never changes the file. "
-                "To annotate, open a study. To record, go to Live.",
+                "Voxlens reads WAV, FLAC, MP3, phone recordings, the sound of a video and more, and "
+                "never changes the file. To annotate, open a study. To record, go to Live.",
                 Button("Open a recording…", self.choose_file, role="primary"),
                 Button("Open a study…", open_study.opening_requested.emit),
             )
@@ -157,6 +157,8 @@ class RecordingsPage(Page):
                 "still be edited. The Cohort page can find missing audio again.",
                 {"Try again": self._reload},
             )
+        elif recording and recording.readers and (notice := recording.readers.drawing.notice):
+            self.banner.tell("warning", f"{recording.name}: {notice}")
 
     def _show_file(self, recording: Recording) -> None:
         self._show(recording)

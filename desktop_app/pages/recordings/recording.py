@@ -68,6 +68,6 @@ def recording_order(study: Study, progress: Progress) -> list[int]:
 
 
 def _load(path: Path, entry: StudyRecording | None) -> Recording:
-    audio = AudioRanges(path)
-    readers = Readers(audio, AudioRanges(path))
+    audio = AudioRanges(path, to_show=True)
+    readers = Readers(audio, AudioRanges(path, to_show=True))
     return Recording(path, len(audio) / audio.rate, audio.rate, readers, entry)

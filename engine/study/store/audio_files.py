@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.audio.decoding import open_recording, probe_audio
+from engine.audio.decoding import probe_audio
+from engine.audio.source import open_recording
 from engine.errors import VoxlensError
 from engine.locations import cache_folder
 from engine.study.cache import forget

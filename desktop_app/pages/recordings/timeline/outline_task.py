@@ -44,7 +44,7 @@ def fill_outline(
 def _read(
     outline: Outline, recording: Recording, go_on: Callable[[], bool], progress: Progress
 ) -> bool:
-    with closing(AudioRanges(recording.path)) as audio:
+    with closing(AudioRanges(recording.path, to_show=True)) as audio:
         for first in range(0, len(audio), BLOCK):
             if not go_on():
                 return False

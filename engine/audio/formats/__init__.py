@@ -1,0 +1,1 @@
+"""Decoders, and what a file's own bytes say of whether it is whole."""
