@@ -5,29 +5,29 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.audio.samples import SPEECH_RATE
-from engine.encoders.device import best_device
+from engine.audio.samples import SPEECH_RATE, Samples
 from engine.encoders.networks.batching import batches_by_length, even_pieces
 from engine.encoders.networks.byols_shape import ByolsShape, read_shape
-from engine.encoders.networks.runtimes import Runtime, TorchRuntime
+from engine.encoders.networks.placement import Placement
+from engine.encoders.networks.runtimes import Inputs
 from engine.encoders.sources.byols import ALPHA_2, PublishedByols
 from engine.encoders.sources.model_folder import file_checksum
 from engine.encoders.sources.own_checkpoints import FolderCheckpoint
 from engine.encoders.training.added import AddedCheckpoint
 from engine.encoders.training.folder import PRETRAINED, WEIGHTS, described, heard_in
 from engine.errors import VoxlensError
+from engine.parallel import map_on_cores
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.windows import Window
 
 _LONGEST = 30 * SPEECH_RATE
 """Attention's time grows with the square of the length."""
-_AT_ONCE = {"cpu": 10 * SPEECH_RATE, "cuda": 120 * SPEECH_RATE}
 _POOLING = "mean plus maximum over time"
 # Raise it when a change to the network or its input moves embeddings. A test pins them to it.
 _DEFINITION = 1
@@ -72,15 +72,13 @@ class _Byols(ABC):
     def _frames(self, windows: Sequence[Window]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Each window's, as soon as they are whole. Padding would be heard, so there is none."""
         shape = self.shape
-        runtime = _runtime(self.weights.fetch(ignore_progress), shape, self.identity)
+        runtime = _placement(self.weights.fetch(ignore_progress), shape, self.identity).runtime()
         parts = [even_pieces(len(window.samples), _LONGEST) for window in windows]
         places = [(index, part) for index, own in enumerate(parts) for part in own]
         pieces = [windows[index].samples[part] for index, part in places]
-        batches = batches_by_length(list(map(len, pieces)), 1, _AT_ONCE[best_device()])
-        outputs = runtime.run(
-            {"spectra": np.stack([shape.spectrum(pieces[at]) for at in batch.members])}
-            for batch in batches
-        )
+        batches = batches_by_length(list(map(len, pieces)), 1, round(runtime.batch_s * SPEECH_RATE))
+        clips = ([pieces[at] for at in batch.members] for batch in batches)
+        outputs = runtime.run(map_on_cores(partial(_inputs, shape), clips))
         done: dict[int, dict[int, NDArray[np.float32]]] = defaultdict(dict)
         for batch, output in zip(batches, outputs, strict=True):
             for at, frames in zip(batch.members, output, strict=True):
@@ -135,12 +133,16 @@ def holds_byols(checkpoint: FolderCheckpoint) -> bool:
     return True
 
 
+def _inputs(shape: ByolsShape, clips: Sequence[Samples]) -> Inputs:
+    return {"spectra": np.stack([shape.spectrum(clip) for clip in clips])}
+
+
 @lru_cache(maxsize=2)
-def _runtime(weights: Path, shape: ByolsShape, identity: str) -> Runtime:
+def _placement(weights: Path, shape: ByolsShape, identity: str) -> Placement:
     """Kept by its identity too, so that weights which are replaced are loaded again."""
     from engine.encoders.networks.byols import load_network
 
-    return TorchRuntime(load_network(weights, shape), best_device())
+    return Placement(partial(load_network, weights, shape), partial(_inputs, shape))
 
 
 def _check(folder: Path) -> None:

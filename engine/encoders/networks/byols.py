@@ -27,7 +27,8 @@ class ChannelNorm(nn.Module):
         self.b = nn.Parameter(torch.zeros(1, width, 1, 1))
 
     def forward(self, states: Tensor) -> Tensor:
-        centred = states - states.mean(1, keepdim=True)
+        # In half precision the squares would overflow, and the result be zeros.
+        centred = states.float() - states.mean(1, keepdim=True)
         # The allowance is added to the deviation, where torch's own norm adds it to the variance.
         return centred / (centred.square().mean(1, keepdim=True).sqrt() + 1e-5) * self.g + self.b
 
