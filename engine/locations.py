@@ -28,3 +28,8 @@ def library_folder() -> Path:
         os.environ.get("VOXLENS_MODELS")
         or platformdirs.user_data_path("voxlens", appauthor=False) / "models"
     )
+
+
+def shares_folder() -> Path:
+    """Of the network shares from which this user has linked audio."""
+    return platformdirs.user_data_path("voxlens", appauthor=False) / "shares"

@@ -1,8 +1,10 @@
 """A study as plain files, for other programs."""
 
+import os
 import re
 import shutil
 import tempfile
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -10,12 +12,14 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from engine.annotations.tiers import SECOND, Tier, ticks
+from engine.audio.decoding import UnreadableAudioError
 from engine.errors import VoxlensError
 from engine.exchange.files import WRITE_FORMATS, write_annotations
 from engine.files import PathLike
 from engine.phrases import listed
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
+from engine.study.store.audio_files import checksum_of
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
@@ -34,7 +38,9 @@ _SEGMENT_COLUMNS = [
     "suggested",
 ]
 _UNSAFE = re.compile(
-    r"[^\w\-.() ]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", re.IGNORECASE
+    r"[^\w\-.() ]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$))"
+    r"|\.(?=(csv|toml)$)",  # A speaker's folder must not take the name of one of the tables.
+    re.IGNORECASE,
 )
 
 
@@ -102,12 +108,12 @@ def _write(
         progress("Exporting", done, len(recordings))
         media, place = study.recordings.path(recording), _free_place(recording, taken)
         file = str(media)
-        if audio and media.is_file():
+        if fault := _fault_of(media, recording.checksum if audio else None):
+            yield recording.name, fault
+        elif audio:
             file = f"{place}{media.suffix}"
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             media = shutil.copyfile(media, folder / file)
-        elif not media.is_file():
-            yield recording.name, "The audio is missing."
         whose = [file, recording.participant, recording.visit]
         rows.append(_row(recording, file))
         files[recording.id] = file
@@ -153,6 +159,18 @@ def _write(
     yield from export_protocols(study, folder, files, audio)
 
 
+def _fault_of(media: Path, checksum: str | None) -> str:
+    """Someone else's study can name any file of ours, but cannot know its checksum."""
+    if not os.path.isfile(media):  # noqa: PTH113  Path's raises where a folder is closed to us.
+        return "The audio is missing."
+    try:
+        if checksum and checksum_of(media) != checksum:
+            return "The file is not the audio that was imported, and is left out."
+    except UnreadableAudioError as error:
+        return error.cause
+    return ""
+
+
 def _row(recording: StudyRecording, file: str) -> dict[str, object]:
     quality = recording.quality
     facts = {
@@ -171,10 +189,16 @@ def _row(recording: StudyRecording, file: str) -> dict[str, object]:
 def _free_place(recording: StudyRecording, taken: set[str]) -> str:
     """speaker/name, safe on every system whatever the id holds, and unlike every other."""
     names = recording.participant, PurePosixPath(recording.name).stem
-    place = wanted = "/".join(_UNSAFE.sub("_", name[:60]) or "_" for name in names)
+    place = wanted = "/".join(map(_safe_name, names))
     number = 1
     while folded(place) in taken:
         number += 1
         place = f"{wanted} ({number})"
     taken.add(folded(place))
     return place
+
+
+def _safe_name(name: str) -> str:
+    """File systems count bytes, and macOS takes both Unicode forms of an accent for one."""
+    short = unicodedata.normalize("NFC", name)[:60].encode(errors="replace")[:150]
+    return _UNSAFE.sub("_", short.decode(errors="ignore")) or "_"

@@ -1,6 +1,7 @@
 """Bringing recordings, a spreadsheet and existing annotations into a study."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from engine.audio.decoding import UnreadableAudioError, read_audio
 from engine.audio.quality import Quality, quality_of
@@ -15,6 +16,10 @@ from engine.text import folded
 from engine.workflows.study_importer import Importer, ImportReport
 
 _SAVED_AT_ONCE = 50
+_WITHDRAWN = (
+    "This participant has withdrawn. Delete their rows and files, or if they have consented again, "
+    "give them a new id."
+)
 
 
 def run_import(
@@ -23,8 +28,13 @@ def run_import(
     """Each recording arrives whole or not at all. After an interruption, run it again."""
     report, conflicts = ImportReport(notes=list(preview.remarks)), study.conflicts.count()
     importer = Importer(study, preview, report)
+    withdrawn = study.withdrawn.among(entry.speaker for entry in preview.entries)
+    listed = [
+        replace(entry, problem=_WITHDRAWN) if entry.speaker in withdrawn else entry
+        for entry in preview.entries
+    ]
     by_recording = defaultdict(list)
-    for entry in preview.entries:
+    for entry in listed:
         if entry.problem:
             report.left_out.append((entry.name or f"row {entry.row}", entry.problem))
         elif entry.name:
@@ -35,7 +45,7 @@ def run_import(
             importer.add_recording(entries)
         except UnreadableAudioError as error:
             report.left_out.append((entries[0].name, error.cause))
-    importer.add_people([entry for entry in preview.entries if not (entry.name or entry.problem)])
+    importer.add_people([entry for entry in listed if not (entry.name or entry.problem)])
     report.conflicts = study.conflicts.count() - conflicts
     return report
 

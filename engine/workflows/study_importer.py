@@ -52,7 +52,7 @@ class Importer:
     def add_recording(self, entries: list[Entry]) -> None:
         """All the rows about one file and one speaker."""
         study, first = self._study, entries[0]
-        file = first.path and study.audio.receive(first.path, link=self._preview.request.link)
+        file = first.path and study.recordings.receive(first.path, link=self._preview.request.link)
         try:
             with study.database.writing():
                 number, new = first.existing or 0, False
@@ -185,7 +185,11 @@ class Importer:
             name = tier.name.strip() or "unnamed"
             if (known := self._study.tiers.find(name)) and known.kind is not tier.kind:
                 name = f"{name} ({tier.kind}s)"
-            self._study.tiers.add(TierSpec(name, tier.kind))
+            try:
+                self._study.tiers.add(TierSpec(name, tier.kind))
+            except VoxlensError as error:
+                self._report.left_out.append((f"{source.name}, tier {name}", str(error)))
+                continue
             self._study.conflicts.offer_layer(
                 Layer(recording.id, name), tier.segments, set(), source.name
             )

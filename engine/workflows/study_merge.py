@@ -31,6 +31,7 @@ def merge_study(study: Study, other: PathLike, progress: Progress = ignore_progr
     with open_study(other, write=False) as theirs:
         if theirs.folder.samefile(study.folder):
             raise VoxlensError(f"{theirs.folder}: That is this study itself. Choose the other one.")
+        theirs.database.check_values(thorough=True)
         merger = _Merger(study, theirs)
         people, conflicts = len(study.people.all()), study.conflicts.count()
         with study.database.writing():
@@ -89,10 +90,11 @@ class _Merger:
         tokens_of: dict[int | None, list[str]] = {}
         for token, owner in their_tokens.items():
             tokens_of.setdefault(owner, []).append(token)
+        withdrawn = self._ours.withdrawn.among(each.name for each in theirs.all())
         for person in theirs.all():
             tokens = tokens_of.get(person.id, [])
             matches = {our_tokens[token] for token in tokens if token in our_tokens}
-            if None in matches:
+            if None in matches or (person.name in withdrawn and not matches):
                 self.report.notes.append(
                     f"{person.name} has withdrawn from this study and was left out. "
                     f"Withdraw them from {self._theirs.name} too."
@@ -111,6 +113,7 @@ class _Merger:
             if number
         ]
         ours.add_tokens(None, gone)
+        self._ours.withdrawn.add_marks(self._theirs.withdrawn.marks())
 
     def merge_recording(self, recording: StudyRecording) -> None:
         ours, source, name = self._ours, self._theirs.name, self.names[recording.participant_id]

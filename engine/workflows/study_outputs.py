@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
-from engine.files import PathLike, replacing
+from engine.files import PathLike, check_outputs, replacing
 from engine.reports import wording
 from engine.reports.results import Results
 from engine.reports.writing import write_results
@@ -60,6 +60,7 @@ def save_output(study: Study, output: Output, path: PathLike) -> None:
             f"{'Train' if output.kind == 'model' else 'Run'} it again without them."
         )
     if not content:
-        raise VoxlensError(f"The study only notes the encoder {output.name}. Copy that folder.")
+        raise VoxlensError(f"The study only notes {output.name}. Copy it from where it was saved.")
+    check_outputs([Path(path)], [])
     with replacing(Path(path)) as draft:
         draft.write_bytes(content)

@@ -49,6 +49,7 @@ def withdraw(study: Study, participant: str) -> Withdrawal:
         study.recordings.discard(each.id for each in own)
         study.unfiled.discard(person)
         study.people.remove(person)
+        study.withdrawn.add(participant)
     study.finish_interrupted_work()
     return withdrawal
 

@@ -145,10 +145,11 @@ class Attempts:
             f"FROM attempts a JOIN runs r ON r.id = a.run WHERE {condition} ORDER BY a.id",
             values,
         )
-        return [
-            Attempt(token, run, step, number, recording, bool(counts), _facts(facts))
-            for token, run, step, number, recording, counts, facts in rows
-        ]
+        with self._database.parsing():
+            return [
+                Attempt(token, run, step, number, recording, bool(counts), _facts(facts))
+                for token, run, step, number, recording, counts, facts in rows
+            ]
 
 
 def _facts(stored: str) -> Facts:

@@ -54,6 +54,10 @@ class Conflicts:
         self._annotations = annotations
 
     def all(self) -> list[Conflict]:
+        with self._database.parsing():
+            return self._all()
+
+    def _all(self) -> list[Conflict]:
         rows = self._database.rows(
             """
             SELECT c.id, c.kind, coalesce(c.recording, c.visit, c.participant), c.subject, c.theirs,

@@ -5,12 +5,14 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from engine.errors import VoxlensError
 from engine.files import replacing
 from engine.locations import STUDY_FILE
+from engine.study.store.vetting import damaged_table, foreign_part
 from engine.text import folded
 
 _SCHEMAS = ("schema.sql", "schema_2.sql")
@@ -24,6 +26,7 @@ _CAUSES = {
     "SQLITE_CANTOPEN": "The study's folder is read-only or out of reach. Check it, then try again.",
     "SQLITE_BUSY": "Another program is using the study. Close it, then try again.",
     "SQLITE_CORRUPT": "The database is damaged. Restore the study from a backup.",
+    "SQLITE_TOOBIG": "A study keeps nothing over 1 GB, such as a model. Train a smaller one.",
     "SQLITE_NOTADB": "This is not a Voxlens study's database. Restore it from a backup.",
 }
 
@@ -58,6 +61,19 @@ class Database:
     def value(self, query: str, values: Sequence[object] = ()) -> Any:
         """The first column of the first row, or None."""
         return next((row[0] for row in self.rows(query, values)), None)
+
+    def check_values(self, *, thorough: bool = False) -> None:
+        """`thorough` takes in the annotations too, which may be millions."""
+        if table := damaged_table(self.rows, thorough=thorough):
+            raise VoxlensError(f"{self.file}, table {table}: {_CAUSES['SQLITE_CORRUPT']}")
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Around the making of objects from stored JSON and dates."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise VoxlensError(f"{self.file}: {_CAUSES['SQLITE_CORRUPT']}") from error
 
     @contextmanager
     def writing(self, *, claim: bool = False) -> Iterator[sqlite3.Connection]:
@@ -111,9 +127,10 @@ class Database:
             )
 
     def _prepare(self) -> None:
-        if self.value("PRAGMA application_id") != _APPLICATION_ID:
+        found = self.value("PRAGMA user_version")
+        if self.value("PRAGMA application_id") != _APPLICATION_ID or found < 1:
             raise VoxlensError(f"{self.file}: {_CAUSES['SQLITE_NOTADB']}")
-        if (found := self.value("PRAGMA user_version")) > STUDY_FORMAT:
+        if found > STUDY_FORMAT:
             raise VoxlensError(
                 f"{self.file.parent}: A newer Voxlens wrote this study (format {found}; this one "
                 f"reads up to {STUDY_FORMAT}). Update Voxlens. The study was not changed."
@@ -126,10 +143,15 @@ class Database:
             "trusted_schema = OFF",
         ):
             self.rows(f"PRAGMA {pragma}")
+        if part := foreign_part(self.rows, _scripts(0, found)):
+            raise VoxlensError(
+                f"{self.file}: Another program has added, changed or removed the {part}, so the "
+                "study is not safe to open. Undo that, or restore the study from a backup."
+            )
         self._connection.create_function("folded", 1, folded, deterministic=True)
         if found < STUDY_FORMAT and not self.ticket:
             # A reader may not upgrade the file, so the newer tables stand empty in memory.
-            tables = _scripts_since(found).replace("CREATE TABLE", "CREATE TEMP TABLE")
+            tables = _scripts(found).replace("CREATE TABLE", "CREATE TEMP TABLE")
             with self._explaining():
                 self._connection.executescript(f"PRAGMA temp_store = MEMORY; {tables}")
 
@@ -139,6 +161,8 @@ class Database:
             yield
         except sqlite3.DatabaseError as error:
             code = "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
+            if str(error).startswith(("Could not decode", "malformed JSON", "unsupported file")):
+                code = "SQLITE_CORRUPT"
             if code not in _CAUSES:
                 raise
             raise VoxlensError(
@@ -151,12 +175,13 @@ def _uri(file: Path) -> str:
     return re.sub("^file://(?!/)", "file:////", file.as_uri())
 
 
-def _scripts_since(found: int) -> str:
-    return "".join(Path(__file__).with_name(name).read_text() for name in _SCHEMAS[found:])
+@cache
+def _scripts(after: int, until: int = STUDY_FORMAT) -> str:
+    return "".join(Path(__file__).with_name(name).read_text() for name in _SCHEMAS[after:until])
 
 
 def _schema_since(found: int) -> str:
-    return f"{_scripts_since(found)} PRAGMA user_version = {STUDY_FORMAT};"
+    return f"{_scripts(found)} PRAGMA user_version = {STUDY_FORMAT};"
 
 
 def create_database(folder: Path) -> None:

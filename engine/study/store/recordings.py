@@ -10,7 +10,10 @@ from engine.errors import VoxlensError
 from engine.study.store.audio_files import AudioFile, AudioFiles
 from engine.study.store.database import Database, Row
 from engine.study.store.people import People, Scope
+from engine.study.store.shares import may_look_at, remember_share
 
+_ON_UNKNOWN_SHARE = "on a network share that you have not linked from"
+"""No such folder exists, so the audio counts as missing until the user finds it."""
 _SELECT = """
     SELECT r.id, r.name, p.id, p.name, v.id, v.name, r.checksum, r.size, r.location, r.linked,
         r.original, r.duration, r.rate, r.channels, r.baseline, r.voice, r.clipped, r.snr_db,
@@ -72,11 +75,20 @@ class Recordings:
 
     def path(self, recording: StudyRecording) -> Path:
         """Where its audio should be. `find_missing_audio` looks for it when it is not there."""
+        folder = self._database.file.parent
+        if recording.linked and not may_look_at(recording.location, folder):
+            return folder / _ON_UNKNOWN_SHARE / recording.checksum
         return self._audio.path(recording.location, recording.linked)
+
+    def receive(self, source: Path, *, link: bool) -> AudioFile:
+        """A file that this user chose, ready for `insert`."""
+        file = self._audio.receive(source, link=link)
+        remember_share(file.location)
+        return file
 
     def add(self, source: Path, participant: str, visit: str = "", *, link: bool = False) -> int:
         """Copy or link one file in, unless the participant has that audio already."""
-        file = self._audio.receive(source, link=link)
+        file = self.receive(source, link=link)
         try:
             return self.insert(file, source.name, participant, visit)[0]
         finally:
@@ -162,6 +174,7 @@ class Recordings:
 
     def set_location(self, recording: int, path: Path) -> None:
         """Of a linked recording."""
+        remember_share(str(path.absolute()))
         self._set(recording, "location", str(path.absolute()))
 
     def set_qualities(self, qualities: Mapping[int, Quality]) -> None:

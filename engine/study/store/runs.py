@@ -91,10 +91,11 @@ class Runs:
             "SELECT step, scale, given, value FROM ratings WHERE run = ? ORDER BY given",
             [self.id_of(run.token)],
         )
-        return [
-            Rating(step, scale, datetime.fromisoformat(given), value)
-            for step, scale, given, value in rows
-        ]
+        with self._database.parsing():
+            return [
+                Rating(step, scale, datetime.fromisoformat(given), value)
+                for step, scale, given, value in rows
+            ]
 
     def add_ratings(self, run: Run, ratings: Iterable[Rating]) -> None:
         with self._database.writing() as connection:
@@ -121,15 +122,16 @@ class Runs:
             f"WHERE {condition} ORDER BY p.key, r.id",
             values,
         )
-        return [
-            Run(
-                token,
-                person,
-                name,
-                visit,
-                protocol,
-                tuple(json.loads(steps)),
-                GivenConsent(text, datetime.fromisoformat(given), taken_by),
-            )
-            for token, person, name, visit, protocol, steps, text, given, taken_by in rows
-        ]
+        with self._database.parsing():
+            return [
+                Run(
+                    token,
+                    person,
+                    name,
+                    visit,
+                    protocol,
+                    tuple(json.loads(steps)),
+                    GivenConsent(text, datetime.fromisoformat(given), taken_by),
+                )
+                for token, person, name, visit, protocol, steps, text, given, taken_by in rows
+            ]

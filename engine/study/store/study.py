@@ -22,6 +22,8 @@ from engine.study.store.recordings import Recordings
 from engine.study.store.runs import Runs
 from engine.study.store.tiers import Tiers
 from engine.study.store.unfiled_takes import UnfiledTakes
+from engine.study.store.vetting import link_out_of
+from engine.study.store.withdrawn import WithdrawnIds
 
 _LOCK_NAME = "study.lock"
 
@@ -46,6 +48,7 @@ class Study:
         self.database = Database(folder, ticket)
         self.audio = AudioFiles(folder, self.database)
         self.people = People(self.database)
+        self.withdrawn = WithdrawnIds(self.database)
         self.recordings = Recordings(self.database, self.people, self.audio)
         self.tiers = Tiers(self.database)
         self.annotations = Annotations(self.database, self.tiers)
@@ -121,11 +124,15 @@ def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -
         raise VoxlensError(
             f"{folder}: There is no study here. Choose the folder with {STUDY_FILE}."
         )
+    if link := link_out_of(folder):
+        raise VoxlensError(
+            f"{link}: This is a link, by which the study could change files outside it. Delete it."
+        )
     if not write:
-        return Study(folder, None)
+        return _checked(Study(folder, None))
     lock = _acquire(folder, take_over)
     try:
-        study = Study(folder, secrets.token_hex(16), lock)
+        study = _checked(Study(folder, secrets.token_hex(16), lock))
     except VoxlensError:
         lock.release()
         raise
@@ -137,6 +144,15 @@ def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -
     except VoxlensError as error:
         study.close()
         raise ReadOnlyStudyError(str(error)) from error
+    return study
+
+
+def _checked(study: Study) -> Study:
+    try:
+        study.database.check_values()
+    except VoxlensError:
+        study.database.close()
+        raise
     return study
 
 

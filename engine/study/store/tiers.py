@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 from engine.annotations.tiers import TierKind
 from engine.errors import VoxlensError
+from engine.limits import MOST_STUDY_TIERS
 from engine.study.store.database import Database
 from engine.study.store.people import checked_name
 from engine.text import folded
@@ -34,19 +35,10 @@ class Tiers:
         self._database = database
 
     def all(self) -> list[TierSpec]:
-        rows = self._database.rows("SELECT name, kind, labels, rated FROM tiers ORDER BY id")
-        return [
-            TierSpec(
-                name,
-                TierKind(kind),
-                tuple(Label(**each) for each in json.loads(labels)),
-                bool(rated),
-            )
-            for name, kind, labels, rated in rows
-        ]
+        return self._where("1")
 
     def find(self, name: str) -> TierSpec | None:
-        return next((tier for tier in self.all() if folded(tier.name) == folded(name)), None)
+        return next(iter(self._where("key = ?", folded(name))), None)
 
     def add(self, tier: TierSpec) -> TierSpec:
         """The study's tier of that name, left as it is if it is not new."""
@@ -58,6 +50,11 @@ class Tiers:
                         "Rename one of the two."
                     )
                 return known
+            if self._database.value("SELECT count(*) FROM tiers") >= MOST_STUDY_TIERS:
+                raise VoxlensError(
+                    f"A study holds {MOST_STUDY_TIERS:,} tiers at most. Remove some, or give the "
+                    "same names to the tiers of every recording."
+                )
             connection.execute(
                 "INSERT INTO tiers (name, key, labels, rated, kind) VALUES (?, ?, ?, ?, ?)",
                 [*_stored(tier), tier.kind],
@@ -98,6 +95,20 @@ class Tiers:
                 [name.strip(), folded(name)],
             )
             return int(number)
+
+    def _where(self, condition: str, *values: object) -> list[TierSpec]:
+        rows = self._database.rows(
+            f"SELECT name, kind, labels, rated FROM tiers WHERE {condition} ORDER BY id", values
+        )
+        with self._database.parsing():
+            return [
+                TierSpec(name, TierKind(kind), _labels(labels), bool(rated))
+                for name, kind, labels, rated in rows
+            ]
+
+
+def _labels(stored: str) -> tuple[Label, ...]:
+    return tuple(Label(str(each["text"]), str(each["colour"])) for each in json.loads(stored))
 
 
 def _stored(tier: TierSpec) -> list[object]:
