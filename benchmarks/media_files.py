@@ -46,7 +46,7 @@ def by_ffmpeg(
     piped: bool = False,
     options: dict[str, str] | None = None,
 ) -> None:
-    """Sound before `sound_from`, and packets within `lost`, are left out; the rest keep their times.
+    """Sound before `sound_from` and packets within `lost` are left out. The rest keep their times.
 
     A `piped` file is written as a browser does: with no going back for a length or an index.
     """

@@ -79,6 +79,7 @@ def score_segments(
     model: Model,
     entry: tuple[Study, int] | None,
     progress: Progress,
+    channel: int | None = None,
 ) -> list[Segment]:
     """`entry` is the study that the recording is in, and its id there."""
     from engine.study.study_tables import listing_of
@@ -88,7 +89,7 @@ def score_segments(
     if entry:
         with entry[0] as study:
             listing = listing_of(study, study.recordings.get(entry[1]))
-    found = find_segments(path, baseline, model, listing, progress)
+    found = find_segments(path, baseline, model, listing, progress, channel)
     found["reason"] = found["reason"].replace(IS_BASELINE, "Baseline")
     return [Segment(*row) for row in found[list(Segment._fields)].itertuples(index=False)]
 
@@ -144,10 +145,12 @@ def draw_map(request: Request, within: dict[str, str], progress: Progress) -> Em
     return map_embeddings(request.table, **options, within=within, progress=explained)
 
 
-def read_clip(path: str, start: float | None, end: float | None, progress: Progress) -> Audio:
+def read_clip(
+    path: str, start: float | None, end: float | None, channel: int | None, progress: Progress
+) -> Audio:
     from engine.audio.decoding import read_audio
 
-    return read_audio(path, start, end)
+    return read_audio(path, start, end, channel=channel)
 
 
 def save_report(

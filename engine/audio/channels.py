@@ -77,7 +77,7 @@ def mixed(block: Block, weights: Weights) -> NDArray[np.float32]:
 
 def are_numbers(samples: NDArray[np.float32]) -> bool:
     """Samples so large that their squares would overflow are no better than infinity."""
-    return not samples.size or bool(-_LARGEST < samples.min() and samples.max() < _LARGEST)
+    return not samples.size or bool(samples.min() > -_LARGEST and samples.max() < _LARGEST)
 
 
 def _survey(block: Block, rate: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -20,6 +20,10 @@ ModelFile = Annotated[
     Path | None,
     Option(metavar="FILE", help="Default: the starter, which learnt from acted emotion."),
 ]
+Channel = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="Hear only this channel; 1 is the left. Default: all, mixed."),
+]
 CsvFile = Annotated[Path | None, Option(metavar="FILE.csv", help="Default: standard output.")]
 
 
@@ -32,6 +36,7 @@ def predict(
     ] = None,
     model: ModelFile = None,
     windows: options.Windows = False,
+    channel: Channel = None,
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
     out: CsvFile = None,
@@ -48,6 +53,7 @@ def predict(
             baseline_first=baseline_first,
             model=model,
             windows=windows,
+            channel=channel,
             file_column=file_column,
             speaker_column=speaker_column,
             out=out,
@@ -64,13 +70,16 @@ def replay(
     take: Annotated[Path, Argument(help="A take, or any other recording of one person.")],
     baseline: Baseline = None,
     model: ModelFile = None,
+    channel: Channel = None,
     out: CsvFile = None,
 ) -> None:
     """The live trace of a saved take: score, pitch, loudness and rate each half second."""
     from engine.workflows.trace import replay
 
     with showing_progress() as progress:
-        frame = replay(take, baseline=baseline or (), model=model, out=out, progress=progress)
+        frame = replay(
+            take, baseline=baseline or (), model=model, channel=channel, out=out, progress=progress
+        )
     if out is None:
         _print(frame)
     if frame["score"].isna().all():
@@ -85,6 +94,7 @@ def embed(
         str, Option(metavar="NAME", help="See `voxlens models list`.")
     ] = "whisper-tiny",
     windows: options.Windows = False,
+    channel: Channel = None,
     file_column: options.FileColumn = "file",
     speaker_column: options.SpeakerColumn = "speaker",
     scheduler: options.Scheduler = None,
@@ -98,12 +108,14 @@ def embed(
             inputs,
             encoder=encoder,
             windows=windows,
+            channel=channel,
             file_column=file_column,
             speaker_column=speaker_column,
             out=out,
             progress=progress,
         )
     _summarise(frame[["file", "reason"]].to_numpy().tolist(), "No embedding")
+    _summarise(frame[["file", "warning"]].to_numpy().tolist(), "Warning")
     remark(f"Wrote {len(frame):,} rows to {out}")
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from engine.cli.console import remark, showing_progress
+from engine.cli.recordings import Channel
 
 
 def segment(
@@ -26,6 +27,7 @@ def segment(
     transcriber: Annotated[
         str | None, Option(metavar="NAME", help="Another size. See `voxlens models list`.")
     ] = None,
+    channel: Channel = None,
 ) -> None:
     """Find the speech in a recording, who speaks when, and if asked what they say."""
     from engine.workflows.automatic_tiers import segment
@@ -37,6 +39,7 @@ def segment(
             transcript=transcript,
             language=language,
             transcriber=transcriber,
+            channel=channel,
             out=out,
             progress=progress,
             note=remark,

@@ -1,11 +1,12 @@
 """A saved take's trace, as live scoring gave it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, pairwise, starmap
+from math import inf
 from pathlib import Path
 
-from engine.audio.decoding import read_audio
+from engine.audio.decoding import probe_audio, read_audio
 from engine.audio.ranges import AudioRanges
 from engine.audio.resampling import frame_at, resample
 from engine.audio.samples import SPEECH_RATE, Samples
@@ -25,14 +26,31 @@ from engine.live.reading import (
 )
 from engine.parallel import map_on_cores
 from engine.progress import Progress, ignore_progress
+from engine.segmentation.chapters import chapter_edges
 from engine.segmentation.speech import Span
 
 
 def hear_baseline(
-    model: Model, stretches: Sequence[tuple[Path, float | None, float | None]]
+    model: Model,
+    stretches: Sequence[tuple[Path, float | None, float | None]],
+    channels: Sequence[int | None] = (),
 ) -> Baseline:
     """From files, or their seconds from a start to an end."""
-    return baseline_in(model, [read_audio(*each, SPEECH_RATE).samples for each in stretches])
+    pairs = zip(stretches, channels or [None] * len(stretches), strict=True)
+    return baseline_in(model, (part for each, own in pairs for part in _chapters(*each, own)))
+
+
+def _chapters(
+    path: Path, start: float | None, end: float | None, channel: int | None
+) -> Iterator[Samples]:
+    """So that a long recording is never held whole."""
+
+    def read(first: int, last: int) -> Samples:
+        since, until = ((start or 0) + place / SPEECH_RATE for place in (first, last))
+        return read_audio(path, since, until, SPEECH_RATE, channel).samples
+
+    seconds = min(probe_audio(path)[0], end or inf) - (start or 0)
+    return starmap(read, pairwise(chapter_edges(max(1, round(seconds * SPEECH_RATE)), read)))
 
 
 def replay(
@@ -41,12 +59,13 @@ def replay(
     baseline: Baseline | None = None,
     baseline_spans: Sequence[tuple[float, float]] = (),
     progress: Progress = ignore_progress,
+    channel: int | None = None,
 ) -> list[Reading]:
     """`baseline` holds until the first of the baselines that were recorded in the take itself."""
     check_can_score_live(model)
     for encoder in model.card.recipe.find_encoders():
         encoder.prepare(progress)
-    with closing(AudioRanges(path)) as take:
+    with closing(AudioRanges(path, channel)) as take:
         references = [(0, Reference(baseline or Baseline()))]
         for times in sorted(baseline_spans):
             span = Span(*(round(time * SPEECH_RATE) for time in times))

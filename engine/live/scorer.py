@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.audio.resampling import frame_at, resample
-from engine.audio.samples import SPEECH_RATE, Samples
+from engine.audio.samples import SPEECH_RATE, Samples, as_float
 from engine.classifiers.model import Model
 from engine.errors import VoxlensError
 from engine.live.baseline import WANTED_SPEECH_S, Baseline
@@ -56,7 +56,7 @@ class LiveScorer:
         before, self._frames = self._received, self._frames + len(samples)
         ends = range((before // HOP + 1) * HOP, self._received + 1, HOP)
         kept = frame_at(self._window if self._calm_since is None else _LONGEST_BASELINE, self._rate)
-        self._recent = np.concatenate([self._recent[-kept:], samples])
+        self._recent = np.concatenate([self._recent[-kept:], as_float(samples)])
         return [self._read(end) for end in ends[-_MOST_HOPS_AT_ONCE:]]
 
     def begin_baseline(self) -> None:

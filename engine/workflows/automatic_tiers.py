@@ -1,7 +1,8 @@
 """Tiers that the machine suggests: speech, speaker turns and a transcript."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,14 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment, Tier, TierKind
-from engine.audio.decoding import probe_audio, read_audio
+from engine.audio.decoding import probe_audio
 from engine.audio.level import gain_for_detection
-from engine.audio.samples import SPEECH_RATE, Samples
+from engine.audio.ranges import Sliceable
+from engine.audio.samples import SPEECH_RATE
+from engine.audio.spooled import SpooledAudio
 from engine.encoders.registry import DEFAULT_TRANSCRIBER, find_transcriber
 from engine.encoders.transcriber import language_code
 from engine.errors import VoxlensError
 from engine.exchange.files import check_writable_format, write_annotations
 from engine.files import PathLike, check_outputs
+from engine.locations import cache_folder
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import CHUNK, Span, spans_of, speech_probabilities
 from engine.segmentation.transcripts import transcribe
@@ -26,11 +30,12 @@ _LOG = logging.getLogger("voxlens")
 
 @dataclass(frozen=True)
 class _Heard:
-    samples: Samples
+    samples: Sliceable
     speech: list[Span]
     probabilities: NDArray[np.float32]
     duration: int
     """In ticks. Resampling can leave `samples` a fraction longer than the file."""
+    notice: str
 
     def chance_of_speech(self, span: Span) -> float:
         return float(self.probabilities[span.start // CHUNK : -(-span.end // CHUNK)].mean())
@@ -44,17 +49,25 @@ class _Heard:
         return Tier(name, TierKind.INTERVAL, segments)
 
 
-def speech_tier(path: PathLike, progress: Progress = ignore_progress) -> Tier:
+def speech_tier(
+    path: PathLike, progress: Progress = ignore_progress, *, channel: int | None = None
+) -> Tier:
     """The confidence is the detector's mean probability of speech."""
-    return _speech(_hear(path, progress))
+    with _hearing(path, channel, progress) as heard:
+        return _speech(heard)
 
 
 def turns_tier(
-    path: PathLike, speakers: int | None = None, progress: Progress = ignore_progress
+    path: PathLike,
+    speakers: int | None = None,
+    progress: Progress = ignore_progress,
+    *,
+    channel: int | None = None,
 ) -> Tier:
     """Labelled "speaker 1" and on, in order of first speech. None estimates how many there are."""
     _check_speakers(speakers)
-    return _turns(_hear(path, progress), speakers, progress)
+    with _hearing(path, channel, progress) as heard:
+        return _turns(heard, speakers, progress)
 
 
 def transcript_tier(
@@ -63,10 +76,13 @@ def transcript_tier(
     progress: Progress = ignore_progress,
     *,
     transcriber: str | None = None,
+    channel: int | None = None,
 ) -> Tier:
     """A segment a phrase. None detects the language. The first use downloads the transcriber."""
     probe_audio(path)
-    return _transcription(language, transcriber, progress)(_hear(path, progress))
+    transcribe_heard = _transcription(language, transcriber, progress)
+    with _hearing(path, channel, progress) as heard:
+        return transcribe_heard(heard)
 
 
 def segment(
@@ -76,6 +92,7 @@ def segment(
     transcript: bool = False,
     language: str | None = None,
     transcriber: str | None = None,
+    channel: int | None = None,
     out: PathLike | None = None,
     progress: Progress = ignore_progress,
     note: Callable[[str], None] = _LOG.warning,
@@ -92,9 +109,11 @@ def segment(
         _check_output(Path(out), Path(audio), transcript)
     probe_audio(audio)
     transcribe_heard = _transcription(language, transcriber, progress) if transcript else None
-    heard = _hear(audio, progress)
-    turns = _turns(heard, speakers, progress)
-    tiers = [_speech(heard), turns, *([transcribe_heard(heard)] if transcribe_heard else [])]
+    with _hearing(audio, channel, progress) as heard:
+        if heard.notice:
+            note(f"{audio}: {heard.notice}")
+        turns = _turns(heard, speakers, progress)
+        tiers = [_speech(heard), turns, *([transcribe_heard(heard)] if transcribe_heard else [])]
     found = len({each.label for each in turns.segments})
     if not found:
         note(f"No speech was found in {audio}.")
@@ -133,14 +152,18 @@ def _check_speakers(speakers: int | None) -> None:
         )
 
 
-def _hear(path: PathLike, progress: Progress) -> _Heard:
+@contextmanager
+def _hearing(path: PathLike, channel: int | None, progress: Progress) -> Iterator[_Heard]:
     progress("Reading the recording", 0, 0)
-    samples = read_audio(path, rate=SPEECH_RATE).samples
-    progress("Finding speech", 0, 0)
-    gain = gain_for_detection(samples)
-    probabilities = speech_probabilities(samples, gain) if gain else np.zeros(0, dtype=np.float32)
-    duration = int(probe_audio(path)[0] * SECOND)
-    return _Heard(samples, spans_of(probabilities, len(samples)), probabilities, duration)
+    with closing(SpooledAudio(cache_folder())) as samples:
+        notice = samples.decode(path, channel, progress)
+        progress("Finding speech", 0, 0)
+        gain = gain_for_detection(samples)
+        probabilities = speech_probabilities(samples, gain) if gain else np.zeros(0, np.float32)
+        duration = int(probe_audio(path)[0] * SECOND)
+        yield _Heard(
+            samples, spans_of(probabilities, len(samples)), probabilities, duration, notice
+        )
 
 
 def _speech(heard: _Heard) -> Tier:

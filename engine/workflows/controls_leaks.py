@@ -42,7 +42,7 @@ def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
     originals = np.arange(len(heard.analyses))
     originals[rows] = rows[find_copies(list(audible.values()))]
     # A row that is listed twice was analysed only once.
-    stretches = [(each.path, each.start, each.end) for each in heard.recordings]
+    stretches = [(each.path, each.start, each.end, each.channel) for each in heard.recordings]
     original_of = {stretches[row]: originals[row] for row in rows}
     for row in np.flatnonzero(heard.cohort.reasons == REPEATED_ROW):
         originals[row] = original_of.get(stretches[row], row)

@@ -66,7 +66,7 @@ class Listener:
         spoken = np.concatenate([[0], np.cumsum(ends - starts)])
         total = int(spoken[-1])
         count = max(1, round(total / voice.PARTIAL + 1 / 4))
-        source = [analysis.checksum.hex(), recording.start, recording.end]
+        source = [analysis.checksum.hex(), recording.start, recording.end, recording.channel]
         # Steps of the golden ratio spread the first few pieces over the whole recording.
         for index in sorted(range(count), key=lambda index: index * 0.618034 % 1):
             first = max(0, total - voice.PARTIAL) * index // max(1, count - 1)
@@ -101,7 +101,9 @@ def _read(piece: _Piece) -> Samples | None:
     first, last = int(piece.spans[0, 0]), int(piece.spans[-1, 1])
     start, end = ((piece.recording.start or 0) + at / SPEECH_RATE for at in (first, last))
     try:
-        samples = read_audio(piece.recording.path, start, end, SPEECH_RATE).samples
+        samples = read_audio(
+            piece.recording.path, start, end, SPEECH_RATE, piece.recording.channel
+        ).samples
     except UnreadableAudioError:
         # A damaged file may play from its start and yet allow no seeking.
         return None

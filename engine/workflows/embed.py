@@ -14,16 +14,18 @@ from engine.encoders.sources.included import require
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs, replacing
 from engine.progress import Progress, ignore_progress
-from engine.study.recordings import Columns, Inputs, as_paths, gather_recordings
+from engine.study.recordings import Columns
 from engine.workflows.analysis import analyse
+from engine.workflows.arrays import Sounds, files_among, gathered
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
 
 def embed(
-    inputs: Inputs,
+    inputs: Sounds,
     *,
     encoder: str = DEFAULT_ENCODER,
     windows: bool = False,
+    channel: int | None = None,
     file_column: str = "file",
     speaker_column: str = "speaker",
     out: PathLike | None = None,
@@ -33,17 +35,20 @@ def embed(
 
     Measures that have names, such as those of `voice-measures`, go by them instead.
     They are NaN, and `reason` says why, for a file with no speech or one that cannot be read.
+    A `(samples, rate)` pair may stand for a file. `channel`, from 1, hears that one alone.
     """
     chosen = find_encoder(encoder)
-    recordings = gather_recordings(inputs, Columns(file_column, speaker_column))
-    if out is not None:
-        check_outputs([Path(out)], [*as_paths(inputs), *(each.path for each in recordings)])
-        if Path(out).suffix.lower() != ".parquet":
-            raise VoxlensError(f"{out}: Embeddings are saved as Parquet. End the name in .parquet.")
-    if (need := chosen.weights.need()) and need.kind != "download":
-        require(chosen.weights)
-    recipe = Recipe(name=encoder, encoders=(encoder,), windows=load_recipe("default").windows)
-    stretches = list(map(Stretch, recordings, analyse(recordings, recipe, progress)))
+    with gathered(inputs, Columns(file_column, speaker_column), channel) as recordings:
+        if out is not None:
+            check_outputs([Path(out)], [*files_among(inputs), *(each.path for each in recordings)])
+            if Path(out).suffix.lower() != ".parquet":
+                raise VoxlensError(
+                    f"{out}: Embeddings are saved as Parquet. End the name in .parquet."
+                )
+        if (need := chosen.weights.need()) and need.kind != "download":
+            require(chosen.weights)
+        recipe = Recipe(name=encoder, encoders=(encoder,), windows=load_recipe("default").windows)
+        stretches = list(map(Stretch, recordings, analyse(recordings, recipe, progress)))
     if windows:
         stretches = by_window(stretches)
     named = isinstance(chosen, NamedColumns) and chosen.columns()
@@ -56,7 +61,8 @@ def embed(
         else:
             reasons[row] = stretch.analysis.unreadable or NO_SPEECH
     frame = identity_columns([stretch.recording for stretch in stretches], timed=windows)
-    frame = frame.assign(reason=reasons).join(pd.DataFrame(embeddings, columns=names))
+    frame = frame.assign(reason=reasons, warning=[each.analysis.notice for each in stretches])
+    frame = frame.join(pd.DataFrame(embeddings, columns=names))
     if out is not None:
         with replacing(Path(out)) as draft:
             frame.to_parquet(draft, index=False)

@@ -87,7 +87,9 @@ def split_by_speaker(clips: list[Clip], share: float, seed: int) -> Split:
 
 def _clips(recording: Recording, checksum: bytes, label: int) -> list[Clip]:
     """Each lies within one of the speaker's turns, so reading it later brings in nobody else."""
-    samples = read_audio(recording.path, recording.start, recording.end, SPEECH_RATE).samples
+    samples = read_audio(
+        recording.path, recording.start, recording.end, SPEECH_RATE, recording.channel
+    ).samples
     since = recording.start or 0
     speech, turns = find_speech(samples), [Span(0, len(samples))]
     if recording.within is not None:
@@ -104,5 +106,7 @@ def _clips(recording: Recording, checksum: bytes, label: int) -> list[Clip]:
                 whole = Span(offset + start, offset + end)
                 # One id in two tables may be one person, and so stays on one side.
                 speaker = folded(recording.speaker)
-                clips.append(Clip(recording.path, checksum, whole, inside, speaker, label))
+                clips.append(
+                    Clip(recording.path, checksum, whole, inside, speaker, label, recording.channel)
+                )
     return clips

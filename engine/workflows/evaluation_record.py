@@ -23,7 +23,15 @@ _SPEAKER_SOURCES = {
 
 def data_used(heard: HeardCohort, confounds: Sequence[Confound]) -> list[Sequence[object]]:
     cohort, kept, recordings = heard.cohort, heard.cohort.kept, heard.recordings
-    audio = [(heard.analyses[r].checksum, recordings[r].start, recordings[r].end) for r in kept]
+    audio = [
+        (
+            heard.analyses[r].checksum,
+            recordings[r].start,
+            recordings[r].end,
+            *filter(None, [recordings[r].channel]),
+        )
+        for r in kept
+    ]
     people = [cohort.speakers[kept].tolist(), cohort.labels[kept].tolist()]
     return [audio, *people, *map(confound_values, confounds)]
 

@@ -186,7 +186,7 @@ def hear(
 
 
 def _without_repeats(cohort: Cohort, recordings: list[Recording]) -> Cohort:
-    keys = [(each.path, each.start, each.end, each.speaker) for each in recordings]
+    keys = [(each.path, each.start, each.end, each.channel, each.speaker) for each in recordings]
     labels = [None if np.isnan(label) else label for label in cohort.labels.tolist()]
     if conflict := first_conflict(keys, labels):
         earlier, later = conflict

@@ -14,15 +14,9 @@ from engine.live.baseline import Baseline, baseline_of
 from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
-from engine.study.recordings import (
-    Columns,
-    Inputs,
-    Recording,
-    as_paths,
-    baselines_for,
-    gather_recordings,
-)
+from engine.study.recordings import Columns, Recording, baselines_for
 from engine.workflows.analysis import Analysis, analyse_for
+from engine.workflows.arrays import Sounds, files_among, gathered
 from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
@@ -30,12 +24,13 @@ _ALL_BASELINE = "The recording ends within its baseline, so nothing is left to s
 
 
 def predict(
-    inputs: Inputs,
+    inputs: Sounds,
     *,
-    baseline: Inputs = (),
+    baseline: Sounds = (),
     baseline_first: float | None = None,
     model: PathLike | Model | None = None,
     windows: bool = False,
+    channel: int | None = None,
     file_column: str = "file",
     speaker_column: str = "speaker",
     out: PathLike | None = None,
@@ -45,19 +40,26 @@ def predict(
 
     The starter model, the default, needs the speaker's calm voice: `baseline` files, the first
     `baseline_first` seconds of each recording, or a table's rows with `baseline` = 1. Where there
-    is no score it is NaN, and `reason` says why.
+    is no score it is NaN, and `reason` says why. A `(samples, rate)` pair may stand for a file.
+    `channel`, from 1, hears that one alone.
     """
     scorer = load_model(model)
     columns = Columns(file_column, speaker_column)
-    listed = gather_recordings(inputs, columns)
-    given = gather_recordings(baseline, columns)
-    if out is not None:
-        sources = [*as_paths(inputs), *as_paths(baseline), *(r.path for r in listed + given)]
-        model_file = [] if isinstance(model, Model | None) else [Path(model)]
-        check_outputs([Path(out)], sources + model_file)
-    scored, calm = _pair_with_baselines(listed, given, baseline_first)
-    needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
-    analyses = dict(zip(needed, analyse_for(scorer, needed, progress), strict=True))
+    with (
+        gathered(inputs, columns, channel) as listed,
+        gathered(baseline, columns, channel, baselines=True) as given,
+    ):
+        if out is not None:
+            sources = [
+                *files_among(inputs),
+                *files_among(baseline),
+                *(r.path for r in listed + given),
+            ]
+            model_file = [] if isinstance(model, Model | None) else [Path(model)]
+            check_outputs([Path(out)], sources + model_file)
+        scored, calm = _pair_with_baselines(listed, given, baseline_first)
+        needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
+        analyses = dict(zip(needed, analyse_for(scorer, needed, progress), strict=True))
     for recording in given:
         if analyses[recording].unreadable:
             raise VoxlensError(f"{recording.path}: {analyses[recording].unreadable}")
@@ -69,13 +71,15 @@ def predict(
         unreadable = analyses[recording].unreadable
         if unreadable and baseline_first and not analyses[own[0]].unreadable:
             unreadable = _ALL_BASELINE
+        notices = _notices(recording, own, analyses)
         for stretch in by_window(whole) if windows else whole:
             rows.append(stretch.recording)
-            scores.append(
+            score = (
                 Score(None, unreadable)
                 if unreadable
                 else score_speech(scorer, stretch.analysis.speech, baselines[own])
             )
+            scores.append(replace(score, warning=" ".join(filter(None, [*notices, score.warning]))))
     frame = identity_columns(rows, timed=windows).join(score_table(scores, scorer.card.target))
     frame["notice"] = scorer.card.notice
     if out is not None:
@@ -89,12 +93,10 @@ def _pair_with_baselines(
     """The recordings to score, and each one's calm recordings."""
     marked = [recording for recording in listed if recording.is_baseline]
     # A folder to score often holds the baseline file too.
-    reference = {(each.path.resolve(), each.start, each.end) for each in given}
+    reference = {_sound(each) for each in given}
     scored = [recording for recording in listed if not recording.is_baseline]
     if reference:
-        scored = [
-            r for r in scored if (r.path.resolve(), r.start, r.end) not in reference
-        ] or scored
+        scored = [each for each in scored if _sound(each) not in reference] or scored
     if not scored:
         raise VoxlensError("There is nothing to score but baselines. Add the recordings to score.")
     if sum([bool(marked), bool(given), first_s is not None]) > 1:
@@ -137,6 +139,24 @@ def _split_off(
         rests.append(replace(recording, start=cut))
         firsts.append(replace(recording, end=cut))
     return rests, [(first,) for first in firsts]
+
+
+def _sound(recording: Recording) -> Hashable:
+    return recording.path.resolve(), recording.start, recording.end, recording.channel
+
+
+def _notices(
+    recording: Recording, calm: Sequence[Recording], analyses: dict[Recording, Analysis]
+) -> list[str]:
+    """What is wrong with its file, and with its baseline's."""
+    return [
+        analyses[recording].notice,
+        *dict.fromkeys(
+            f"Its baseline, {each.name}: {analyses[each].notice}"
+            for each in calm
+            if analyses[each].notice and each.path != recording.path
+        ),
+    ]
 
 
 def _person(recording: Recording) -> Hashable:

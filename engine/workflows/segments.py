@@ -28,6 +28,7 @@ def find_segments(
     model: PathLike | Model | None = None,
     listing: Listing | None = None,
     progress: Progress = ignore_progress,
+    channel: int | None = None,
 ) -> pd.DataFrame:
     """start, end, score, reason and warning, with the seconds in `baseline` as the calm voice.
 
@@ -37,7 +38,9 @@ def find_segments(
         raise VoxlensError(listing.obstacle)
     scorer = load_model(model)
     check_gives_one_score(scorer)
-    recording = Recording(name=str(path), **(vars(listing) if listing else {"path": Path(path)}))
+    recording = Recording(
+        name=str(path), channel=channel, **(vars(listing) if listing else {"path": Path(path)})
+    )
     first, last = baseline or (np.inf, np.inf)
     calm = [replace(recording, start=max(0, first), end=last)] if baseline else []
     whole, *calm_analyses = analyse_for(scorer, [recording, *calm], progress)

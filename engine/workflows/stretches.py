@@ -35,13 +35,15 @@ def by_window(stretches: Sequence[Stretch]) -> list[Stretch]:
 
 
 def identity_columns(recordings: Sequence[Recording], *, timed: bool = False) -> pd.DataFrame:
-    """file and speaker, then start and end where asked for or where any recording has them."""
+    """file and speaker, then channel, start and end where any has them. `timed` asks for times."""
     frame = pd.DataFrame(
         {
             "file": [recording.name for recording in recordings],
             "speaker": [recording.speaker for recording in recordings],
         }
     )
+    if any(channels := [recording.channel for recording in recordings]):
+        frame["channel"] = pd.array(channels, dtype="Int64")
     times = pd.DataFrame(
         [(r.start, r.end) for r in recordings], columns=["start", "end"], dtype=float
     )

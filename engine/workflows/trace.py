@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from engine.audio.decoding import audio_notice, probe_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.audio.take_log import read_log
 from engine.classifiers.model import Model, load_model
@@ -28,6 +29,7 @@ def replay(
     *,
     baseline: Inputs = (),
     model: PathLike | Model | None = None,
+    channel: int | None = None,
     out: PathLike | None = None,
     progress: Progress = ignore_progress,
 ) -> pd.DataFrame:
@@ -39,14 +41,19 @@ def replay(
     if out is not None:
         model_file = [] if isinstance(model, Model | None) else [Path(model)]
         check_outputs([Path(out)], [path, *calm, *model_file])
-    given = replaying.hear_baseline(scorer, [(file, None, None) for file in calm])
+    channels = [channel if channel and probe_audio(file)[2] > 1 else None for file in calm]
+    given = replaying.hear_baseline(scorer, [(file, None, None) for file in calm], channels)
     if calm and given.obstacle:
         raise VoxlensError(f"{calm[0]}: {given.obstacle}")
     log = read_log(path)
-    readings = replaying.replay(scorer, path, given, log.baselines if log else (), progress)
+    readings = replaying.replay(
+        scorer, path, given, log.baselines if log else (), progress, channel
+    )
     if not readings:
         raise VoxlensError(f"{path}: It is shorter than half a second, so it has no trace.")
     table = trace_table(readings, scorer).assign(notice=scorer.card.notice)
+    notices = [f"{file.name}: {said}" for file in (path, *calm) if (said := audio_notice(file))]
+    table["warning"] = [" ".join(filter(None, [*notices, own])) for own in table["warning"]]
     if out is not None:
         write_csv(table, Path(out))
     return table

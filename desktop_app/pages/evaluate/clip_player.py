@@ -22,9 +22,9 @@ class ClipPlayer(QObject):
         for job in (self._reading, self.player.job):
             job.failed.connect(self.failed)
 
-    def play(self, path: str, start: float, end: float) -> None:
+    def play(self, path: str, start: float, end: float, channel: int) -> None:
         first, last = (None if math.isnan(time) else time for time in (start, end))
-        self._reading.start("Reading", partial(tasks.read_clip, path, first, last))
+        self._reading.start("Reading", partial(tasks.read_clip, path, first, last, channel or None))
 
     def stop(self) -> None:
         self._reading.cancel()

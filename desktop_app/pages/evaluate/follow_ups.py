@@ -9,8 +9,8 @@ class FollowUps(QObject):
     remedies_wanted = Signal()
     map_wanted = Signal(object)
     """Within these groups, by confound."""
-    clip_wanted = Signal(str, float, float)
-    """A file, and a start and end that are NaN for the whole of it."""
+    clip_wanted = Signal(str, float, float, int)
+    """A file, a start and end that are NaN for the whole of it, and a channel or 0 for all."""
     _allowed_changed = Signal(bool)
 
     def __init__(self, has_audio: bool) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from desktop_app.jobs.tasks import read_clip
 from engine.errors import VoxlensError
 from engine.progress import Progress
+from engine.study.channel_column import channel_of
 
 if TYPE_CHECKING:
     from engine.audio.samples import Audio
@@ -34,10 +35,11 @@ def measure(
 def read_stretch(
     study: "Study", recording: int, start: float, end: float, progress: Progress
 ) -> "Audio":
-    path = study.recordings.path(study.recordings.get(recording))
+    entry = study.recordings.get(recording)
+    path = study.recordings.path(entry)
     if not path.exists():
         raise VoxlensError("This recording’s audio is missing. Find it on the Cohort page.")
-    return read_clip(str(path), start, end, progress)
+    return read_clip(str(path), start, end, channel_of(entry), progress)
 
 
 def export(agreement: "Agreement", folder: Path, progress: Progress) -> Path:

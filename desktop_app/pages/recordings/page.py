@@ -15,6 +15,7 @@ from desktop_app.jobs.steps import Steps
 from desktop_app.jobs.threads import start_thread
 from desktop_app.pages.page import Page
 from desktop_app.pages.recordings import recording as recordings
+from desktop_app.pages.recordings.channel_choice import ChannelChoice
 from desktop_app.pages.recordings.rater_choice import RaterChoice
 from desktop_app.pages.recordings.recording import Recording
 from desktop_app.state.workspace import Workspace
@@ -25,6 +26,7 @@ from desktop_app.widgets.layout import Part, row
 from desktop_app.wording import clock
 from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
+from engine.study.channel_column import channel_of
 
 if TYPE_CHECKING:
     from desktop_app.pages.recordings.editor import Editor
@@ -46,6 +48,7 @@ class RecordingsPage(Page):
         """The ids of the study's recordings, read when the page is on show."""
         self.loading, self.adding, self.listing = Steps(Job(self)), Steps(Job(self)), Job(self)
         self.rater_choice = RaterChoice(open_study)
+        self.channel_choice = ChannelChoice(self._choose_channel)
         self._steps = {
             by: Button(text, partial(self._step, by), icon, "quiet", keys)
             for by, text, icon, keys in (
@@ -58,14 +61,19 @@ class RecordingsPage(Page):
             EmptyState(
                 "tray-arrow-down",
                 "Drop a recording here",
-                "Voxlens reads WAV, FLAC, MP3, phone recordings, the sound of a video and more, and "
-                "never changes the file. To annotate, open a study. To record, go to Live.",
+                "Voxlens reads WAV, FLAC, MP3, phone recordings, the sound of a video and more, "
+                "and never changes the file. To annotate, open a study. To record, go to Live.",
                 Button("Open a recording…", self.choose_file, role="primary"),
                 Button("Open a study…", open_study.opening_requested.emit),
             )
         )
         opening = Button("Open…", self.choose_file, "folder-open-outline")
-        actions: list[Part] = [row(*self._steps.values(), gap=0), self.rater_choice, opening]
+        actions: list[Part] = [
+            row(*self._steps.values(), gap=0),
+            self.channel_choice,
+            self.rater_choice,
+            opening,
+        ]
         self.arrange(actions, self._stage, JobBar(self.adding.job), grow=self._stage)
         for job in (self.loading.job, self.adding.job, self.listing):
             job.failed.connect(self.banner.show_error)
@@ -201,9 +209,20 @@ class RecordingsPage(Page):
         place = self._order.index(self._number) + by if self._number in self._order else 0
         self.show_recording(self._order[place])
 
+    def _choose_channel(self, channel: int | None) -> None:
+        """A study keeps the choice, and every analysis of it then hears that channel alone."""
+        study, number = self._open_study.study, self._number
+        if study and number is not None:
+            self.editor.leave()
+            task = partial(recordings.keep_channel, study, number, channel)
+            self.adding.start("Saving", task, lambda _: self._open_study.cohort_changed.emit())
+        elif self.recording:
+            opening = partial(recordings.load_file, self.recording.path, channel=channel)
+            self.loading.start("Opening", opening, self._show)
+
     def _add_to_study(self) -> None:
         if (loose := self.recording) and (study := self._open_study.study):
-            task = partial(recordings.add_to_study, study, loose.path)
+            task = partial(recordings.add_to_study, study, loose)
             self.adding.start(f"Copying {loose.name}", task, partial(self._added, loose))
 
     def _added(self, loose: Recording, added: Recording) -> None:
@@ -211,9 +230,11 @@ class RecordingsPage(Page):
             self.workspace.baselines[added.path] = baseline
         self._show_file(added)
         self._open_study.cohort_changed.emit()
+        assert added.entry
         self.banner.tell(
             "good",
-            f"Added as participant “{loose.path.stem}”. The Cohort page can give it to another.",
+            f"Added as participant “{added.entry.participant}”. "
+            "The Cohort page can give it to another.",
         )
 
     def _follow_study(self) -> None:
@@ -246,7 +267,8 @@ class RecordingsPage(Page):
             else:
                 self.recording = replace(self.recording, entry=entry)
                 self.editor.sheet.use(entry)
-                if study.recordings.path(entry) != self.recording.path:
+                shown = self.recording.path, self.recording.channel
+                if (study.recordings.path(entry), channel_of(entry)) != shown:
                     self._reload()
         self._list_recordings()
 
@@ -267,6 +289,10 @@ class RecordingsPage(Page):
         for by, button in self._steps.items():
             button.setHidden(not order)
             button.setEnabled(by > 0 if place is None else 0 <= place + by < len(order))
+        study = self._open_study.study
+        self.channel_choice.show_for(
+            recording, self._number is None or bool(study and study.writable)
+        )
         if recording is None:
             self.subtitle.setText(self.purpose)
             return

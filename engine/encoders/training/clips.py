@@ -23,16 +23,20 @@ class Clip:
     """Counted from the clip's start."""
     speaker: str = ""
     label: int = 0
+    channel: int | None = None
 
     @property
     def content(self) -> tuple[str, int, int]:
         """What it sounds like, wherever its file is kept."""
-        return self.checksum.hex(), int(self.span.start), int(self.span.end)
+        sound = self.checksum.hex() + (f" channel {self.channel}" if self.channel else "")
+        return sound, int(self.span.start), int(self.span.end)
 
     def read(self) -> Window:
         """At its recorded level, as in the papers' recipes."""
         start, end = self.span.start / SPEECH_RATE, self.span.end / SPEECH_RATE
-        samples = read_audio(self.path, start, end, SPEECH_RATE).samples[: self.span.length]
+        samples = read_audio(self.path, start, end, SPEECH_RATE, self.channel).samples[
+            : self.span.length
+        ]
         samples = np.pad(samples, (0, self.span.length - len(samples)))
         speech = np.zeros(len(samples), dtype=np.bool_)
         for span in self.speech:

@@ -82,7 +82,9 @@ class MapView(QWidget):
             plot.setAccessibleDescription(text if own is level else HINT)
 
     def _play(self, level: MapPanel, place: int) -> None:
-        self._follow_ups.clip_wanted.emit(*level.points.iloc[place][["path", "start", "end"]])
+        point = level.points.iloc[place]
+        channel = int(point.fillna(0).get("channel", 0))
+        self._follow_ups.clip_wanted.emit(*point[["path", "start", "end"]], channel)
 
 
 def map_tab(results: Results, follow_ups: FollowUps) -> Tab:

@@ -18,6 +18,7 @@ from desktop_app.widgets.fields import Fields
 from engine.annotations.tiers import SPEECH, TRANSCRIPT, TURNS, Tier
 from engine.audio.decoding import UnreadableAudioError
 from engine.phrases import counted, listed
+from engine.study.channel_column import channel_of
 from engine.study.store.annotations import Layer
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.tiers import TierSpec
@@ -125,7 +126,8 @@ class Suggestions(QObject):
         entry, total = self._queue[self._done], len(self._queue)
         prefix = f"Recording {self._done + 1:,} of {total:,}: " if total > 1 else ""
         path = self._sheet.sight.study.recordings.path(entry)
-        task = partial(find_tier, self._name, path, self._options, prefix)
+        options = self._options | {"channel": channel_of(entry)}
+        task = partial(find_tier, self._name, path, options, prefix)
         self.job.start(f"{prefix}Getting ready", task)
 
     def _take(self, tier: Tier) -> None:

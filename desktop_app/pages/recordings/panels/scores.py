@@ -95,7 +95,10 @@ class ScoresPanel(QWidget):
             self._list([], "Looking for speech…")
             study, entry = self._workspace.open_study.study, self._recording.entry
             place = (study, entry.id) if study and entry else None
-            task = partial(score_segments, self._recording.path, self.baseline, models.model, place)
+            path, channel = self._recording.path, self._recording.channel
+            task = partial(
+                score_segments, path, self.baseline, models.model, place, channel=channel
+            )
             self.job.start("Scoring speech", task)
 
     def _show_segments(self, segments: list[Segment]) -> None:

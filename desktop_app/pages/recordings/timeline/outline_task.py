@@ -27,7 +27,7 @@ def fill_outline(
         return
     # A linked file can be changed behind the study's back.
     version = recording.path.stat().st_mtime_ns if entry.linked else 0
-    key = cache_key(entry.checksum, "outline", FINE_BUCKET, version)
+    key = cache_key(entry.checksum, "outline", FINE_BUCKET, version, recording.channel)
     # A cache that cannot be used costs only time.
     with suppress(VoxlensError), open_cache(study.audio.cache) as cache:
         if kept := cache.get(key):
@@ -44,7 +44,7 @@ def fill_outline(
 def _read(
     outline: Outline, recording: Recording, go_on: Callable[[], bool], progress: Progress
 ) -> bool:
-    with closing(AudioRanges(recording.path, to_show=True)) as audio:
+    with closing(AudioRanges(recording.path, recording.channel, to_show=True)) as audio:
         for first in range(0, len(audio), BLOCK):
             if not go_on():
                 return False
