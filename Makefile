@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PEERS := .venv-peers
+DATA ?= ../shared/data
 
-.PHONY: run test lint install system starter
+.PHONY: run test lint install system starter bench
 
 run: install
 	$(BIN)/voxlens-app
@@ -34,3 +36,13 @@ system:
 
 starter: install
 	$(BIN)/python packaging/make_starter.py $(DATA)
+
+# ROWS chooses among the rows that `python -m benchmarks.peers --help` lists.
+bench: install $(PEERS)/installed
+	$(BIN)/python -m benchmarks.peers $(DATA) $(ROWS) --peers $(PEERS)/bin/python $(OPTIONS)
+
+# Each row's untimed first run compiles the bytecode that it needs.
+$(PEERS)/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --no-deps --no-compile --requirement $<
+	touch $@

@@ -1,0 +1,1 @@
+"""Other tools beside Voxlens, on the same input and cores. `make bench` runs it."""
