@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.audio.ranges import Sliceable
 from engine.audio.samples import SPEECH_RATE, Samples
 
 SILENCE_DB = -120.0
@@ -22,14 +23,14 @@ def normalised(samples: Samples, speech: NDArray[np.bool_]) -> Samples:
     return (samples - samples.mean()) * (_SPEECH_RMS / max(float(samples[speech].std()), 1e-9))
 
 
-def frame_levels(samples: Samples, frame: int = _FRAME) -> NDArray[np.float32]:
+def frame_levels(samples: Sliceable, frame: int = _FRAME) -> NDArray[np.float32]:
     """The root mean square of each whole frame, 20 ms by default, without any DC offset."""
-    frames = samples[: len(samples) // frame * frame].reshape(-1, frame)
-    blocks = np.array_split(frames, len(frames) // _FRAMES_AT_ONCE + 1)
-    return np.concatenate([block.std(axis=1) for block in blocks])
+    whole, step = len(samples) // frame * frame, _FRAMES_AT_ONCE * frame
+    blocks = (samples[first : min(first + step, whole)] for first in range(0, whole or 1, step))
+    return np.concatenate([block.reshape(-1, frame).std(axis=1) for block in blocks])
 
 
-def gain_for_detection(samples: Samples) -> float:
+def gain_for_detection(samples: Sliceable) -> float:
     """The gain that brings the loud stretches to a standard level, before speech is known.
 
     It is 0 for a recording with no signal at all.

@@ -1,5 +1,6 @@
 """One point of a trace. Its score comes from its own window and the baseline alone."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -18,6 +19,7 @@ from engine.evaluation.target import TargetKind
 from engine.live.baseline import Baseline, baseline_of
 from engine.live.circumstances import Circumstances, circumstances_of, presuming_voice
 from engine.live.scoring import OTHER_VOICE, Score, score_speech
+from engine.parallel import bundles
 from engine.segmentation.speech import Span, find_speech
 from engine.segmentation.windows import Window
 
@@ -25,6 +27,7 @@ HOP = SPEECH_RATE // 2
 ROUND = 4 * HOP
 # Of speech. The check is lenient with less.
 _LEAST_TRUSTED_S = 2.0
+_CALM_AT_ONCE = 600 * SPEECH_RATE
 # Speech is reported this late, since a word's first sound is recognised only once it has begun.
 SETTLING = SPEECH_RATE * 3 // 10
 RECORDING_BASELINE = "The baseline is being recorded. Keep speaking calmly."
@@ -155,16 +158,22 @@ class Reader:
         return score, delivery
 
 
-def baseline_in(model: Model, stretches: list[Samples]) -> Baseline:
-    """From calm stretches at SPEECH_RATE."""
+def baseline_in(model: Model, stretches: Iterable[Samples]) -> Baseline:
+    """From calm stretches at SPEECH_RATE. Of very many, the delivery is the fullest part's."""
+    parts = [_calm_part(model, part) for part in bundles(stretches, len, _CALM_AT_ONCE)]
+    baseline = baseline_of([speech for speech, _ in parts])
+    if baseline.obstacle:
+        return baseline
+    return replace(baseline, delivery=max(parts, key=lambda part: part[0].speech_s.sum())[1])
+
+
+def _calm_part(model: Model, stretches: list[Samples]) -> tuple[EmbeddedSpeech, Delivery]:
     found = [(samples, find_speech(samples)) for samples in stretches]
     windows = [model.card.recipe.windows.windows_in(*each) for each in found]
     spoken = [samples[slice(*span)] for samples, spans in found for span in spans]
     joined = np.concatenate([np.zeros(0, dtype=np.float32), *spoken])
     whole = [Span(0, len(joined))] if spoken else []
-    speech, delivery = _heard(model, [each for own in windows for each in own], joined, whole)
-    baseline = baseline_of([speech] if stretches else [])
-    return baseline if baseline.obstacle else replace(baseline, delivery=delivery)
+    return _heard(model, [each for own in windows for each in own], joined, whole)
 
 
 def _heard(

@@ -7,6 +7,7 @@ import onnxruntime
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from engine.audio.ranges import Sliceable
 from engine.audio.samples import Samples
 from engine.onnx_sessions import open_session
 from resources import RESOURCES
@@ -30,7 +31,7 @@ class Silero:
         self._hidden = self._cell = np.zeros((1, 1, STATE), dtype=np.float32)
         self._context = np.zeros(_CONTEXT, dtype=np.float32)
 
-    def hear(self, samples: Samples, offset: float, gain: float) -> Probabilities:
+    def hear(self, samples: Sliceable, offset: float, gain: float) -> Probabilities:
         """Of speech, for each CHUNK. Only the stream's last samples may end within one."""
         step = CHUNK * _CHUNKS_AT_ONCE
         found = [

@@ -1,12 +1,14 @@
 """Finding speech with Silero VAD."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.level import frame_levels, gain_for_detection
-from engine.audio.resampling import resample
+from engine.audio.ranges import Sliceable
+from engine.audio.resampling import Resampler
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.segmentation.silero import CHUNK, Silero
 
@@ -20,6 +22,7 @@ _LOUD = 0.03
 """After the gain for detection: about 10 dB below the recording's loud stretches."""
 _LEAD = SPEECH_RATE // 2 // CHUNK
 _SLOWED_RATE = SPEECH_RATE * 4 // 3
+_BLOCK = 60 * SPEECH_RATE
 
 
 class Span(NamedTuple):
@@ -33,7 +36,7 @@ class Span(NamedTuple):
         return self.end - self.start
 
 
-def find_speech(samples: Samples) -> list[Span]:
+def find_speech(samples: Sliceable) -> list[Span]:
     """The stretches of speech, in order and apart, whatever the recording's gain."""
     gain = gain_for_detection(samples)
     if not gain:
@@ -41,7 +44,7 @@ def find_speech(samples: Samples) -> list[Span]:
     return spans_of(speech_probabilities(samples, gain), len(samples))
 
 
-def speech_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
+def speech_probabilities(samples: Sliceable, gain: float) -> NDArray[np.float32]:
     """One for each CHUNK.
 
     Silero is deaf to some shouts and high, frightened voices, which is where stress matters most.
@@ -54,15 +57,36 @@ def speech_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
         if len(stretch) * CHUNK >= _SHORTEST_SPEECH:
             first, last = max(0, stretch[0] - _LEAD), stretch[-1] + _LEAD
             heard = probabilities[first:last]
-            slowed = resample(samples[first * CHUNK : last * CHUNK], SPEECH_RATE, _SLOWED_RATE)
-            again = silero_probabilities(slowed, gain)
+            again = _slowed_probabilities(samples, Span(first * CHUNK, last * CHUNK), gain)
             middles = (np.arange(len(heard)) + 0.5) * _SLOWED_RATE / SPEECH_RATE
             np.maximum(heard, again[middles.astype(int).clip(max=len(again) - 1)], out=heard)
     return probabilities
 
 
-def silero_probabilities(samples: Samples, gain: float) -> NDArray[np.float32]:
-    return Silero().hear(samples, samples.mean(), gain)
+def silero_probabilities(samples: Sliceable, gain: float) -> NDArray[np.float32]:
+    return Silero().hear(samples, _mean(samples, Span(0, len(samples))), gain)
+
+
+def _slowed_probabilities(samples: Sliceable, span: Span, gain: float) -> NDArray[np.float32]:
+    """A block at a time, since loud noise can go on for hours."""
+    resampler, detector = Resampler(SPEECH_RATE, _SLOWED_RATE), Silero()
+    offset, rest, found = _mean(samples, span), np.zeros(0, dtype=np.float32), []
+    for block in _blocks(samples, span):
+        slowed = np.concatenate([rest, resampler.feed(block)])
+        whole, rest = np.split(slowed, [len(slowed) // CHUNK * CHUNK])
+        found.append(detector.hear(whole, offset, gain))
+    slowed = np.concatenate([rest, resampler.feed(rest[:0], last=True)])
+    return np.concatenate([*found, detector.hear(slowed, offset, gain)])
+
+
+def _mean(samples: Sliceable, span: Span) -> float:
+    total = sum(float(block.sum()) for block in _blocks(samples, span))
+    return total / (min(span.end, len(samples)) - span.start)
+
+
+def _blocks(samples: Sliceable, span: Span) -> Iterator[Samples]:
+    for first in range(span.start, span.end, _BLOCK):
+        yield samples[first : min(first + _BLOCK, span.end)]
 
 
 def spans_of(probabilities: NDArray[np.float32], length: int) -> list[Span]:

@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
+from engine.audio.ranges import Sliceable
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.progress import Progress
 from engine.segmentation.speech import Span
@@ -53,7 +54,7 @@ class Recogniser(Protocol):
 
 
 def transcribe(
-    samples: Samples,
+    samples: Sliceable,
     speech: Sequence[Span],
     recogniser: Recogniser,
     language: str | None,
@@ -75,7 +76,7 @@ def transcribe(
 
 
 def _phrases_in(
-    samples: Samples, speech: list[Span], recogniser: Recogniser, language: str
+    samples: Sliceable, speech: list[Span], recogniser: Recogniser, language: str
 ) -> Iterator[Phrase]:
     """Listens again from wherever the recogniser stopped short."""
     while True:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,14 @@ _VOICE_EVIDENCE, _TIMBRE_EVIDENCE, _SPECTRUM_EVIDENCE = 2.0, 1.4, 14.0
 _CHANGE_AT_PAUSE, _CHANGE_IN_SPEECH = 0.5, 0.01
 _ROUNDS = 3
 
+Values = NDArray[np.float64]
+
 
 @dataclass(frozen=True)
 class Attribution:
-    chances: NDArray[np.float64]
+    chances: Values
     """(cells, speakers), in view of the cells before and after."""
-    evidence: NDArray[np.float64]
+    evidence: Values
     """(cells, speakers): log likelihoods, from the sound alone."""
     shares: Shares
     """Of the clips, as `chances` implies."""
@@ -30,7 +33,7 @@ def attribute(cues: VoiceCues, shares: Shares) -> Attribution:
     """From a rough grouping of the clips, learn each voice and reassign the cells, in turn."""
     grid = cues.grid
     after_pause = np.array([True, *(a.end < b.start for a, b in pairwise(grid.cells))])
-    changes = np.where(after_pause, _CHANGE_AT_PAUSE, _CHANGE_IN_SPEECH).tolist()
+    changes = np.where(after_pause, _CHANGE_AT_PAUSE, _CHANGE_IN_SPEECH)
     seconds = shares.sum(axis=1, keepdims=True)
     chances = grid.cover @ (shares > 0)
     for _ in range(_ROUNDS):
@@ -48,22 +51,44 @@ def attribute(cues: VoiceCues, shares: Shares) -> Attribution:
     return Attribution(chances, evidence, shares)
 
 
-def _squared_distances(rows: Rows, shares: Shares) -> NDArray[np.float64]:
+def _squared_distances(rows: Rows, shares: Shares) -> Values:
     return cdist(rows, centres_of(rows, shares), "sqeuclidean")
 
 
-def _in_context(evidence: NDArray[np.float64], changes: list[float]) -> NDArray[np.float64]:
+def _in_context(evidence: Values, changes: Values) -> Values:
     """The forward-backward algorithm, where a cell draws a new speaker with chance `changes`."""
     likelihoods = softmax(evidence, axis=1).clip(1e-12)
-    speakers = evidence.shape[1]
-    chances = np.empty(evidence.shape)
-    belief = np.full(speakers, 1 / speakers)
-    for cell, change in enumerate(changes):
-        belief = ((1 - change) * belief + change / speakers) * likelihoods[cell]
-        chances[cell] = belief = belief / belief.sum()
-    future = np.ones(speakers)
-    for cell, change in reversed(list(enumerate(changes))):
-        chances[cell] *= future
-        future = future * likelihoods[cell]
-        future = (1 - change) * future / future.sum() + change / speakers
+    chances = likelihoods * _foreseen(likelihoods, np.roll(changes, -1))
+    chances *= _foreseen(likelihoods[::-1], changes[::-1])[::-1]
     return chances / chances.sum(axis=1, keepdims=True)
+
+
+def _foreseen(likelihoods: Values, changes_after: Values) -> Values:
+    """Each cell's chances from the cells before it alone.
+
+    A loop over single cells is slow. So runs of cells step side by side: first to learn what each
+    run makes of any belief, and then from the belief that it really starts with.
+    """
+    cells, speakers = likelihoods.shape
+    length = isqrt(cells)
+    runs = -(-cells // length)
+    by_step = np.resize(likelihoods, (runs, length, speakers)).transpose(1, 2, 0).copy()
+    steps = list(zip(by_step, np.resize(changes_after, (runs, length)).T.copy(), strict=True))
+
+    def advance(beliefs: Values, likely: Values, change: Values) -> Values:
+        """Of (any, speakers, runs), scaled so that each run's sum to 1."""
+        beliefs = beliefs * likely
+        totals = beliefs.sum(axis=1, keepdims=True)
+        scale = totals.sum(axis=0)
+        return beliefs * ((1 - change) / scale) + totals * (change / speakers / scale)
+
+    effects = np.eye(speakers)[:, :, None]
+    for step in steps:
+        effects = advance(effects, *step)
+    beliefs = np.full((length, speakers, runs), 1 / speakers)
+    for run in range(1, runs):
+        start = beliefs[0, :, run - 1] @ effects[:, :, run - 1]
+        beliefs[0, :, run] = start / start.sum()
+    for at, step in enumerate(steps[:-1]):
+        beliefs[at + 1] = advance(beliefs[at : at + 1], *step)[0]
+    return beliefs.transpose(2, 0, 1).reshape(-1, speakers)[:cells]

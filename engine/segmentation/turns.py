@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
+from engine.audio.ranges import Sliceable
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.progress import Progress
 from engine.segmentation.speech import Span
@@ -43,7 +44,7 @@ class Turn(NamedTuple):
 
 
 def find_turns(
-    samples: Samples,
+    samples: Sliceable,
     speech: Sequence[Span],
     voices: VoiceModel,
     speakers: int | None,
@@ -62,7 +63,9 @@ def find_turns(
     return _turns(grid.cells, found.chances.argmax(axis=1), found.evidence)
 
 
-def _embed(samples: Samples, clips: Sequence[Span], voices: VoiceModel, progress: Progress) -> Rows:
+def _embed(
+    samples: Sliceable, clips: Sequence[Span], voices: VoiceModel, progress: Progress
+) -> Rows:
     rows: list[NDArray[np.float32]] = []
     progress("Listening to the voices", 0, len(clips))
     for row in voices.embed(samples[start:end] for start, end in clips):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.audio.level import normalised
 from engine.audio.quality import clipped_share
+from engine.audio.ranges import Sliceable
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.segmentation.speech import Span
 
@@ -50,7 +51,7 @@ def pack(speech: Sequence[Span], longest: int) -> list[list[Span]]:
     return packed
 
 
-def window_over(samples: Samples, spans: Sequence[Span], normalise: bool = True) -> Window:
+def window_over(samples: Sliceable, spans: Sequence[Span], normalise: bool = True) -> Window:
     first = max(0, spans[0].start - _CONTEXT)
     heard = samples[first : spans[-1].end + _CONTEXT]
     speech = np.zeros(len(heard), dtype=np.bool_)

@@ -16,7 +16,7 @@ from engine.live.reading import HOP
 from engine.live.scoring import OTHER_VOICE
 from engine.phrases import counted
 from engine.progress import Progress, ignore_progress
-from engine.reports.spreadsheet import write_csv
+from engine.reports.spreadsheet import write_csvs
 from engine.study.store.study import Study
 from engine.text import read_bytes
 from engine.workflows.protocol_records import Record, Row, records_of, utc
@@ -55,6 +55,7 @@ def tidy_tables(
     """The folder `out` gets windows.csv, steps.csv and markers.csv."""
     scorer, records = load_model(model), records_of(study)
     files = {name: Path(out, f"{name}.csv") for name in _COLUMNS} if out is not None else {}
+    check_outputs(list(files.values()), [] if isinstance(model, Model | None) else [Path(model)])
     _check_replaceable(list(files.values()))
     if not records and not study.recordings.all():
         raise VoxlensError(f"{study.folder}: The study has no recordings yet. Run a protocol.")
@@ -83,14 +84,12 @@ def tidy_tables(
         _in_order(_tidy(pd.DataFrame(markers), "markers", []), "time_utc"),
         tuple(_notes(study)),
     )
-    for name, file in files.items():
-        write_csv(getattr(tables, name), file)
+    write_csvs({file: getattr(tables, name) for name, file in files.items()})
     return tables
 
 
 def _check_replaceable(files: list[Path]) -> None:
     """A lab may well have a steps.csv or a markers.csv of its own."""
-    check_outputs(files, [])
     for file in files:
         if file.exists() and not read_bytes(file).startswith(",".join(_WHOSE).encode()):
             raise VoxlensError(f"{file}: Voxlens did not write this file. Choose another folder.")

@@ -10,7 +10,14 @@ from hypothesis import strategies as st
 from engine.audio.decoding import read_audio
 from engine.audio.level import gain_for_detection
 from engine.segmentation.silero import Silero
-from engine.segmentation.speech import CHUNK, Span, find_speech, silero_probabilities, spans_of
+from engine.segmentation.speech import (
+    CHUNK,
+    Span,
+    find_speech,
+    silero_probabilities,
+    spans_of,
+    speech_probabilities,
+)
 from engine.segmentation.windows import cut_windows, pack
 
 SILERO = """
@@ -56,6 +63,14 @@ def test_shouts_that_silero_alone_misses_are_speech(speech_data, name):
     alone = spans_of(silero_probabilities(samples, gain_for_detection(samples)), len(samples))
     assert sum(span.length for span in alone) < 12000
     assert sum(span.length for span in find_speech(samples)) > 16000
+
+
+def test_the_size_of_a_block_changes_no_probability(speech_data, monkeypatch):
+    shout = read_audio(speech_data / "crema-d" / "1008" / "1008_IEO_ANG_HI.opus").samples
+    gain = gain_for_detection(shout)
+    whole = speech_probabilities(shout, gain)
+    monkeypatch.setattr("engine.segmentation.speech._BLOCK", 5000)
+    np.testing.assert_allclose(speech_probabilities(shout, gain), whole, atol=1e-4)
 
 
 def test_gain_and_offset_change_nothing(voice):

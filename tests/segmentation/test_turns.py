@@ -148,7 +148,7 @@ def test_cells_hold_all_the_speech_once_and_clips_cross_no_pause():
 
 def test_smoothing_equals_the_sum_over_every_path():
     evidence = np.random.default_rng(0).normal(size=(5, 3))
-    changes = [0.5, 0.01, 0.01, 0.5, 0.01]
+    changes = np.array([0.5, 0.01, 0.01, 0.5, 0.01])
     expected = np.zeros((5, 3))
     for path in product(range(3), repeat=5):
         steps = zip(pairwise(path), changes[1:], strict=True)
