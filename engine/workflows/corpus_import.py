@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.annotations.tiers import TRANSCRIPT, TURNS, Segment, ticks
-from engine.audio.decoding import UnreadableAudioError
+from engine.audio.decoding import UnreadableAudioError, audio_notice
 from engine.errors import VoxlensError
 from engine.exchange.files import read_annotations
 from engine.files import PathLike
@@ -60,6 +60,8 @@ def import_corpus(
             progress("Importing recordings", done, len(contents.recordings))
             try:
                 filer.add(each)
+                if notice := audio_notice(each.path):
+                    report.notes.append(f"{each.name}: {notice}")
             except UnreadableAudioError as error:
                 report.left_out.append((each.name, error.cause))
         if not (report.added or report.known):

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from engine.audio.decoding import UnreadableAudioError, read_audio
+from engine.audio.decoding import UnreadableAudioError, audio_notice, read_audio
 from engine.audio.quality import Quality, quality_of
 from engine.audio.samples import SPEECH_RATE
 from engine.parallel import map_on_cores
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import find_speech
+from engine.study.channel_column import channel_of
 from engine.study.importing.preview import ImportPreview
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
@@ -43,6 +44,8 @@ def run_import(
         progress("Importing recordings", done, len(by_recording))
         try:
             importer.add_recording(entries)
+            if entries[0].path and (notice := audio_notice(entries[0].path)):
+                report.notes.append(f"{entries[0].name}: {notice}")
         except UnreadableAudioError as error:
             report.left_out.append((entries[0].name, error.cause))
     importer.add_people([entry for entry in listed if not (entry.name or entry.problem)])
@@ -55,7 +58,8 @@ def measure_quality(study: Study, progress: Progress = ignore_progress) -> None:
 
     def measure(recording: StudyRecording) -> Quality | None:
         try:
-            samples = read_audio(study.recordings.path(recording), rate=SPEECH_RATE).samples
+            path = study.recordings.path(recording)
+            samples = read_audio(path, rate=SPEECH_RATE, channel=channel_of(recording)).samples
         except UnreadableAudioError:
             return None
         return quality_of(samples, find_speech(samples))
