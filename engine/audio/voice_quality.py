@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from engine.audio.prosody import LOWEST_HZ, STEP_S, Prosody
@@ -13,6 +12,7 @@ Values = NDArray[np.float64]
 
 _LONGEST_PERIOD = SPEECH_RATE // LOWEST_HZ
 _MARGIN = 3 * _LONGEST_PERIOD
+_ONES = np.ones(_MARGIN)
 _LEAST_LIKENESS = 0.3
 # Larger steps between neighbours are faults in finding the cycles, not roughness.
 _MOST_PERIOD_STEP, _MOST_AMPLITUDE_STEP = 1.3, 1.6
@@ -25,8 +25,7 @@ def jitter_and_shimmer(samples: Samples, prosody: Prosody) -> tuple[float, float
     for pulses in _pulses(padded, prosody):
         lengths = np.diff(pulses)
         steady = _ratios(lengths) <= _MOST_PERIOD_STEP
-        cycles = zip(pulses[1:-1], lengths[:-1], lengths[1:], strict=True)
-        heights = [_amplitude(padded, *cycle) for cycle in cycles]
+        heights = _amplitudes(padded, pulses)
         periods.append(np.r_[lengths, np.nan])
         amplitudes.append(np.r_[np.where(steady, heights, np.nan), np.nan])
     return (
@@ -39,7 +38,7 @@ def harmonicity_db(samples: Samples, prosody: Prosody) -> float:
     """The mean, over voiced frames, of the periodic part's power over the rest's; or NaN."""
     padded = np.pad(samples.astype(np.float64), _MARGIN)
     voiced = np.isfinite(prosody.pitch_hz)
-    frames = zip(prosody.times[voiced], SPEECH_RATE / prosody.pitch_hz[voiced], strict=True)
+    frames = np.column_stack([prosody.times, SPEECH_RATE / prosody.pitch_hz])[voiced].tolist()
     likeness = np.array(
         [
             _most_alike(padded, _MARGIN + time * SPEECH_RATE - period / 2, period, _LONGEST_PERIOD)[
@@ -85,23 +84,26 @@ def _most_alike(padded: Values, at: float, period: float, length: int) -> tuple[
     start = round(at - length / 2)
     least, most = sorted([round(0.8 * period), round(1.25 * period)])
     wave = padded[start : start + length]
-    others = sliding_window_view(padded[start + least - 1 : start + most + 1 + length], length)
-    powers = np.einsum("ij,ij->i", others, others) * (wave @ wave)
-    likeness = np.einsum("ij,j->i", others, wave) / np.sqrt(powers + 1e-30)
+    others = padded[start + least - 1 : start + most + 1 + length]
+    powers = np.correlate(others * others, _ONES[:length]) * wave.dot(wave)
+    likeness = np.correlate(others, wave) / np.sqrt(powers + 1e-30)
     best = int(likeness[1:-1].argmax())
-    before, top, after = likeness[best : best + 3]
+    before, top, after = likeness[best : best + 3].tolist()
     if top < max(before, after):
         return least + best, top
     offset = (after - before) / 2 / max(2 * top - before - after, 1e-12)
     return least + best + offset, top + (after - before) * offset / 4
 
 
-def _amplitude(padded: Values, pulse: float, before: float, after: float) -> float:
-    """The root mean square under a Hann window that reaches a fifth of a period each way."""
-    places = np.arange(int(np.ceil(pulse - before / 5)), int(pulse + after / 5) + 1)
-    phase = 5 * (places - pulse) / np.where(places < pulse, before, after)
-    window = 1 + np.cos(np.pi * phase)
-    return float(np.linalg.norm(padded[places] * window) / np.linalg.norm(window))
+def _amplitudes(padded: Values, pulses: Values) -> Values:
+    """Each inner pulse's root mean square, under a Hann window of a fifth of a period each way."""
+    inner, lengths = pulses[1:-1, None], np.diff(pulses)[:, None]
+    reach = int(lengths.max() / 5) + 1
+    places = inner.astype(int) + np.arange(-reach, reach + 1)
+    phase = 5 * (places - inner) / np.where(places < inner, lengths[:-1], lengths[1:])
+    window = 1 + np.cos(np.pi * phase.clip(-1, 1))
+    heard = padded.take(places, mode="clip") * window
+    return np.linalg.norm(heard, axis=1) / np.linalg.norm(window, axis=1)
 
 
 def _ratios(values: Values) -> Values:
