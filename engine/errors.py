@@ -7,3 +7,7 @@ class VoxlensError(Exception):
 
 class MissingWeightsError(VoxlensError):
     """An encoder's weights are neither on this machine nor to be downloaded."""
+
+
+class UnclearPositiveError(VoxlensError):
+    """The user must say which class of the target is the positive one."""

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from fnmatch import fnmatchcase
 from functools import cache, reduce
 from itertools import product
@@ -12,13 +11,13 @@ from typing import Any
 
 from engine.encoders.sources.own_checkpoints import FOLDER
 from engine.errors import VoxlensError
-from engine.text import decode, folded, read_bytes
+from engine.limits import DEEPEST_RECIPE_EXTENSION, MOST_RECIPES_IN_A_FILE
+from engine.text import folded
+from engine.toml_text import parse_toml, toml_in
 from resources import RESOURCES
 
 RECIPE_FORMAT = 1
-MOST_IN_A_FAMILY = 200
 _SHIPPED = RESOURCES / "recipes"
-_DEEPEST = 8
 _DROPPABLE = ("baseline", "evaluation", "speaker", "windows")
 
 Raw = dict[str, Any]
@@ -34,7 +33,7 @@ def shipped() -> dict[str, Raw]:
 def settings_of(recipe: str, folder: Path = Path(), depth: int = 0) -> list[Raw]:
     """Of each recipe that a name, a pattern or a file gives, with what it extends filled in."""
     path = folder / recipe
-    if depth > _DEEPEST:
+    if depth > DEEPEST_RECIPE_EXTENSION:
         raise VoxlensError(f"{path}: The recipes extend each other in a circle. Break it.")
     members = [each for name, each in shipped().items() if fnmatchcase(name, folded(recipe))]
     # Unlike Path's, it does not raise in a folder that is closed to us.
@@ -60,10 +59,7 @@ def check_format(path: Path, found: object, newest: int) -> None:
 
 def _members(path: Path) -> list[Raw]:
     """One recipe for each way to take one entry from every `[[choices]]` table."""
-    try:
-        common: Raw = {"name": path.stem} | tomllib.loads(decode(read_bytes(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise VoxlensError(f"{path}: This is not valid TOML: {error}. Correct it.") from error
+    common: Raw = {"name": path.stem} | parse_toml(toml_in(path), str(path))
     check_format(path, common.get("format"), RECIPE_FORMAT)
     axes, without = common.pop("choices", []), common.get("without", [])
     if not (_all_are(dict, axes) and all(_all_are(dict, [*axis.values()]) for axis in axes)):
@@ -85,8 +81,10 @@ def _members(path: Path) -> list[Raw]:
 
 
 def _check_size(path: Path, count: int) -> None:
-    if count > MOST_IN_A_FAMILY:
-        raise VoxlensError(f"{path}: It stands for over {MOST_IN_A_FAMILY} recipes. Split it.")
+    if count > MOST_RECIPES_IN_A_FILE:
+        raise VoxlensError(
+            f"{path}: It stands for over {MOST_RECIPES_IN_A_FILE} recipes. Split it."
+        )
 
 
 def _extended(settings: Raw, path: Path, depth: int) -> list[Raw]:

@@ -1,7 +1,5 @@
 """Protocol files: those that ship, and a lab's own."""
 
-import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +8,10 @@ from pydantic import ValidationError
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs, replacing
 from engine.protocols.protocol import PROTOCOL_FORMAT, Protocol
-from engine.text import decode, folded, read_bytes
+from engine.text import folded
+from engine.toml_text import parse_toml, toml_in
 from resources import RESOURCES
 
-LARGEST_PROTOCOL = 1_000_000
 _SHIPPED = RESOURCES / "protocols"
 _FAULTS = {
     "extra_forbidden": "there is no such setting",
@@ -21,11 +19,6 @@ _FAULTS = {
     "string_pattern_mismatch": "write a colour as #rrggbb",
     "tuple_type": "write a list in square brackets, and [[steps]] with two pairs of them",
 }
-_SLIPS = [
-    (re.compile(r"\A(\{\\rtf|PK)"), "Save it as plain text, not as a word processor's document."),
-    (re.compile(r"^\w+ *= *\[?[“”„«]", re.M), 'Put straight quotation marks (") around texts.'),
-    (re.compile(r"^\w+ *= *\d+,\d", re.M), "Write decimals with a point, as in 1.5."),
-]
 
 
 def protocol_names() -> list[str]:
@@ -42,18 +35,12 @@ def load_protocol(protocol: PathLike) -> Protocol:
             f"There is no protocol called {str(protocol)!r}. Give a TOML file, or one of: "
             f"{', '.join(protocol_names())}."
         )
-    if path.stat().st_size > LARGEST_PROTOCOL:
-        raise VoxlensError(f"{path}: A protocol may be 1 MB at most. Choose the right file.")
-    return parse_protocol(decode(read_bytes(path)), str(path))
+    return parse_protocol(toml_in(path), str(path))
 
 
 def parse_protocol(text: str, place: str) -> Protocol:
     """`place` says in an error where the text came from."""
-    try:
-        settings = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        remedy = next((words for slip, words in _SLIPS if slip.search(text)), "Correct it.")
-        raise VoxlensError(f"{place}: This is not valid TOML: {error}. {remedy}") from error
+    settings = parse_toml(text, place)
     if isinstance(found := settings.get("format"), int) and found > PROTOCOL_FORMAT:
         raise VoxlensError(
             f"{place}: This protocol is for a newer Voxlens (format {found}). Update Voxlens."

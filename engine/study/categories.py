@@ -6,13 +6,22 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from engine.findings import Finding
+from engine.limits import LONGEST_ID
+from engine.phrases import listed
 from engine.study.numbers import is_missing
 from engine.study.tables import Table
-from engine.text import folded
+from engine.text import column_key, folded
 
 YES, NO = "1", "0"
 _ANSWERS = {"yes": YES, "y": YES, "true": YES, "no": NO, "n": NO, "false": NO}
-_SEXES = {"f": "female", "woman": "female", "w": "female", "m": "male", "man": "male"}
+_SEXES = {
+    **dict.fromkeys(("female", "f", "females", "woman", "women", "w"), "female"),
+    **dict.fromkeys(("male", "m", "males", "man", "men"), "male"),
+}
+_OWN_SEX = re.compile(
+    r"((speaker|participant|subject|patient|biological) ?)?"
+    r"(sex|gender|geschlecht|geslacht|sexe|sexo|sesso)( at birth)?( ?\(.*\))?"
+)
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 
@@ -27,7 +36,7 @@ def read_categories(table: Table, column: str) -> Categories:
     texts = table.texts(column)
     present = [text for text in set(texts) if not is_missing(text)]
     synonyms = {}
-    if is_sex(column):
+    if is_sex(column) or all(_key(text) in _SEXES for text in present):
         synonyms = _SEXES
     elif all(answer(text) for text in present):
         synonyms = _ANSWERS
@@ -35,16 +44,21 @@ def read_categories(table: Table, column: str) -> Categories:
         column,
         texts,
         lambda text: None if is_missing(text) else synonyms.get(_key(text), _key(text)),
+        _proper_spelling,
     )
 
 
 def read_identifiers(table: Table, column: str) -> Categories:
     """Ids stay text: 007 is not 7, and NA is someone. `P01` and `p01` are one person, though."""
-    return _merged(column, table.texts(column), lambda text: folded(text) or None)
+    texts = table.texts(column)
+    if len(longest := max(texts, key=len, default="")) > LONGEST_ID:
+        message = f"An id may have {LONGEST_ID} characters at most. Shorten it."
+        raise table.fault(texts.index(longest), column, message)
+    return _merged(column, texts, lambda text: folded(text) or None, lambda alike, _: alike[0])
 
 
 def is_sex(column: str) -> bool:
-    return folded(column) in {"sex", "gender"}
+    return bool(_OWN_SEX.fullmatch(column_key(column)))
 
 
 def answer(text: str) -> str | None:
@@ -82,16 +96,36 @@ def _key(text: str) -> str:
     return whole[1] if whole else folded(text).removesuffix(".")
 
 
-def _merged(column: str, texts: list[str], key_of: Callable[[str], str | None]) -> Categories:
+def _proper_spelling(alike: list[str], counts: Counter[str]) -> str:
+    """Of spellings from the commonest down: `female`, not `F`, whichever was typed more often."""
+    words = [text for text in alike if len(text) > 1 and not text.endswith(".")] or alike
+    if 2 * counts[words[0]] > sum(counts[text] for text in words):
+        return words[0]
+    return min(words, key=lambda text: (not text.islower(), text.isupper()))
+
+
+def _merged(
+    column: str,
+    texts: list[str],
+    key_of: Callable[[str], str | None],
+    choose: Callable[[list[str], Counter[str]], str],
+) -> Categories:
     counts = Counter(texts)
     spellings = defaultdict(list)
-    for text in sorted(counts, key=lambda text: (-counts[text], text)):
+    for text in counts:
         if (key := key_of(text)) is not None:
             spellings[key].append(text)
-    usual = {text: alike[0] for alike in spellings.values() for text in alike}
-    merges = [" = ".join(map(repr, alike)) for alike in spellings.values() if len(alike) > 1]
-    message = f"In {column}, these spellings were read as one value: {'; '.join(merges[:10])}."
+    usual, merges = {}, []
+    for alike in spellings.values():
+        chosen = alike[0]
+        if len(alike) > 1:
+            alike.sort(key=lambda text: (-counts[text], text))
+            chosen = choose(alike, counts)
+            merges.append(" = ".join(map(repr, dict.fromkeys([chosen, *alike]))))
+        usual |= dict.fromkeys(alike, chosen)
+    message = (
+        f"In {column}, these spellings were read as one value: {listed(sorted(merges), 10, '; ')}."
+    )
     return Categories(
-        [usual.get(text) for text in texts],
-        (Finding("spellings_merged", message),) if merges else (),
+        list(map(usual.get, texts)), (Finding("spellings_merged", message),) if merges else ()
     )

@@ -1,5 +1,6 @@
 """A table of labelled people, and which of its rows count."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +13,10 @@ from engine.errors import VoxlensError
 from engine.evaluation.target import Target
 from engine.findings import Finding
 from engine.phrases import listed
-from engine.study.categories import read_categories, read_identifiers
+from engine.study.categories import read_categories
 from engine.study.labels import read_labels
-from engine.study.recordings import Columns, baseline_rows, read_speakers
+from engine.study.recordings import Columns, baseline_rows, read_speaker_ids
+from engine.study.slips import check_repeated_rows, lone_label_changes
 from engine.study.tables import Table
 from engine.text import column_key
 
@@ -80,15 +82,20 @@ def read_cohort(
     """With no speaker column, and none asked for by name, each row is a person."""
     findings: tuple[Finding, ...] = ()
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
-        speakers = read_speakers(table, columns.speaker)
-        findings = read_identifiers(table, columns.speaker).findings
-        findings += _ids_in_several_corpora(table, speakers)
+        ids = read_speaker_ids(table, columns.speaker)
+        speakers = np.array(ids.values, dtype=np.str_)
+        findings = ids.findings + _ids_in_several_corpora(table, speakers)
     else:
         speakers = _one_person_a_row(table)
     is_baseline = baseline_rows(table)
     labelled = read_labels(table.take(np.flatnonzero(~is_baseline)), target, positive, like)
     labels = np.full(len(table), np.nan)
     labels[~is_baseline] = labelled.values
+    people = speakers.tolist()
+    known = [None if math.isnan(label) else label for label in labels.tolist()]
+    named = table.has(columns.speaker)
+    check_repeated_rows(table, target, known, columns.file, people if named else None)
+    findings += lone_label_changes(table, target, known, people)
     reasons = np.where(np.isnan(labels) & ~is_baseline, BLANK_TARGET, "").astype(object)
     return Cohort(
         table,

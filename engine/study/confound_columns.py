@@ -6,18 +6,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
 from engine.findings import Finding
-from engine.study.categories import first_conflict, is_sex, read_categories
+from engine.study.categories import is_sex, read_categories
 from engine.study.cohort import Cohort
 from engine.study.numbers import numeric_share, read_numbers
-from engine.study.tables import Table
+from engine.study.slips import check_ages, check_one_sex_each, slips_in, suspect_codes
 from engine.text import column_key, folded
 
-_OLDEST = 120
 _CATEGORIES = "categories"
 _CODES = re.compile(
     r"(recording )?(site|room|device|microphone|mic|centre|center|clinic|hospital|station|batch"
@@ -51,7 +49,7 @@ def read_confounds(
     cohort: Cohort, specs: Sequence[ConfoundSpec]
 ) -> tuple[list[Confound], list[Finding]]:
     """Of the cohort's kept rows."""
-    table, speakers = cohort.table.take(cohort.kept), cohort.speakers[cohort.kept]
+    table, speakers = cohort.table.take(cohort.kept), cohort.speakers[cohort.kept].tolist()
     confounds: list[Confound] = []
     findings: list[Finding] = []
     for spec in specs:
@@ -61,14 +59,17 @@ def read_confounds(
         coded = spec.coded or _CODES.fullmatch(column_key(spec.column))
         if spec.edges or (not coded and numeric_share(table.texts(spec.column)) >= 0.8):
             numbers = read_numbers(table, spec.column)
-            _check_ages(table, spec.column, numbers)
+            check_ages(table, spec.column, numbers)
+            findings += suspect_codes(table, spec.column, numbers)
             confounds.append(Confound.from_numbers(spec.column, numbers, spec.edges))
         else:
             categories = read_categories(table, spec.column)
             confounds.append(Confound.from_categories(spec.column, categories.values))
             findings += categories.findings
         if is_sex(spec.column):
-            _check_one_sex_each(table, spec.column, speakers)
+            check_one_sex_each(table, spec.column, speakers)
+    # In a column that no figure rests on, a slip is told but stops nothing.
+    findings += [Finding("table_slip", slip) for slip in slips_in(table, speakers)]
     return confounds, findings
 
 
@@ -94,25 +95,3 @@ def _parse(spec: str) -> ConfoundSpec:
             f"them, such as {column.strip()}=40,55."
         )
     return ConfoundSpec(column.strip(), edges)
-
-
-def _check_ages(table: Table, column: str, numbers: NDArray[np.float64]) -> None:
-    impossible = np.flatnonzero((numbers < 0) | (numbers > _OLDEST))
-    if folded(column) == "age" and len(impossible):
-        raise table.fault(
-            impossible[0],
-            column,
-            f"{numbers[impossible[0]]:g} is not an age in years. Leave unknown ages blank.",
-        )
-
-
-def _check_one_sex_each(table: Table, column: str, speakers: NDArray[np.str_]) -> None:
-    values = read_categories(table, column).values
-    if conflict := first_conflict(speakers.tolist(), values):
-        earlier, later = conflict
-        raise table.fault(
-            later,
-            column,
-            f"Speaker {str(speakers[later])!r} is {values[later]!r} here but {values[earlier]!r} "
-            f"in {table.place_of(earlier)}. Correct one, or give two people two ids.",
-        )

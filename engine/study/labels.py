@@ -8,15 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import VoxlensError
+from engine.errors import UnclearPositiveError, VoxlensError
 from engine.evaluation.target import Target, TargetKind
 from engine.findings import Finding
-from engine.study.categories import YES, answer, read_categories, same_category
+from engine.limits import MOST_CLASSES
+from engine.study.categories import NO, YES, answer, read_categories, same_category
 from engine.study.numbers import numeric_share, read_numbers
+from engine.study.slips import check_ages, suspect_codes
 from engine.study.tables import Table
 from engine.text import folded
 
-MOST_CLASSES = 50
 _MOST_CODES = 5
 """Whole numbers with no more values than this are class codes, not amounts."""
 _UNAFFECTED = re.compile(
@@ -47,7 +48,12 @@ def read_labels(
         )
     kind = like.kind if like else _kind(table, column, classes, positive)
     if kind is TargetKind.NUMBER:
-        return Labels(Target(column, kind), read_numbers(table, column))
+        numbers = read_numbers(table, column)
+        check_ages(table, column, numbers)
+        return Labels(Target(column, kind), numbers, suspect_codes(table, column, numbers))
+    codes = table.codes_of(column)
+    if positive is not None and not any(same_category(name, str(positive)) for name in classes):
+        positive = next((name for name in classes if codes.get(name) == str(positive)), positive)
     if kind is TargetKind.BINARY:
         chosen = _positive_like(like, table, column, classes, positive) if like else positive
         target, index_of = _binary(table, column, classes, chosen)
@@ -107,13 +113,16 @@ def _binary(
     table: Table, column: str, classes: Sequence[str], positive: str | None
 ) -> tuple[Target, dict[str, int]]:
     if positive is None:
+        codes = table.codes_of(column)
         chosen = _evidently_positive(column, classes)
+        if not chosen and sorted(codes.get(name, "") for name in classes) == [NO, YES]:
+            chosen = [name for name in classes if codes[name] == YES]
         problem = f"It is not evident which class of {column!r} is the positive one"
     else:
         chosen = [name for name in classes if same_category(name, str(positive).strip())]
         problem = f"The target {column!r} has no class {positive!r}"
     if len(chosen) != 1:
-        raise VoxlensError(
+        raise (UnclearPositiveError if positive is None else VoxlensError)(
             f"{table.path}: {problem}. Name the positive class (--positive), "
             f"one of: {', '.join(classes[:MOST_CLASSES])}."
         )

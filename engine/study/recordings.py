@@ -1,7 +1,7 @@
 """Which audio to analyse, from files, folders and tables."""
 
+import math
 import os
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.files import PathLike
-from engine.study.categories import YES, answer, read_identifiers
+from engine.study.categories import NO, YES, Categories, answer, first_conflict, read_identifiers
+from engine.study.file_search import find_files
 from engine.study.numbers import is_missing, read_numbers
 from engine.study.store.study import is_study
 from engine.study.study_tables import read_table_or_study
@@ -22,6 +23,7 @@ from engine.text import folded
 Inputs = PathLike | Sequence[PathLike]
 
 _CHANNELS = {"left": 1, "l": 1, "right": 2, "r": 2} | {str(n): n for n in range(1, 1025)}
+_ALL_CHANNELS = frozenset({"all", "both", "mix", "mixed", "mono", "stereo"})
 
 
 @dataclass(frozen=True)
@@ -97,13 +99,14 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
         speakers = read_speakers(table, columns.speaker).tolist()
     times = stretches_in(table, *(name if table.has(name) else None for name in ("start", "end")))
-    visits = table.texts("visit") if table.has("visit") else [""] * len(table)
-    channels = channels_in(table)
+    visits = list(map(folded, table.texts("visit"))) if table.has("visit") else [""] * len(table)
+    channels = channels_in(table, columns.file)
+    found = {} if table.listings else find_files(table.path.parent, names)
     recordings = []
     for index, calm in enumerate(baseline_rows(table).tolist()):
         name = names[index]
         listing = table.listings.get(table.rows[index])
-        source = vars(listing) if listing else {"path": locate(table.path.parent, name)}
+        source = vars(listing) if listing else found[name]._asdict()
         start, end = times[index]
         recordings.append(
             Recording(
@@ -113,7 +116,7 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
                 end=end,
                 is_baseline=calm,
                 table=table.path,
-                visit=folded(visits[index]),
+                visit=visits[index],
                 channel=channels[index],
                 **source,
             )
@@ -135,32 +138,43 @@ def stretches_in(
     return times
 
 
-def channels_in(table: Table, column: str = "channel") -> list[int | None]:
-    texts = table.texts(column) if table.has(column) else [""] * len(table)
-    channels: dict[str, int | None] = {}
-    for text in dict.fromkeys(texts):
-        channels[text] = _CHANNELS.get(folded(text))
-        if channels[text] is None and not is_missing(text):
-            raise table.fault(
-                texts.index(text),
-                column,
-                f"{text!r} is not a channel of the file. Count them from 1, write left or right, "
-                "or rename the column if it means something else.",
-            )
+def channels_in(table: Table, file_column: str, column: str = "channel") -> list[int | None]:
+    """Labs also call a microphone or a phone line a channel, and such a column chooses none."""
+    texts = table.coded_texts(column) if table.has(column) else [""] * len(table)
+    keys = {text: folded(text).removesuffix(".0") for text in dict.fromkeys(texts)}
+    channels = {text: _CHANNELS.get(key) for text, key in keys.items()}
+    others = [
+        text
+        for text, key in keys.items()
+        if not (channels[text] or is_missing(key) or key in _ALL_CHANNELS)
+    ]
+    if others and (any(channels.values()) or first_conflict(table.texts(file_column), texts)):
+        raise table.fault(
+            texts.index(others[0]),
+            column,
+            f"{others[0]!r} is not a channel of the file. Count them from 1, write left or right, "
+            "or rename the column if it means something else.",
+        )
     return [channels[text] for text in texts]
 
 
-def read_speakers(table: Table, column: str) -> NDArray[np.str_]:
-    speakers = read_identifiers(table, column).values
-    if None in speakers:
+def read_speaker_ids(table: Table, column: str) -> Categories:
+    ids = read_identifiers(table, column)
+    if None in ids.values:
         raise table.fault(
-            speakers.index(None), column, "The speaker is blank. Give each person one id."
+            ids.values.index(None), column, "The speaker is blank. Give each person one id."
         )
-    return np.array(speakers, dtype=np.str_)
+    return ids
+
+
+def read_speakers(table: Table, column: str) -> NDArray[np.str_]:
+    return np.array(read_speaker_ids(table, column).values, dtype=np.str_)
 
 
 def baseline_rows(table: Table, column: str = "baseline") -> NDArray[np.bool_]:
     texts = table.texts(column) if table.has(column) else [""] * len(table)
+    if any(texts) and set(table.codes_of(column).values()) <= {NO, YES}:
+        texts = table.coded_texts(column)
     marked = set()
     for text in dict.fromkeys(texts):
         if not is_missing(text) and answer(text) is None:
@@ -178,15 +192,7 @@ def baseline_rows(table: Table, column: str = "baseline") -> NDArray[np.bool_]:
 def _seconds(table: Table, column: str | None) -> list[float | None]:
     if column is None:
         return [None] * len(table)
-    return [None if np.isnan(time) else time for time in read_numbers(table, column).tolist()]
-
-
-def locate(folder: Path, name: str) -> Path:
-    """Tables travel between systems, which differ in their slashes and in how accents are kept."""
-    name = name.replace("\\", "/").replace("\0", "")
-    spellings = [name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)]
-    paths = [folder / spelling for spelling in dict.fromkeys(spellings)]
-    return paths[0] if len(paths) == 1 else next(filter(os.path.exists, paths), paths[0])
+    return [None if math.isnan(time) else time for time in read_numbers(table, column).tolist()]
 
 
 def audio_under(folder: Path) -> list[Path]:

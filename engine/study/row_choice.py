@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.errors import VoxlensError
 from engine.phrases import listed
-from engine.study.categories import same_value
+from engine.study.categories import read_identifiers, same_value
 from engine.study.recordings import Columns, baseline_rows
 from engine.study.tables import Table
-from engine.text import column_key, folded
+from engine.text import column_key
 
 Where = str | Sequence[str] | Mapping[str, str | Sequence[str]]
 Conditions = dict[str, list[str]]
@@ -43,13 +43,14 @@ def rows_where(table: Table, conditions: Conditions, columns: Columns) -> Table:
         return table
     chosen = np.ones(len(table), dtype=np.bool_)
     for column, values in conditions.items():
-        chosen &= np.isin(table.texts(column), _spellings(table, column, values))
+        wanted = set(_spellings(table, column, values))
+        chosen &= [text in wanted for text in table.texts(column)]
     calm = baseline_rows(table)
     if not (chosen & ~calm).any():
         raise VoxlensError(
             f"{table.path}: No row has {conditions_in_words(conditions)}. Loosen the conditions."
         )
-    people = np.array([folded(text) for text in table.texts(columns.speaker)])
+    people = np.array([text or "" for text in read_identifiers(table, columns.speaker).values])
     lacking = np.isin(people, np.setdiff1d(people[chosen], people[chosen & calm]))
     return table.take(np.flatnonzero(chosen | (calm & lacking)))
 
@@ -57,7 +58,9 @@ def rows_where(table: Table, conditions: Conditions, columns: Columns) -> Table:
 def _spellings(table: Table, column: str, values: list[str]) -> list[str]:
     texts, found = sorted(set(table.texts(column))), []
     for value in values:
-        if not (own := [text for text in texts if same_value(column, text, value)]):
+        own = [text for text in texts if same_value(column, text, value)]
+        own = own or [text for text, code in table.codes_of(column).items() if code == value]
+        if not own:
             raise VoxlensError(
                 f"{table.path}: No row has {value!r} in the column {column!r}. It holds: "
                 f"{listed(filter(None, texts))}."

@@ -22,7 +22,7 @@ from desktop_app.widgets.controls import Button
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import row
 from desktop_app.widgets.report_buttons import ReportButtons
-from engine.errors import MissingWeightsError, VoxlensError
+from engine.errors import MissingWeightsError, UnclearPositiveError, VoxlensError
 
 if TYPE_CHECKING:
     from desktop_app.pages.evaluate.results_pane import ResultsPane
@@ -30,12 +30,16 @@ if TYPE_CHECKING:
     from engine.reports.results import Results
     from engine.workflows.describe import TableSummary
 
+CHOOSE_POSITIVE = (
+    "It is not evident which class high scores should stand for. Choose it under Positive class."
+)
+
 
 class EvaluatePage(Page):
     title = "Evaluate"
     icon = "chart-bell-curve-cumulative"
     purpose = "Find out whether a model hears the condition, or only who is speaking"
-    suffixes = (".csv", ".ods", ".tsv", ".txt", ".xls", ".xlsm", ".xlsx")
+    suffixes = (".csv", ".ods", ".sav", ".tsv", ".txt", ".xls", ".xlsm", ".xlsx", ".zsav")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -166,6 +170,9 @@ class EvaluatePage(Page):
         asked, self._asked = self._asked, None
         if isinstance(error, MissingWeightsError) and asked is not None:
             offer_weights(self, self._steps, error, asked)
+        elif isinstance(error, UnclearPositiveError):
+            self.banner.show_error(VoxlensError(CHOOSE_POSITIVE))
+            self.form.positive.setFocus()
         else:
             self.banner.show_error(error)
 

@@ -1,7 +1,5 @@
 """The Androids corpus: Italian reading and interviews, with and without depression."""
 
-import csv
-import io
 import math
 import re
 from collections import defaultdict
@@ -13,6 +11,7 @@ from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.study.corpora.contents import Contents, CorpusRecording, sex_of
 from engine.study.corpora.folders import Folder
+from engine.study.sheets.delimited import split_rows
 from engine.text import decode, folded, read_bytes
 
 # The number repeats across the groups, so only the two together name a speaker.
@@ -120,7 +119,4 @@ def _read_rows(file: Path) -> list[list[str]]:
     """Neither file has one header over its rows, so neither is a table."""
     text = decode(read_bytes(file))
     delimiter = max("\t;,", key=lambda each: len(re.findall(rf"_[1-4xX]['\" ]*{each}", text)))
-    try:
-        return list(filter(None, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)))
-    except csv.Error as error:
-        raise VoxlensError(f"{file}: This is not CSV ({error}). Unpack it again.") from error
+    return list(filter(None, split_rows(text, file, delimiter)))

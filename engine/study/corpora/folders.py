@@ -3,13 +3,13 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable
 from pathlib import Path
 from typing import TypeVar
 
 from engine.errors import VoxlensError
-from engine.locations import STUDY_FILE
 from engine.study.corpora.contents import Contents
+from engine.study.file_search import files_under
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -19,7 +19,7 @@ class Folder:
         if not root.is_dir():
             raise VoxlensError(f"{root}: There is no such folder. Give the unpacked corpus's.")
         self._root, self._contents = Path(os.path.normpath(root.absolute())), contents
-        self._files = list(_files_under(self._root))
+        self._files = list(map(Path, files_under(self._root)))
 
     def shown(self, file: Path) -> str:
         return file.relative_to(self._root).as_posix()
@@ -52,19 +52,3 @@ class Folder:
             (self.shown(file), f"Its name is not of the form {form}.")
             for file, _ in self.find(f"{place}/(?!(?:{stem})$)[^/]+", suffixes)
         ]
-
-
-def _files_under(root: Path) -> Iterator[Path]:
-    """Through links too, but not what macOS adds to an archive, nor a study kept inside."""
-    seen = set()
-    for place, folders, files in os.walk(root, followlinks=True):
-        real = Path(place).resolve()
-        wanted = real not in seen and STUDY_FILE not in files
-        seen.add(real)
-        folders[:] = sorted(filter(_is_content, folders)) if wanted else []
-        if wanted:
-            yield from (Path(place, name) for name in sorted(filter(_is_content, files)))
-
-
-def _is_content(name: str) -> bool:
-    return name != "__MACOSX" and not name.startswith(".")

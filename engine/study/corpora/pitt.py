@@ -58,7 +58,7 @@ def _education(folder: Folder) -> dict[int, str]:
             "There is no education without the corpus's spreadsheet. Put Pitt-data.xlsx in the "
             "folder, and import again."
         )
-    table = read_table(sheets[0][0], ["id", "educ", "education"])
+    table = read_table(sheets[0][0], ["id", "educ", "education"], first_of_equals=True)
     column = table.spelling("education" if table.has("education") else "educ")
     numbers = [text.removesuffix(".0") for text in table.texts("id")]
     return {

@@ -1,18 +1,21 @@
 """What an import would bring in, for the user to check first."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.phrases import listed
+from engine.study.file_search import find_files
 from engine.study.importing.columns import EXPECTED_NAMES, SCOPES, Meaning, guess_meaning, roles_of
 from engine.study.importing.name_patterns import SPEAKER, NamePattern, guess_pattern, with_visit
+from engine.study.importing.sheet_remarks import remarks_on
 from engine.study.numbers import is_missing
-from engine.study.recordings import audio_under, baseline_rows, locate, stretches_in
+from engine.study.path_endings import endings
+from engine.study.recordings import audio_under, baseline_rows, stretches_in
 from engine.study.store.recordings import StudyRecording
 from engine.study.tables import TABLE_SUFFIXES, Table, read_table
 from engine.text import column_key, folded
@@ -113,7 +116,11 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
         meanings,
         examples,
         tuple(entries),
-        _remarks(entries) + _unread_sheets(request.sources, sheet),
+        (
+            *(remarks_on(table, meanings) if table else ()),
+            *_remarks(entries),
+            *_unread_sheets(request.sources, sheet),
+        ),
     )
 
 
@@ -183,46 +190,30 @@ def _with_audio(
     entries: list[Entry], beside: Path, files: Mapping[Path, str], known: Sequence[StudyRecording]
 ) -> list[Entry]:
     """A file may be named with or without its folders and its suffix, as long as only one fits."""
-    on_disk, in_study = defaultdict(list), defaultdict(list)
-    for path in files:
-        for ending in _endings(path.absolute().as_posix()):
-            on_disk[ending].append(path)
+    in_study = defaultdict(list)
     for recording in known:
-        for ending in _endings(recording.name):
-            in_study[ending].append(recording)
+        for ending in endings(recording.name):
+            in_study[ending, ""].append(recording)
+            in_study[ending, folded(recording.participant)].append(recording)
+    on_disk = find_files(beside, [entry.name for entry in entries if entry.name], files or None)
 
     def found(entry: Entry) -> Entry:
         if not entry.name:
             return entry
-        if (exact := locate(beside, entry.name)).is_file():
-            return replace(entry, path=exact)
-        if paths := on_disk.get(folded(entry.name)):
-            several = f"{len(paths)} files have this name. Add its folder in the sheet."
-            return (
-                replace(entry, path=paths[0])
-                if len(paths) == 1
-                else replace(entry, problem=several)
-            )
-        own = [
-            each
-            for each in in_study[folded(entry.name)]
-            if folded(entry.speaker) in ("", folded(each.participant))
-        ]
-        if len(own) == 1:
+        path, ambiguity = on_disk[entry.name]
+        own = in_study.get((folded(entry.name), folded(entry.speaker)), [])
+        # A file that merely lies near the sheet does not outrank the study's own of that name.
+        sure = files or path == beside / entry.name or len(own) != 1
+        if sure and not ambiguity and os.path.isfile(path):  # noqa: PTH113
+            return replace(entry, path=path)
+        if len(own) == 1 and not (files and ambiguity):
             return replace(
                 entry, existing=own[0].id, speaker=own[0].participant, visit=own[0].visit
             )
-        return replace(
-            entry, problem="No such audio file was found. Check its name, or add its folder."
-        )
+        missing = "No such audio file was found. Check its name, or add its folder."
+        return replace(entry, problem=ambiguity or missing)
 
     return list(map(found, entries))
-
-
-def _endings(name: str) -> set[str]:
-    path = PurePosixPath(name)
-    whole = [path, path.with_suffix("")] if path.suffix.lower() in AUDIO_SUFFIXES else [path]
-    return {folded("/".join(each.parts[-depth:])) for each in whole for depth in range(1, 5)}
 
 
 def _named_by(pattern: NamePattern, entry: Entry) -> Entry:

@@ -1,0 +1,1 @@
+"""Text, workbooks and SPSS files as grids of text."""
