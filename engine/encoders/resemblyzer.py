@@ -1,6 +1,7 @@
 """Who is speaking, exactly as the Resemblyzer package says it, from the bundled network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from engine.audio.spectra import power_spectra
 from engine.encoders import voice
 from engine.encoders.protocol import PooledOnly
 from engine.encoders.sources.included import Included
-from engine.parallel import map_on_cores
+from engine.parallel import bundles, map_on_cores
 from engine.progress import Progress
 from engine.segmentation.windows import Window
 
@@ -19,6 +20,7 @@ _DETECTOR_FRAME = 480
 _STEP = 77 * voice.HOP
 _LEAST_COVERAGE = 0.75
 _PARTIALS_AT_ONCE = 64
+_SAMPLES_AT_ONCE = 30 * SPEECH_RATE
 # Raise it when a change to the code here moves embeddings.
 _DEFINITION = 1
 
@@ -39,23 +41,30 @@ class Resemblyzer(PooledOnly):
         """It ships with Voxlens."""
 
     def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
-        rows = map_on_cores(_embed, (window.samples for window in windows))
-        return np.array(list(rows), dtype=np.float32).reshape(-1, self.width)
+        clips = bundles((window.samples for window in windows), len, _SAMPLES_AT_ONCE)
+        return np.concatenate([np.empty((0, self.width), np.float32), *map_on_cores(_embed, clips)])
 
 
-def _embed(samples: Samples) -> NDArray[np.float32]:
+def _embed(clips: Sequence[Samples]) -> NDArray[np.float32]:
+    """Several clips' partials go together, since a lone one takes the network twice as long."""
+    totals = np.zeros((len(clips), voice.WIDTH), dtype=np.float32)
+    partials = ((index, power) for index, clip in enumerate(clips) for power in _partials(clip))
+    while group := list(islice(partials, _PARTIALS_AT_ONCE)):
+        owners, powers = zip(*group, strict=True)
+        np.add.at(totals, list(owners), voice.embed_power(powers))
+    return totals / np.linalg.norm(totals, axis=1, keepdims=True).clip(1e-12)
+
+
+def _partials(samples: Samples) -> Iterator[NDArray[np.float32]]:
+    """The power spectra of each."""
     rms = float(np.sqrt(np.mean(np.square(samples))))
     speech = _without_long_silences(samples * max(1, _QUIETEST_RMS / max(rms, 1e-9)))
     last_start = max(0, len(speech) - round(_LEAST_COVERAGE * voice.PARTIAL))
-    starts = np.arange(0, last_start + 1, _STEP)
     padded = np.pad(speech, (voice.FFT // 2, voice.PARTIAL + voice.FFT))
     # Each partial's first and last frames hear a little of its neighbours.
     heard = voice.PARTIAL - voice.HOP + voice.FFT
-    total = np.zeros(voice.WIDTH, dtype=np.float32)
-    for group in np.array_split(starts, len(starts) // _PARTIALS_AT_ONCE + 1):
-        spectra = (power_spectra(padded[at : at + heard], voice.FFT, voice.HOP) for at in group)
-        total += voice.embed_power([np.concatenate([*each]) for each in spectra]).sum(axis=0)
-    return total / max(float(np.linalg.norm(total)), 1e-12)
+    for start in range(0, last_start + 1, _STEP):
+        yield np.concatenate([*power_spectra(padded[start : start + heard], voice.FFT, voice.HOP)])
 
 
 def _without_long_silences(samples: Samples) -> Samples:

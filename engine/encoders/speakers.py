@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from math import inf
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.audio.samples import Samples
 from engine.encoders import voice
+from engine.encoders.device import device_for, run_on
 from engine.encoders.ecapa import ECAPA
 from engine.parallel import map_on_cores
 from engine.segmentation.turns import VoiceModel
@@ -18,11 +21,7 @@ BUNDLED_VOICES = VoiceModel(
     apart=0.14,
 )
 ECAPA_VOICES = VoiceModel(
-    lambda clips: (
-        vector / np.linalg.norm(vector)
-        for batch in ECAPA.embed_batches(_batches(clips))
-        for vector in batch
-    ),
+    lambda clips: chain.from_iterable(map(_by_ecapa, _batches(clips))),
     # An estimate from its wider spread, not a measurement: benchmarks/turns.py can settle it.
     apart=0.25,
 )
@@ -30,7 +29,12 @@ ECAPA_VOICES = VoiceModel(
 
 def best_voice_model() -> VoiceModel:
     """ECAPA if its weights are on this machine. They are never fetched unasked."""
-    return ECAPA_VOICES if ECAPA.is_prepared() else BUNDLED_VOICES
+    return BUNDLED_VOICES if ECAPA.weights.missing() else ECAPA_VOICES
+
+
+def _by_ecapa(partials: Samples) -> NDArray[np.float32]:
+    vectors, _ = run_on(device_for(inf), lambda: ECAPA.embed_clips(list(partials)))
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _batches(clips: Iterable[Samples]) -> Iterator[Samples]:

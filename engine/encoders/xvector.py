@@ -1,16 +1,13 @@
 """Who is speaking, by SpeechBrain's x-vector."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from engine.encoders.networks import tdnn
 from engine.encoders.speaker_vectors import SpeakerEncoder
 from engine.encoders.weights import PublishedWeights
 
-if TYPE_CHECKING:
-    import torch
 
-
-def _load(checkpoint: Path) -> "torch.nn.Module":
+def _convert(checkpoint: Path) -> tdnn.Weights:
     from engine.encoders.networks.speakers import xvector
 
     return xvector(checkpoint)
@@ -28,5 +25,6 @@ XVECTOR = SpeakerEncoder(
     ),
     kind="x-vector",
     width=512,
-    load=_load,
+    convert=_convert,
+    network=tdnn.xvector,
 )

@@ -16,6 +16,7 @@ from speechbrain.lobes.models.Xvector import Xvector
 from speechbrain.processing.features import InputNormalization
 
 from engine.encoders import speaker_vectors, speakers
+from engine.encoders.device import arithmetic, run_on
 from engine.encoders.ecapa import ECAPA
 from engine.encoders.networks import speakers as speaker_networks
 from engine.encoders.weights import sha256_of
@@ -24,6 +25,7 @@ from engine.errors import VoxlensError
 from engine.workflows.automatic_tiers import turns_tier
 from engine.workflows.weights import add_weights, describe_weights
 from tests.encoders.clips import whole
+from tests.encoders.pretend_gpu import pretend_gpu
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
 NETWORKS = {
@@ -45,6 +47,9 @@ def saved(tmp_path_factory):
         with torch.no_grad():
             for module in tdnn.modules():
                 module.momentum = None
+                if isinstance(module, torch.nn.BatchNorm1d):
+                    module.weight.uniform_(-1.5, 1.5)
+                    module.bias.normal_(0, 0.3)
             tdnn(10 * torch.randn(4, 50, mels))
         torch.save(tdnn.state_dict(), path)
         modules = {
@@ -64,7 +69,7 @@ def saved(tmp_path_factory):
 def test_embeddings_equal_speechbrains_own(name, saved, voice):
     encoder, checkpoint, theirs = saved(name)
     encoder.weights.add(checkpoint)
-    clips = np.split(voice["calm"][:40_000], [12_000, 28_000])
+    clips = np.split(voice["calm"][:40_000], [12_000, 27_950])
     expected = np.array([theirs.encode_batch(torch.from_numpy(clip))[0, 0] for clip in clips])
     found = encoder.embed([*map(whole, clips)])
     np.testing.assert_allclose(found, expected, atol=1e-3)
@@ -72,6 +77,18 @@ def test_embeddings_equal_speechbrains_own(name, saved, voice):
     np.testing.assert_array_equal(encoder.embed([*map(whole, clips)]), found)
     assert checkpoint.stat().st_size == pytest.approx(encoder.weights.size, rel=5e-3)
     assert np.isfinite(encoder.embed([whole([0.1])])).all()
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_the_gpu_gives_the_same_vectors(name, saved, voice):
+    encoder, checkpoint, _ = saved(name)
+    encoder.weights.add(checkpoint)
+    windows = [whole(voice["calm"][start : start + 1600]) for start in (16_000, 24_000)]
+    with pretend_gpu():
+        found, used = run_on("cuda", lambda: replace(encoder).embed(windows))
+    expected = encoder.embed(windows)
+    assert used == arithmetic("cuda")
+    assert 0 < np.linalg.norm(found - expected) < 0.02 * np.linalg.norm(expected)
 
 
 def test_a_long_window_gets_the_mean_of_its_pieces(saved, voice, monkeypatch):

@@ -14,7 +14,7 @@ from engine.encoders.networks.runtimes import Inputs, Runtime, TorchRuntime
 if TYPE_CHECKING:
     import torch
 
-_EXAMPLE_S = 5
+_EXAMPLE = 5 * SPEECH_RATE
 
 
 @dataclass(frozen=True)
@@ -41,5 +41,5 @@ class Placement:
     def _load_on_gpu(self, gpu: "torch.device") -> Runtime:
         from engine.encoders.networks.gpu_runtime import GpuRuntime
 
-        example = self.inputs([np.zeros(_EXAMPLE_S * SPEECH_RATE, dtype=np.float32)])
-        return GpuRuntime(self.network(), gpu, example, _EXAMPLE_S)
+        example = self.inputs([np.zeros(_EXAMPLE, dtype=np.float32)])
+        return GpuRuntime(self.network(), gpu, example, _EXAMPLE / SPEECH_RATE)
