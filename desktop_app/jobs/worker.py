@@ -9,6 +9,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from engine.encoders.device_status import announce, watchers
 from engine.errors import VoxlensError
 from engine.progress import Progress
 
@@ -26,10 +27,11 @@ class Worker:
 
     def run(self, task: Task, progress: Progress) -> object:
         process = self._living_process()
+        news: dict[str, Callable[..., None]] = {"progress": progress, "device": announce}
         try:
             self._pipe.send(task)
-            while (message := self._pipe.recv())[0] == "progress":
-                progress(*message[1])
+            while (message := self._pipe.recv())[0] in news:
+                news[message[0]](*message[1])
         except (EOFError, OSError):
             process.join()
             raise VoxlensError(
@@ -72,6 +74,7 @@ def _serve(pipe: Connection) -> None:
         with sending:
             pipe.send((kind, content))
 
+    watchers.append(lambda *status: send("device", status))
     while True:
         try:
             task = pipe.recv()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem
 
 from desktop_app.theme.appearance import appearance
 from desktop_app.widgets.controls import Label, themed_icon
+from desktop_app.widgets.device_label import DeviceLabel
 from desktop_app.widgets.layout import STRETCH, column, row
 from resources import RESOURCES
 
@@ -27,10 +28,11 @@ class Sidebar(QFrame):
             )
         self.recording = Label("● Recording", "alert")
         self.recording.hide()
+        self.device = DeviceLabel()
         logo = QLabel()
         logo.setPixmap(QIcon(str(RESOURCES / "icons" / "voxlens.svg")).pixmap(26))
         brand = row(logo, Label("Voxlens", "heading"), STRETCH, gap=8)
-        foot = column(self.recording, Label("For research only", "muted"))
+        foot = column(self.recording, self.device, Label("For research only", "muted"))
         for part in (brand, foot):
             part.setContentsMargins(7, 0, 0, 0)
         layout = column(brand, self.list, foot, gap=18)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.audio.quality import HEAVY_CLIPPING, MILD_CLIPPING
 from engine.audio.samples import SPEECH_RATE
 from engine.encoders.protocol import Encoder
+from engine.parallel import bundles
 from engine.segmentation.windows import Window
 
 LEAST_SCORED_S = 0.75
@@ -17,6 +18,8 @@ LEAST_SCORED_S = 0.75
 
 FRAME_STEP = SPEECH_RATE * 160 // 1000
 """BYOL-S's. Finer frames are averaged to it, so that encoders line up and memory stays small."""
+_FRAMED_AT_ONCE = 300 * SPEECH_RATE
+"""The fine frames of all that a GPU is given at a time would fill the memory."""
 _ARRAYS = ("spans", "speech_s", "clipped", "embeddings")
 
 NO_SPEECH = "No speech was found. Check that the speaker can be heard clearly."
@@ -103,7 +106,8 @@ def embed_frames(windows: Sequence[Window], encoder: Encoder) -> EmbeddedSpeech:
         return EmbeddedSpeech()
     frames = [
         _averaged(own, len(window.samples) // FRAME_STEP + 1)
-        for own, window in zip(encoder.frames(windows), windows, strict=True)
+        for some in bundles(windows, lambda window: len(window.samples), _FRAMED_AT_ONCE)
+        for own, window in zip(encoder.frames(some), some, strict=True)
     ]
     means = np.array([own.mean(axis=0) for own in frames])
     return replace(embed_windows(windows, []), embeddings=means, frames=_ragged(frames))
