@@ -112,7 +112,7 @@ LOSSY = {
     "Ogg Vorbis": sndfile("OGG", "VORBIS"),
     "Opus": sndfile("OGG", "OPUS"),
     "M4A, AAC": ffmpeg("ipod", "aac", 44_100),
-    "3GP, AAC at 24 kbit/s": ffmpeg("3gp", "aac", 16_000, bit_rate=24_000),
+    "3GP, AAC at 24 kbps": ffmpeg("3gp", "aac", 16_000, bit_rate=24_000),
     "AAC, bare": ffmpeg("adts", "aac", 44_100),
     "WebM from a browser": ffmpeg("webm", "libopus", piped=True, jitter_s=0.004),
     "MP4 video, AAC": ffmpeg("mp4", "aac", picture="mpeg4"),

@@ -15,15 +15,24 @@ _NOISY_DB, _CLEANEST_DB = 10.0, 90.0
 _NEAR_CEILING = 0.99
 # Codecs and resamplers overshoot full scale a little. Beyond this, the file has another scale.
 _OVERSHOOT = 1.5
+_OFFSET = 0.05
 
 
 def clipped_share(samples: Samples) -> float:
-    """The share of samples at full scale."""
-    if not len(samples):
+    """The share of samples at full scale. A DC offset neither hides clipping nor feigns it."""
+    low, high = (float(samples.min()), float(samples.max())) if len(samples) else (0, 0)
+    if max(high, -low) < _NEAR_CEILING:
         return 0.0
-    magnitude = np.abs(samples)
+    shifted = max(high, -low) > 1 and abs(samples.mean()) > _OFFSET
+    spans_the_scale = high - low >= 2 * _NEAR_CEILING
+    magnitude = np.abs(samples - (high + low) / 2 if shifted and spans_the_scale else samples)
     peak = magnitude.max()
     ceiling = peak if peak > _OVERSHOOT else 1.0
+    if shifted and not spans_the_scale:
+        # Floats can pass through full scale unharmed. Clipped ones pile up there.
+        below, at = np.histogram(magnitude, [0.94, 0.98, 1.02])[0]
+        if at < 2 * below:
+            return 0.0
     return float(np.mean(magnitude >= _NEAR_CEILING * ceiling))
 
 

@@ -14,10 +14,18 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.audio.formats.chunks import misfit
-from engine.audio.formats.decoder import Block, Decoder, RefusalError, cut_off, unfinished
-from engine.audio.formats.endings import MP4_BOXES, is_cut_off
+from engine.audio.formats.chunks import Mended, misfit
+from engine.audio.formats.decoder import (
+    NOT_AUDIO,
+    Block,
+    Decoder,
+    RefusalError,
+    cut_off,
+    unfinished,
+)
+from engine.audio.formats.endings import MP4_BOXES, is_cut_off, tag_bytes
 from engine.audio.formats.sndfile import LostError, SndfileDecoder
+from engine.audio.resampling import resample
 from engine.errors import VoxlensError
 from engine.files import PathLike
 
@@ -27,6 +35,7 @@ if TYPE_CHECKING:
 BLOCK_SAMPLES = 1 << 21
 _OPENING_BYTES = 1024
 _FILES_REMEMBERED = 32
+_SLACK_S = 0.1
 _NO_INDEX = (
     "The file is cut off before its index was written, and cannot be played without it. "
     "Copy it again, or have it rebuilt by a repair tool for MP4 files."
@@ -90,16 +99,18 @@ class Source:
         return found
 
     def read(self, first: int, count: int) -> Block:
+        # Opus alone has two rates: libsndfile gives the original's, and FFmpeg a multiple of it.
+        times = self._decoder.rate // self.rate
         try:
-            return self._decoder.read(first, count)
+            block = self._decoder.read(first * times, count * times)
         except LostError:
-            self._decoder.close()
-            self._decoder = second = self._ffmpeg()
-        if (second.rate, second.channels) != (self.rate, self.channels):
-            raise RefusalError("The file is damaged. Copy it again, or save it as WAV or FLAC.")
-        if second.frames < self.frames - self.rate // 10:
-            second.notice = cut_off(second.frames / self.rate)
-        return second.read(first, count)
+            self._read_on_past_damage()
+            return self.read(first, count)
+        if times > 1:
+            block = np.column_stack(
+                [resample(each, times * self.rate, self.rate) for each in block.T]
+            )
+        return block
 
     def blocks(self, first: int, last: int) -> Iterator[Block]:
         step = BLOCK_SAMPLES // self.channels
@@ -109,14 +120,25 @@ class Source:
     def close(self) -> None:
         self._decoder.close()
 
+    def _read_on_past_damage(self) -> None:
+        self._decoder.close()
+        self._decoder = second = self._ffmpeg()
+        if second.rate % self.rate or second.channels != self.channels:
+            raise RefusalError(NOT_AUDIO)
+        if (seconds := second.frames / second.rate) < self.frames / self.rate - _SLACK_S:
+            second.notice = cut_off(seconds)
+
     def _ffmpeg(self) -> Decoder:
         # Only now, since most files need none of it and it takes a tenth of a second to load.
         from engine.audio.formats.ffmpeg import FfmpegDecoder
 
         cut, learnt = is_cut_off(self._file, self._opening, self._status.st_size), self.learnt
+        tag = tag_bytes(self._opening)
         with learnt.lock:
             try:
-                file = cast(BinaryIO, self._mended or self._file)
+                # FFmpeg would take seconds over a large tag.
+                untagged = Mended(self._file, b"", tag, self._status.st_size) if tag else None
+                file = cast(BinaryIO, self._mended or untagged or self._file)
                 decoder = FfmpegDecoder(file, cut, learnt.timeline)
             except RefusalError as refusal:
                 if cut and self._opening[4:8] in MP4_BOXES:

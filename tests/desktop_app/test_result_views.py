@@ -122,7 +122,7 @@ def test_a_point_of_the_map_is_named_and_played_by_mouse_or_keyboard(show):
         QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
     for key in (Qt.Key.Key_Right, Qt.Key.Key_PageDown, Qt.Key.Key_Space):
         QTest.keyClick(plot, key)
-    assert played == [("clips/1.wav", 1, 2.5), ("clips/4.wav", 1, 2.5)]
+    assert played == [("clips/1.wav", 1, 2.5, 0), ("clips/4.wav", 1, 2.5, 0)]
 
 
 def test_a_cancelled_redraw_leaves_the_choices_true_to_the_map(show):

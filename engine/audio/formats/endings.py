@@ -1,10 +1,12 @@
 """Whether a compressed file is all there. Decoders stop at a cut without a word."""
 
 import re
+import zlib
 from typing import BinaryIO
 
 _LONGEST_OGG_PAGE = 65_307
 _OGG_LAST_PAGE = 4
+_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _ASF = bytes.fromhex("3026b2758e66cf11")
 _ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _MATROSKA = b"\x1a\x45\xdf\xa3"
@@ -42,11 +44,30 @@ def is_one_whole_ogg(file: BinaryIO, opening: bytes, size: int) -> bool:
     return _last_ogg_stream(file, size) == opening[14:18]
 
 
+def ogg_starts_whole(file: BinaryIO) -> bool:
+    """Decoders drop a damaged first page of sound, and count time from the next."""
+    file.seek(0)
+    while len(head := file.read(27)) == 27 and head.startswith(b"OggS"):
+        lengths = file.read(head[26])
+        page = head[:22] + bytes(4) + head[26:] + lengths + file.read(sum(lengths))
+        # Ogg's checksum is zlib's with every bit in the opposite order.
+        checksum = zlib.crc32(page.translate(_REVERSED), 0xFFFFFFFF) ^ 0xFFFFFFFF
+        if checksum.to_bytes(4).translate(_REVERSED) != head[22:26]:
+            return False
+        if int.from_bytes(head[6:14], "little", signed=True) > 0:
+            return True
+    return False
+
+
+def tag_bytes(opening: bytes) -> int:
+    """The length of the ID3 tag that the file starts with, if it has one."""
+    size = sum((byte & 127) << 7 * power for power, byte in enumerate(opening[9:5:-1]))
+    return 10 + size if opening.startswith(b"ID3") else 0
+
+
 def mp3_end(file: BinaryIO, opening: bytes) -> int | None:
     """Where the sound ends by the Xing header, without which an MP3's length is a guess."""
-    start = 0
-    if opening.startswith(b"ID3"):
-        start = 10 + sum((byte & 127) << 7 * power for power, byte in enumerate(opening[9:5:-1]))
+    if start := tag_bytes(opening):
         file.seek(start)
         opening = file.read(64)
     found = re.match(rb"(?s)\xff.{12,37}?(?:Xing|Info)...(.)....(....)", opening)

@@ -6,8 +6,8 @@ from typing import BinaryIO
 import soundfile
 
 from engine.audio.formats.chunks import Mended
-from engine.audio.formats.decoder import RUN_UP_S, Block, check_limits
-from engine.audio.formats.endings import is_one_whole_ogg, mp3_end
+from engine.audio.formats.decoder import RUN_UP_S, Block, RefusalError, check_limits
+from engine.audio.formats.endings import is_one_whole_ogg, mp3_end, ogg_starts_whole
 
 _LAST_VORBIS_PAGE = 1 << 19
 """libsndfile lands in the wrong place when it seeks into that page, which is at most this long."""
@@ -17,6 +17,7 @@ _LONGEST_MP3_S = 1200
 _MP3_TAGS_BYTES = 512
 _FEWEST_BYTES_A_SECOND = 100
 _SKIPPED_AT_ONCE = 1 << 16
+_DAMAGED_START = "Its start is damaged, so its times cannot be trusted. Copy it again."
 
 
 class LostError(Exception):
@@ -35,8 +36,11 @@ class SndfileDecoder:
         if opening.startswith((b"ID3", b"\xff")):
             if not 0 <= size - (mp3_end(file, opening) or -_MP3_TAGS_BYTES) < _MP3_TAGS_BYTES:
                 raise LostError
-        elif opening.startswith(b"OggS") and not is_one_whole_ogg(file, opening, size):
-            raise LostError
+        elif opening.startswith(b"OggS"):
+            if not is_one_whole_ogg(file, opening, size):
+                raise LostError
+            if not ogg_starts_whole(file):
+                raise RefusalError(_DAMAGED_START)
         self._file, self._mended = file, mended
         try:
             self._open()

@@ -1,0 +1,88 @@
+"""What each format does to the starter's score, and how far it moves the sound in time.
+
+python -m benchmarks.formats DATA [CLIPS]
+
+The clips are EmoDB's, which are lossless. Each is scored against its speaker's calm voice, saved
+as plain WAV, and then saved in the clip's own format too.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import voxlens
+from benchmarks.media_files import LOSSLESS, LOSSY, Writer, sndfile
+from engine.audio.decoding import read_audio
+from engine.audio.samples import SPEECH_RATE, Samples
+
+SPEAKERS = ("03", "08", "11")
+CALM_CLIPS = 4
+
+
+def speech(data: Path, clips: int) -> tuple[list[tuple[str, Samples]], dict[str, Samples]]:
+    """Clips of any emotion with their speakers, and each speaker's calm voice."""
+    scored, calm, random = [], {}, np.random.default_rng(0)
+    for speaker in SPEAKERS:
+        files = sorted((data / "emodb" / "audio").glob(f"{speaker}*"))
+        neutral = [file for file in files if file.name[5] == "N"][:CALM_CLIPS]
+        calm[speaker] = np.concatenate([np.pad(read_audio(f).samples / 2, 2000) for f in neutral])
+        others = random.permutation([file for file in files if file not in neutral])
+        scored += [(speaker, read_audio(f).samples / 2) for f in others[: clips // len(SPEAKERS)]]
+    return scored, calm
+
+
+def scores(folder: Path, speakers: list[str], baselines: Path) -> np.ndarray:
+    rows = [(folder / str(number), speaker, 0) for number, speaker in enumerate(speakers)]
+    rows += [(baselines / f"calm {speaker}", speaker, 1) for speaker in SPEAKERS]
+    pd.DataFrame(rows, columns=["file", "speaker", "baseline"]).to_csv(
+        folder / "t.csv", index=False
+    )
+    return voxlens.predict(folder / "t.csv")["score"].to_numpy()
+
+
+def shift_ms(path: Path, original: Samples) -> float:
+    size, heard = 1 << 19, read_audio(path, rate=SPEECH_RATE).samples
+    alike = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(original, size).conj())
+    return ((int(alike.argmax()) + size // 2) % size - size // 2) * 1000 / SPEECH_RATE
+
+
+def differences(found: np.ndarray, plain: np.ndarray) -> str:
+    gaps = np.abs(found - plain)[np.isfinite(plain)]
+    scored, refused = gaps[np.isfinite(gaps)], np.isnan(gaps).sum()
+    figures = f"{np.median(scored):.3f}, {scored.max():.3f}" if len(scored) else "none"
+    return figures + f" ({refused} not scored)" * bool(refused)
+
+
+def main(data: Path, clips: int, scratch: Path) -> None:
+    scored, calm = speech(data, clips)
+    speakers = [speaker for speaker, _ in scored]
+
+    def saved(name: str, write: Writer) -> Path:
+        (folder := scratch / name).mkdir()
+        for number, (_, samples) in enumerate(scored):
+            write(folder / str(number), samples)
+        for speaker, samples in calm.items():
+            write(folder / f"calm {speaker}", samples)
+        return folder
+
+    wav = saved("plain", sndfile("WAV", "PCM_16"))
+    plain = scores(wav, speakers, wav)
+    print(f"{np.isfinite(plain).sum()} clips. Differences are the median, then the largest.\n")
+    print(
+        "| Format | Baseline in WAV | Baseline in the same format | Shift, ms |\n|---|---|---|---|"
+    )
+    for name, write in (LOSSLESS | LOSSY).items():
+        folder = saved(name, write)
+        cells = [differences(scores(folder, speakers, each), plain) for each in (wav, folder)]
+        shifts = [shift_ms(folder / f"calm {speaker}", each) for speaker, each in calm.items()]
+        print(f"| {name} | {' | '.join(cells)} | {max(shifts, key=abs):.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["VOXLENS_CACHE"] = f"{name}/cache"
+        main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 36, Path(name))
