@@ -9,20 +9,23 @@ from numpy.typing import NDArray
 from engine.classifiers.frames import Frames
 from engine.classifiers.protocol import Features
 from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.vectors import Matrix, Vectors, one_below_another
+
+AnyFeatures = Features | Vectors | Frames
 
 
 @dataclass(frozen=True)
 class Examples:
     """Every array has one row a window."""
 
-    features: Features | Frames
+    features: AnyFeatures
     recording: NDArray[np.intp]
     """The index of its recording. A recording's windows are side by side."""
     share: NDArray[np.float64]
     """Its part in its recording. One recording's add up to 1."""
 
     @classmethod
-    def of(cls, recordings: Sequence[tuple[Features | Frames, NDArray[np.float64]]]) -> "Examples":
+    def of(cls, recordings: Sequence[tuple[AnyFeatures, NDArray[np.float64]]]) -> "Examples":
         """From each recording's features and shares."""
         features, shares = zip(*recordings, strict=True)
         index = np.repeat(np.arange(len(shares)), [len(share) for share in shares])
@@ -38,7 +41,7 @@ class Examples:
         )
 
     @property
-    def pooled(self) -> Features:
+    def pooled(self) -> Matrix:
         """A vector a window: of frames, their mean."""
         return self.features.means() if isinstance(self.features, Frames) else self.features
 
@@ -52,10 +55,10 @@ class Examples:
         return np.add.reduceat((values.T * self.share).T, starts)
 
 
-def stacked(parts: Sequence[Features | Frames]) -> Features | Frames:
+def stacked(parts: Sequence[AnyFeatures]) -> AnyFeatures:
     if frames := [part for part in parts if isinstance(part, Frames)]:
         return Frames.joined(frames)
-    return np.concatenate([part for part in parts if not isinstance(part, Frames)])
+    return one_below_another([part for part in parts if not isinstance(part, Frames)])
 
 
 def as_votes(scores: NDArray[np.float64], target: Target) -> NDArray[np.float64]:

@@ -1,18 +1,18 @@
 """Logistic regression for classes, and ridge regression for amounts."""
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from engine.classifiers.layout import Layout
+from engine.classifiers.logistic import logistic_fits
 from engine.classifiers.probabilities import Floats, softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
-from engine.classifiers.scaling import Scaling, standardised
+from engine.classifiers.scaling import Scaling, standard_rows
 from engine.classifiers.search import Choices, choose, in_words, middle
 from engine.classifiers.training import Training
+from engine.evaluation.ridge import Ridge
 from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.vectors import Matrix, by_blocks, changed, combinations_of
 
 _NEVER = -50.0
 """The logit of a class that training did not see."""
@@ -46,27 +46,43 @@ class LinearHead(Head):
         return softmax(outputs) if target.classes else outputs
 
     def penalty_as_least_squares(self, target: Target) -> float:
-        """With which `least_squares` tracks `fit`: log loss curves a quarter as much."""
+        """With which `LeastSquares` tracks `fit`: log loss curves a quarter as much."""
         return middle(self.ridge) if target.kind is TargetKind.NUMBER else 4 * middle(self.l2)
 
 
-def least_squares(
-    features: Features, outputs: Floats, weights: Floats, penalty: float
-) -> Parameters:
-    """Ridge regression on each column of `outputs`, at about the cost of one."""
-    from sklearn.linear_model import Ridge
+class LeastSquares:
+    """Ridge regression on these rows, where further outputs and penalties cost little."""
 
-    standard, scaling = standardised(features)
-    fitted = Ridge(alpha=penalty * len(weights), copy_X=False)
-    fitted.fit(standard, outputs, sample_weight=weights / weights.mean())
-    return _on_raw_features(np.atleast_2d(fitted.coef_), fitted.intercept_, scaling)
+    def __init__(self, features: Matrix, weights: Floats) -> None:
+        standard, self._scaling = standard_rows(features)
+        self._shares = (weights / weights.sum())[:, np.newaxis]
+        self._centre = combinations_of(self._shares, standard)
+        centre, roots = self._centre.astype(np.float32), np.sqrt(self._shares, dtype=np.float32)
+        self._ridge = Ridge(changed(standard, lambda block, rows: (block - centre) * roots[rows]))
+
+    def fits(self, outputs: Floats, penalties: list[float]) -> list[Parameters]:
+        """For each penalty, with a row of slopes for each column of `outputs`."""
+        mean = self._shares[:, 0] @ outputs
+        return [
+            _on_raw_features(slopes, mean - slopes @ self._centre[0], self._scaling)
+            for slopes in self._ridge.slopes((outputs - mean) * np.sqrt(self._shares), penalties)
+        ]
 
 
-def linear_outputs(parameters: Parameters, features: Features) -> Floats:
+def linear_outputs(parameters: Parameters, features: Matrix) -> Floats:
     width = features.shape[1]
-    slopes = stored(parameters, "slopes", None, width)
-    centred = (features - stored(parameters, "mean", width)).astype(np.float64)
-    return centred @ slopes.T + stored(parameters, "intercepts", len(slopes))
+    slopes, mean = stored(parameters, "slopes", None, width), stored(parameters, "mean", width)
+    products = by_blocks(lambda block: (block - mean).astype(np.float64) @ slopes.T, features)
+    return products + stored(parameters, "intercepts", len(slopes))
+
+
+def trial_outputs(training: Training, fits: list[Parameters], features: Matrix) -> list[Floats]:
+    """Each fit's outputs for the classes that training saw, in one pass over the features."""
+    seen = training.classes if training.target.classes else [0]
+    joined = {
+        name: np.concatenate([fit[name][seen] for fit in fits]) for name in ("slopes", "intercepts")
+    }
+    return np.hsplit(linear_outputs(fits[0] | joined, features), len(fits))
 
 
 def class_parameters(
@@ -79,37 +95,18 @@ def class_parameters(
     return _on_raw_features(all_slopes, all_intercepts, scaling)
 
 
-def _trial(training: Training, features: Features, penalties: list[float]) -> list[Floats]:
-    columns = training.classes if training.target.classes else [0]
-    return [linear_outputs(fit, features)[:, columns] for fit in _fits(training, penalties)]
+def _trial(training: Training, features: Matrix, penalties: list[float]) -> list[Floats]:
+    return trial_outputs(training, _fits(training, penalties), features)
 
 
 def _fits(training: Training, penalties: list[float]) -> list[Parameters]:
     if not training.target.classes:
-        amounts = training.labels[:, np.newaxis]
-        return [least_squares(training.pooled, amounts, training.weights, p) for p in penalties]
-    from sklearn.linear_model import LogisticRegression
-
-    standard, scaling = standardised(training.pooled)
-    fitted = LogisticRegression(max_iter=1000, warm_start=True)
-    fits = []
+        regression = LeastSquares(training.vectors, training.weights)
+        return regression.fits(training.labels[:, np.newaxis], penalties)
+    standard, scaling = standard_rows(training.vectors)
     # The strongest penalty converges soonest, and starts the next one near its answer.
-    for penalty in reversed(penalties):
-        fitted.set_params(C=1 / (penalty * len(standard)))
-        # Each step alternates between three libraries' thread pools, which spin against each other.
-        with _thread_pools().limit(limits=1):
-            fitted.fit(standard, training.codes, sample_weight=training.unit_weights)
-        # For two classes scikit-learn gives only the second one's row.
-        missing = (len(fitted.classes_) - len(fitted.coef_), 0)
-        slopes = np.pad(fitted.coef_, (missing, (0, 0)))
-        fits.append(class_parameters(training, slopes, np.pad(fitted.intercept_, missing), scaling))
-    return fits[::-1]
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Only those loaded so far, so call it after importing scikit-learn."""
-    return ThreadpoolController()
+    fits = logistic_fits(standard, training.codes, training.weights, penalties[::-1])
+    return [class_parameters(training, *fit, scaling) for fit in fits][::-1]
 
 
 def _on_raw_features(slopes: Floats, intercepts: Floats, scaling: Scaling) -> Parameters:

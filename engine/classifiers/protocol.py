@@ -12,6 +12,7 @@ from engine.classifiers.frames import Frames
 from engine.classifiers.layout import Layout
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.vectors import Vectors, by_blocks
 from engine.text import folded
 
 Features = NDArray[np.float32]
@@ -22,7 +23,8 @@ Parameters = dict[str, NDArray[Any]]
 class Settings(BaseModel):
     """A part of a recipe or a model file. A misspelt key is an error, not a default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # A command uses one head of a dozen, so each is built when it is first needed.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @field_validator("*", mode="before")
     @classmethod
@@ -55,7 +57,7 @@ class Head(Settings):
 
     def fit(
         self,
-        features: Features | Frames,
+        features: Features | Vectors | Frames,
         labels: NDArray[np.float64],
         weights: NDArray[np.float64],
         target: Target,
@@ -76,7 +78,7 @@ class Head(Settings):
     def predict(
         self,
         parameters: Parameters,
-        features: Features | Frames,
+        features: Features | Vectors | Frames,
         target: Target,
         layout: Layout,
     ) -> NDArray[np.float64]:
@@ -84,6 +86,8 @@ class Head(Settings):
 
         Parameters that `fit` could not have given raise ValueError or LookupError.
         """
+        if isinstance(features, Vectors):
+            return by_blocks(lambda some: self.predict(parameters, some, target, layout), features)
         outputs = self.outputs(parameters, features, target, layout)
         if outputs.shape != (len(features), max(1, len(target.classes))):
             raise ValueError("the weights do not suit the target")

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.classifiers.protocol import Features, Parameters, stored
 from engine.classifiers.training import Training
+from engine.evaluation.vectors import Matrix, changed, column_scales
 
 _CONSTANT = 1e-8
 
@@ -28,13 +29,16 @@ class Scaling:
         return {"mean": self.mean, "scale": self.scale}
 
 
-def standardised(features: Features) -> tuple[Features, Scaling]:
-    mean = features.mean(axis=0, dtype=np.float64).astype(np.float32)
-    centred = features - mean
-    scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(features))
-    scale[scale < _CONSTANT] = 1
-    centred /= scale
-    return centred, Scaling(mean, scale)
+def standard_rows(features: Matrix) -> tuple[Matrix, Scaling]:
+    """Without a copy of a large matrix."""
+    mean, scale = column_scales(features)
+    scaling = Scaling(mean, np.where(scale < _CONSTANT, 1, scale))
+    return changed(features, lambda block, _: scaling.apply(block)), scaling
+
+
+def standardised(features: Matrix) -> tuple[Features, Scaling]:
+    standard, scaling = standard_rows(features)
+    return np.asarray(standard), scaling
 
 
 def amount_scale(training: Training) -> tuple[float, float]:

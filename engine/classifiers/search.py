@@ -10,8 +10,8 @@ from pydantic import Field, PositiveFloat, ValidationError, WrapValidator
 
 from engine.classifiers.inner_splits import inner_folds
 from engine.classifiers.probabilities import Floats, log_softmax, sharpness
-from engine.classifiers.protocol import Features
 from engine.classifiers.training import Training
+from engine.evaluation.vectors import Matrix
 
 _MOST_CHOICES = 32
 
@@ -32,7 +32,7 @@ Choices = Annotated[
 ]
 InnerFolds = Annotated[int, Field(ge=2, le=20)]
 Measure = Literal["recall", "loss", "calibrated loss"]
-Trial = Callable[[Training, Features, list[float]], Sequence[Floats]]
+Trial = Callable[[Training, Matrix, list[float]], Sequence[Floats]]
 """Fits on the rows given, and scores the features with each value: a column a class, or one."""
 
 
@@ -69,7 +69,7 @@ def choose(
     folds = inner_folds(training, count) if calibrates or len(values) > 1 else []
     if not folds:
         return Choice(middle(choices))
-    tried = [trial(training.within(~held), training.pooled[held], values) for held in folds]
+    tried = [trial(training.within(~held), training.vectors[held], values) for held in folds]
     rows = np.concatenate([np.flatnonzero(held) for held in folds])
     truth = (training.codes if training.target.classes else training.labels)[rows]
     weights = training.weights[rows]

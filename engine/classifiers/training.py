@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from engine.classifiers.frames import Frames
 from engine.classifiers.layout import Layout
 from engine.evaluation.target import Target
+from engine.evaluation.vectors import Matrix, Vectors
 
 Rows = NDArray[np.bool_]
 
@@ -16,7 +17,7 @@ Rows = NDArray[np.bool_]
 class Training:
     """Every array has one row a window."""
 
-    features: NDArray[np.float32] | Frames
+    features: NDArray[np.float32] | Vectors | Frames
     labels: NDArray[np.float64]
     weights: NDArray[np.float64]
     target: Target
@@ -28,8 +29,14 @@ class Training:
     """A recording's rows are side by side. None where each row is one."""
 
     @property
-    def pooled(self) -> NDArray[np.float32]:
+    def vectors(self) -> Matrix:
+        """A vector a window: of frames, their mean."""
         return self.features.means() if isinstance(self.features, Frames) else self.features
+
+    @property
+    def pooled(self) -> NDArray[np.float32]:
+        """The same in one array, which may be a large copy."""
+        return np.asarray(self.vectors)
 
     @property
     def classes(self) -> NDArray[np.int64]:

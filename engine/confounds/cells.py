@@ -9,9 +9,7 @@ import pandas as pd
 from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
 from engine.evaluation.units import Indices, Units, renumber
-
-MOST_CELLS = 2000
-MOST_CONFOUNDS = 16
+from engine.limits import MOST_CONFOUND_CELLS, MOST_CONFOUNDS
 
 
 def cross(confounds: Sequence[Confound], rows: int) -> Indices:
@@ -38,11 +36,11 @@ def confound_sets(confounds: Sequence[Confound]) -> list[tuple[Confound, ...]]:
 
 def refuse_too_many(confounds: Sequence[Confound], rows: int) -> None:
     cells = cross(confounds, rows).max(initial=-1) + 1
-    if cells > MOST_CELLS or len(confounds) > MOST_CONFOUNDS:
+    if cells > MOST_CONFOUND_CELLS or len(confounds) > MOST_CONFOUNDS:
         raise VoxlensError(
             f"Crossing {crossed_name(confounds)} makes {cells:,} cells from {len(confounds)} "
-            f"confounds, and the limits are {MOST_CELLS:,} cells and {MOST_CONFOUNDS} confounds. "
-            "Give fewer confounds, or merge their values into fewer groups."
+            f"confounds, and the limits are {MOST_CONFOUND_CELLS:,} cells and {MOST_CONFOUNDS} "
+            "confounds. Give fewer confounds, or merge their values into fewer groups."
         )
 
 

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.confounds import bands
 from engine.errors import VoxlensError
+from engine.limits import MOST_CONFOUND_GROUPS
 
 MISSING = "missing"
-MOST_GROUPS = 500
 MOST_GROUPS_OF_ONE = 50
 """Past this many groups, a column with a value for almost every row is an identifier."""
 FEW_VALUES = 6
@@ -71,10 +71,10 @@ class Confound:
         """None and blank text are missing. Bands such as "20-29" and "65+" are put in order."""
         confound = cls.describing_groups(name, values)
         count = len(confound.groups)
-        if count > MOST_GROUPS or count > max(MOST_GROUPS_OF_ONE, 0.9 * len(values)):
+        if count > MOST_CONFOUND_GROUPS or count > max(MOST_GROUPS_OF_ONE, 0.9 * len(values)):
             raise VoxlensError(
                 f"The confound '{name}' has {count:,} different values in {len(values):,} rows, "
-                f"too many to compare people within each. The limit is {MOST_GROUPS}, or "
+                f"too many to compare people within each. The limit is {MOST_CONFOUND_GROUPS}, or "
                 f"{MOST_GROUPS_OF_ONE} where almost every row has its own. Merge its values into "
                 "fewer groups, or leave it out."
             )

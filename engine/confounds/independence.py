@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
-from scipy.special import ndtr
 
 from engine.confounds.adjustment import Adjustment
 from engine.confounds.confound import Confound
 from engine.confounds.terms import categorical_cells, indicators, smooth_terms
+from engine.evaluation.distributions import normal_tail
 from engine.evaluation.intervals import variance_factor
 from engine.evaluation.scored import Refit, ScoredCohort
 from engine.evaluation.target import TargetKind
@@ -37,6 +37,7 @@ FEWEST_WITH_BOTH_LABELS = 5
 LEAST_LEFT = 0.01
 """With a smaller share of its variance left, a score or a label is the confounds over again."""
 REFITS = 199
+_LABELS_AT_ONCE = 2_000_000
 BEYOND_REFITS = 0.001
 """Refits cannot show so small a p-value. Where the cautious reading does, they add nothing."""
 
@@ -125,12 +126,12 @@ def conditional_independence(
     observed = _statistics(
         comparison, adjustment, score_residuals[:, None], label_residuals[:, None]
     )[0]
-    p_value = ndtr(-observed / np.sqrt(variance_factor(cohort.held_out)))
+    p_value = normal_tail(observed / np.sqrt(variance_factor(cohort.held_out)))
     if refit is None or p_value < BEYOND_REFITS:
         return replace(result, p_value=float(p_value))
     null = _refitted_statistics(comparison, adjustment, recordings.labels, refit, seed)
     # The refits only approximate the head, so they may raise the bar but never lower it.
-    p_value = max((1 + (null >= observed).sum()) / (1 + REFITS), ndtr(-observed))
+    p_value = max((1 + (null >= observed).sum()) / (1 + REFITS), normal_tail(observed))
     return replace(result, p_value=float(p_value), refits=REFITS)
 
 
@@ -218,14 +219,13 @@ def _refitted_statistics(
     speakers = comparison.speakers
     residuals = adjustment.residuals(comparison.units(labels[:, None]))
     inflated = residuals * _inflation(comparison, adjustment)[:, None]
-    signs = np.random.default_rng(seed).choice([-1.0, 1.0], (speakers.max() + 1, REFITS))
-    noise = inflated * (signs[speakers] if comparison.within else signs)
-    change = noise - residuals
-    invented = labels[:, None] + (change if comparison.within else change[speakers])
-    scores = comparison.units(_ranks(refit(invented.T).T))
-    return _statistics(
-        comparison,
-        adjustment,
-        adjustment.residuals(scores)[:, :, None],
-        adjustment.residuals(noise)[:, :, None],
-    )
+    signs = np.random.default_rng(seed).choice(np.int8([-1, 1]), (speakers.max() + 1, REFITS))
+    found = []
+    for some in np.array_split(signs, min(REFITS, 1 + REFITS * len(labels) // _LABELS_AT_ONCE), 1):
+        noise = inflated * (some[speakers] if comparison.within else some)
+        change = noise - residuals
+        invented = labels[:, None] + (change if comparison.within else change[speakers])
+        scores = comparison.units(_ranks(refit(invented.T).T))
+        sides = (adjustment.residuals(side)[:, :, None] for side in (scores, noise))
+        found.append(_statistics(comparison, adjustment, *sides))
+    return np.concatenate(found)

@@ -1,10 +1,10 @@
 """What a cohort's confounds would be worth, from a table of groups and before any recording."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from engine.confounds.cells import cell_name, confound_sets, cross, crossed_name, refuse_too_many
 from engine.confounds.confound import Confound
@@ -20,6 +20,7 @@ SIZE, PREVALENCE = "size", "prevalence"
 MOST_PEOPLE = 1e10
 MOST_RECRUITMENT_STEPS = 30
 BALANCED_C_AUC = 0.505
+_NORMAL = NormalDist()
 RANK_EFFICIENCY = 3 / np.pi
 """The share of the information in normal scores that their ranks keep."""
 
@@ -172,11 +173,11 @@ def _people_needed(
     shares, spread = sizes / sizes.sum(), rates * (1 - rates)
     if shares @ spread < 1e-9:
         return None
-    separation = np.sqrt(2) * ndtri(effect)
+    separation = np.sqrt(2) * _NORMAL.inv_cdf(effect)
     mean = separation * (shares @ spread)
     square = shares @ (spread + separation**2 * spread * (1 - 3 * spread))
-    bar = ndtri(1 - SIGNIFICANCE) * np.sqrt(variance_factor(held_out))
-    informative = (bar + ndtri(power)) ** 2 * square / mean**2 / RANK_EFFICIENCY
+    bar = _NORMAL.inv_cdf(1 - SIGNIFICANCE) * np.sqrt(variance_factor(held_out))
+    informative = (bar + _NORMAL.inv_cdf(power)) ** 2 * square / mean**2 / RANK_EFFICIENCY
     # The first person in each group only fixes its level.
     occupied = (1 - (1 - shares) ** informative).sum()
     return int(np.ceil(max(max(informative, FEWEST_FREEDOM) + occupied, FEWEST_SPEAKERS)))

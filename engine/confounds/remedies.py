@@ -11,6 +11,7 @@ from engine.confounds.cells import cross, split_rows
 from engine.confounds.confound import Confound
 from engine.evaluation.target import Target
 from engine.evaluation.units import Floats, Indices, Mask, divide, mean_by, renumber, varies_within
+from engine.evaluation.vectors import Matrix, blocks, changed
 
 _MATCHED_AT_ONCE = 500
 """Finding the best pairs takes cubic time, so a large cell is matched in random parts."""
@@ -90,7 +91,7 @@ class ConfoundRemoval:
     def fit(
         cls,
         confounds: Sequence[Confound],
-        features: NDArray[np.float32],
+        features: Matrix,
         recording: Indices,
         weights: Floats,
     ) -> "ConfoundRemoval":
@@ -105,11 +106,12 @@ class ConfoundRemoval:
         terms = np.column_stack(columns).astype(float)
         terms -= np.average(terms[recording], axis=0, weights=weights)
         weighted = terms[recording].T * weights
-        slopes = np.linalg.pinv(weighted @ terms[recording], rtol=1e-10) @ (weighted @ features)
-        return cls(terms, slopes)
+        inverse = np.linalg.pinv(weighted @ terms[recording], rtol=1e-10)
+        return cls(terms, inverse @ sum(weighted[:, rows] @ x for rows, x in blocks(features)))
 
-    def cleaned(self, features: NDArray[np.float32], recording: Indices) -> NDArray[np.float32]:
-        return features - (self.terms[recording] @ self.slopes).astype(np.float32)
+    def cleaned(self, features: Matrix, recording: Indices) -> Matrix:
+        terms, slopes = self.terms.astype(np.float32), self.slopes.astype(np.float32)
+        return changed(features, lambda block, rows: block - terms[recording[rows]] @ slopes)
 
 
 def _standardised(values: Floats, reference: Floats) -> Floats:

@@ -14,11 +14,11 @@ from engine.confounds.confound import Confound
 from engine.confounds.controls import wording
 from engine.confounds.controls.outcome import Controls
 from engine.confounds.controls.predictability import predictability_table
-from engine.confounds.controls.probe import weighted_sums
 from engine.confounds.controls.room import RoomCheck, check_room, noise_floor_table
 from engine.confounds.verdict import reach_verdict
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.units import Units, renumber
+from engine.evaluation.vectors import weighted_sums
 from engine.workflows.controls_leaks import Leaks
 from engine.workflows.heard_cohort import HeardCohort
 

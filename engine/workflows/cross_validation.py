@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.classifiers.examples import Examples, as_votes, training_weights, with_equal_classes
 from engine.classifiers.layout import Layout
-from engine.classifiers.linear import LinearHead, least_squares, linear_outputs
+from engine.classifiers.linear import LeastSquares, LinearHead, linear_outputs
 from engine.classifiers.protocol import Head
 from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.evaluation.target import Target, TargetKind
 from engine.evaluation.units import Floats, Mask
+from engine.evaluation.vectors import Vectors
 from engine.progress import Progress, ignore_progress
+
+_MOST_FOLDS_KEPT = 10
 
 
 class OneClassFoldError(VoxlensError):
@@ -98,13 +102,22 @@ class CrossValidation:
         assert isinstance(self.head, LinearHead)
         penalty = self.head.penalty_as_least_squares(self.target)
         scores = np.empty(label_sets.shape)
-        amounts = Target(self.target.name, TargetKind.NUMBER)
-        for tested, training, testing in self._splits():
-            outputs = label_sets.T[training.recording]
-            weights = self._weights(~tested, training, amounts)
-            parameters = least_squares(training.pooled, outputs, weights, penalty)
-            scores[:, tested] = testing.by_recording(linear_outputs(parameters, testing.pooled)).T
+        for fold, (tested, training, testing) in enumerate(self._splits()):
+            regression = self._regressions.get(fold)
+            if regression is None:
+                amounts = Target(self.target.name, TargetKind.NUMBER)
+                weights = self._weights(~tested, training, amounts)
+                regression = LeastSquares(training.pooled, weights)
+                if isinstance(training.features, Vectors) and fold < _MOST_FOLDS_KEPT:
+                    self._regressions[fold] = regression
+            (fit,) = regression.fits(label_sets.T[training.recording], [penalty])
+            scores[:, tested] = testing.by_recording(linear_outputs(fit, testing.pooled)).T
         return scores
+
+    @cached_property
+    def _regressions(self) -> dict[int, LeastSquares]:
+        """A large cohort's label sets come a few at a time, and share each fold's Gram matrix."""
+        return {}
 
     def _splits(self) -> Iterator[tuple[Mask, Examples, Examples]]:
         for fold in np.unique(self.folds[self.folds != TRAINING_ONLY]):

@@ -116,7 +116,7 @@ def _remove(
         pooled = examples.pooled
         clean = removal.cleaned(pooled, examples.recording)
         if isinstance(examples.features, Frames):
-            return replace(examples, features=examples.features - (pooled - clean))
+            return replace(examples, features=examples.features - np.subtract(pooled, clean))
         return replace(examples, features=clean)
 
     return cleaned(training), cleaned(testing)

@@ -50,7 +50,7 @@ class DepartureHead(Head):
             return self._linear.learn(training)
         from scipy.optimize import minimize
 
-        standard, scaling = standardised(training.pooled)
+        standard, scaling = standardised(training.vectors)
         negative = (training.weights * (training.labels == 0)).astype(np.float32)
         centre = negative @ standard / negative.sum()
         standard -= centre

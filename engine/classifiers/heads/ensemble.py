@@ -71,8 +71,9 @@ class EnsembleHead(Head):
 
     def learn(self, training: Training) -> Parameters:
         parameters: Parameters = {}
+        every = training.features if isinstance(training.features, Frames) else training.pooled
         for place, member in enumerate(self.members):
-            features, layout = member.view(training.features, training.layout)
+            features, layout = member.view(every, training.layout)
             own = replace(training, features=features, layout=layout, seed=training.seed + place)
             parameters |= {f"{place}.{name}": part for name, part in member.head.learn(own).items()}
         return parameters

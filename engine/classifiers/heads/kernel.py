@@ -15,6 +15,7 @@ from engine.classifiers.search import Choices, InnerFolds, Measure, choose
 from engine.classifiers.training import Training
 from engine.errors import VoxlensError
 from engine.evaluation.target import Target
+from engine.evaluation.vectors import Matrix
 
 MOST_WINDOWS = 20_000
 """Their kernel takes 3.2 GB."""
@@ -101,10 +102,10 @@ class KernelHead(Head):
         details += ["standardised features"] * self.standardise
         return ", ".join(details + ["balanced classes"] * bool(target.classes))
 
-    def _trial(self, training: Training, features: Features, values: list[float]) -> list[Floats]:
+    def _trial(self, training: Training, features: Matrix, values: list[float]) -> list[Floats]:
         vectors, scaling, gamma = self._scaled(training.pooled)
         solutions = self._solutions(vectors, gamma, training, values)
-        kernel = self._kernel(scaling.apply(features), vectors, gamma)
+        kernel = self._kernel(scaling.apply(np.asarray(features)), vectors, gamma)
         outputs = [kernel @ solution.coefficients + solution.intercepts for solution in solutions]
         classes = len(training.classes)
         return [self.class_scores(output, classes) for output in outputs] if classes else outputs

@@ -5,10 +5,10 @@ from typing import ClassVar
 import numpy as np
 
 from engine.classifiers.heads.kernel import KernelHead, Solution
-from engine.classifiers.heads.ridge_solution import ridge_solution
 from engine.classifiers.probabilities import Floats
 from engine.classifiers.search import Choices, InnerFolds, Measure, in_words
 from engine.classifiers.training import Training
+from engine.evaluation.ridge import ridge_solution
 from engine.evaluation.target import Target
 
 

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from engine.classifiers.heads.ridge_solution import ridge_solution
 from engine.classifiers.layout import Layout
-from engine.classifiers.linear import LinearHead, class_parameters, linear_outputs
+from engine.classifiers.linear import LinearHead, class_parameters, trial_outputs
 from engine.classifiers.probabilities import Floats
 from engine.classifiers.protocol import Features, Head, Parameters
-from engine.classifiers.scaling import standardised
+from engine.classifiers.scaling import standard_rows
 from engine.classifiers.search import Choices, InnerFolds, choose, in_words
 from engine.classifiers.training import Training
+from engine.evaluation.ridge import Ridge
 from engine.evaluation.target import Target
+from engine.evaluation.units import Indices
+from engine.evaluation.vectors import Matrix, changed, combinations_of
 
 
 class LdaHead(Head):
@@ -44,27 +46,26 @@ class LdaHead(Head):
         return LinearHead(ridge=self.shrinkage)
 
 
-def _trial(training: Training, features: Features, shrinkages: list[float]) -> list[Floats]:
-    fits = _fits(training, shrinkages)
-    return [linear_outputs(fit, features)[:, training.classes] for fit in fits]
+def _trial(training: Training, features: Matrix, shrinkages: list[float]) -> list[Floats]:
+    return trial_outputs(training, _fits(training, shrinkages), features)
 
 
 def _fits(training: Training, shrinkages: list[float], sharpness: float = 1) -> list[Parameters]:
-    spread, scaling = standardised(training.pooled)
-    shares = training.weights / training.weights.sum()
-    members = np.eye(len(training.classes))[training.codes] * shares[:, np.newaxis]
+    standard, scaling = standard_rows(training.vectors)
+    shares, codes = (training.weights / training.weights.sum())[:, np.newaxis], training.codes
+    members = np.eye(len(training.classes))[codes] * shares
     priors = members.sum(axis=0)
-    means = (members / priors).T.astype(np.float32) @ spread
-    spread -= means[training.codes]
-    spread *= np.sqrt(shares, dtype=np.float32)[:, np.newaxis]
-    wide = spread.shape[1] > len(spread)
-    gram = (spread @ spread.T if wide else spread.T @ spread).astype(np.float64)
-    right = spread @ means.T if wide else means.T
+    means = combinations_of(members / priors, standard)
+    centres, roots = means.astype(np.float32), np.sqrt(shares, dtype=np.float32)
+
+    def about_its_class(block: Features, rows: Indices) -> Features:
+        spread = centres[codes[rows]]
+        np.subtract(block, spread, out=spread)
+        spread *= roots[rows]
+        return spread
+
     fits = []
-    for shrinkage in shrinkages:
-        solved = ridge_solution(gram, shrinkage, right).T
-        # Woodbury's identity: the system to solve has a row a window, not a row a column.
-        slopes = (means - solved.astype(np.float32) @ spread) / shrinkage if wide else solved
+    for slopes in Ridge(changed(standard, about_its_class)).divide(means, shrinkages):
         intercepts = np.log(priors) - (slopes * means).sum(axis=1) / 2
         intercepts -= intercepts.min()
         fits.append(class_parameters(training, slopes * sharpness, intercepts * sharpness, scaling))

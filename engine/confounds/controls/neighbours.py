@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from engine.evaluation.units import Indices
 
@@ -33,9 +31,13 @@ def nearest_pairs(vectors: NDArray[np.float32], count: int) -> Indices:
 def linked_groups(count: int, pairs: ArrayLike) -> Indices:
     """For each of `count` items, the first item that a chain of pairs joins it to."""
     first, second = np.asarray(pairs, dtype=np.intp).reshape(-1, 2).T
-    links = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
-    _, group = connected_components(links, directed=False)
-    return np.unique(group, return_index=True)[1][group]
+    leader = np.arange(count)
+    while (apart := leader[first] != leader[second]).any():
+        first, second = leader[first[apart]], leader[second[apart]]
+        np.minimum.at(leader, np.maximum(first, second), np.minimum(first, second))
+        while (leader[leader] != leader).any():
+            leader = leader[leader]
+    return leader
 
 
 def _leaves(

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.intervals import UNKNOWN, pooled_estimates
+from engine.evaluation.ridge import Ridge
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Floats, Indices, Mask, Units, mean_by
+from engine.evaluation.vectors import Matrix, by_blocks, changed, column_scales, weighted_sums
 
 
 @dataclass(frozen=True)
@@ -20,70 +20,66 @@ class Probe:
 
     cohort: ScoredCohort
     """Its labels and folds. Its scores play no part."""
-    features: NDArray[np.floating]
+    features: Matrix
     penalty: float
     """The mean squared error gains this times the squared norm."""
     standardise: bool
 
-    def scored(self) -> ScoredCohort:
-        """The cohort with the probe's out-of-fold predictions as its scores."""
+    def scored(self, scores: Floats | None = None) -> ScoredCohort:
+        """The cohort with out-of-fold predictions as its scores: by default, this probe's."""
         many = self.cohort.target.kind is TargetKind.CLASSES
-        scores = self._out_of_fold(self.outcomes)
+        scores = self.out_of_fold(self.outcomes) if scores is None else scores
         held_out = bool((self.cohort.folds == TRAINING_ONLY).any())
         return replace(
             self.cohort,
             scores=scores if many else scores[:, 0],
             held_out=held_out,
-            refit=None if many or held_out else lambda sets: self._out_of_fold(sets.T).T,
+            refit=None if many or held_out else lambda sets: self.out_of_fold(sets.T).T,
         )
 
     def fitted(self, outputs: Floats, trained: Mask, predicted: Mask) -> Floats:
         """For the `predicted` rows, what the `trained` rows teach about (rows, columns) outputs."""
-        from sklearn.linear_model import Ridge
-
-        units = np.unique(self._units[trained])
-        if not len(units):
-            return np.zeros((predicted.sum(), outputs.shape[1]))
-        features, outputs = self._unit_features[units], mean_by(self._units, outputs)[units]
-        mean = features.mean(axis=0)
-        scale = features.std(axis=0).clip(1e-6) if self.standardise else np.ones_like(mean)
-        ridge = Ridge(self.penalty * len(units)).fit((features - mean) / scale, outputs)
-        slopes = (np.atleast_2d(ridge.coef_) / scale).T
-        # A class that a fold has more of is rarer in its training folds, so with their rate as the
-        # intercept a pooled AUC would fall below chance.
-        intercept = 0 if self.cohort.target.classes else ridge.intercept_
-        return (self.features[predicted] - mean) @ slopes.astype(self.features.dtype) + intercept
+        return self._predictions(mean_by(self.units, outputs), trained, predicted)
 
     @cached_property
     def outcomes(self) -> Floats:
         return self._recordings.outcomes()
 
-    def _out_of_fold(self, outputs: Floats) -> Floats:
-        folds = self.cohort.folds
+    def out_of_fold(self, outputs: Floats) -> Floats:
+        folds, of_units = self.cohort.folds, mean_by(self.units, outputs)
         scores = np.full(outputs.shape, np.nan)
         for fold in np.unique(folds[folds != TRAINING_ONLY]):
-            scores[folds == fold] = self.fitted(outputs, folds != fold, folds == fold)
+            scores[folds == fold] = self._predictions(of_units, folds != fold, folds == fold)
         return scores
+
+    @cached_property
+    def units(self) -> Indices:
+        """Each row's."""
+        recordings = self._recordings
+        return recordings.speakers if recordings.by_speaker else np.arange(len(recordings.labels))
+
+    def _predictions(self, of_units: Floats, trained: Mask, predicted: Mask) -> Floats:
+        units = np.flatnonzero(np.bincount(self.units[trained]))
+        if not len(units):
+            return np.zeros((predicted.sum(), of_units.shape[1]))
+        features, outputs = self._unit_features[units], of_units[units]
+        mean, scale = column_scales(features)
+        scale = scale.clip(1e-6) if self.standardise else np.ones_like(mean)
+        ridge, usual = Ridge(changed(features, lambda x, _: (x - mean) / scale)), outputs.mean(0)
+        (slopes,) = ridge.slopes(outputs - usual, [self.penalty * len(units)])
+        slopes = (slopes / scale).T.astype(mean.dtype)
+        # A class that a fold has more of is rarer in its training folds, so with their rate as the
+        # intercept a pooled AUC would fall below chance.
+        intercept = 0 if self.cohort.target.classes else usual
+        return by_blocks(lambda x: (x - mean) @ slopes, self.features[predicted]) + intercept
 
     @cached_property
     def _recordings(self) -> Units:
         return Units.of_recordings(self.cohort)
 
     @cached_property
-    def _units(self) -> Indices:
-        recordings = self._recordings
-        return recordings.speakers if recordings.by_speaker else np.arange(len(recordings.labels))
-
-    @cached_property
-    def _unit_features(self) -> NDArray[np.floating]:
-        return weighted_sums(self._units, 1 / np.bincount(self._units)[self._units], self.features)
-
-
-def weighted_sums(
-    index: Indices, weights: Floats, features: NDArray[np.floating]
-) -> NDArray[np.floating]:
-    """Of the rows that share an index, without a copy of the features, which can be large."""
-    return csr_array((weights.astype(features.dtype), (index, np.arange(len(index))))) @ features
+    def _unit_features(self) -> Matrix:
+        return weighted_sums(self.units, 1 / np.bincount(self.units)[self.units], self.features)
 
 
 def agreement(scored: ScoredCohort) -> tuple[str, Estimate]:

@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cholesky, solve_triangular
 
 from engine.evaluation.units import Floats, Indices
 from resources import RESOURCES
@@ -89,7 +88,7 @@ def _prior() -> tuple[Floats, Floats]:
 
 
 def _whitened(vectors: Floats, covariance: Floats) -> Floats:
-    return solve_triangular(cholesky(covariance, lower=True), vectors.T, lower=True).T
+    return np.linalg.solve(np.linalg.cholesky(covariance), vectors.T).T
 
 
 def _products(vectors: Floats, groups: Indices) -> Floats:

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from engine.classifiers.examples import AnyFeatures
 from engine.classifiers.frames import Frames
-from engine.classifiers.protocol import Features
 from engine.classifiers.scaling import Scaling, standardised
 
 
@@ -33,10 +33,10 @@ class Inputs:
 
 
 def network_inputs(
-    features: Features | Frames, most_frames: int | None, device: str, scaling: Scaling | None
+    features: AnyFeatures, most_frames: int | None, device: str, scaling: Scaling | None
 ) -> tuple[Inputs, Scaling]:
     """With no scaling given, it is fitted to these features."""
-    frames = features if isinstance(features, Frames) else Frames.single(features)
+    frames = features if isinstance(features, Frames) else Frames.single(np.asarray(features))
     if isinstance(features, Frames):
         frames = _shortened(frames, most_frames or 1)
     if scaling is None:
