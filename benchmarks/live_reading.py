@@ -14,7 +14,8 @@ from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.features import embed_live
 from engine.classifiers.model import load_model
-from engine.live.reading import HOP, baseline_in
+from engine.live.hearing import baseline_in
+from engine.live.reading import HOP
 from engine.live.scorer import LiveScorer
 from engine.segmentation.speech import Span
 

@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.level import level_db
-from engine.audio.prosody import STEP_S, measure_prosody
+from engine.audio.prosody import (
+    FRAME,
+    HOP,
+    STEP_S,
+    Candidates,
+    Prosody,
+    candidates_in,
+    measure_prosody,
+    prosody_of,
+)
 from engine.audio.samples import SPEECH_RATE, Samples
 
 _FEWEST_VOICED_FRAMES = 10
@@ -32,7 +41,35 @@ def measure_delivery(samples: Samples, speech: Sequence[tuple[int, int]]) -> Del
     if not speech:
         return Delivery()
     spoken = np.concatenate([samples[start:end] for start, end in speech])
-    prosody = measure_prosody(spoken, SPEECH_RATE)
+    return _delivery(spoken, measure_prosody(spoken, SPEECH_RATE))
+
+
+class RunningDelivery:
+    """Measures one stream's windows in order, and analyses the frames that they share once."""
+
+    def __init__(self) -> None:
+        self._first = 0
+        self._known: Candidates | None = None
+
+    def measure(self, samples: Samples, start: int, speech: Sequence[tuple[int, int]]) -> Delivery:
+        """`samples` begin at `start` in the stream. `speech`, in them, is none or over a FRAME."""
+        if not speech:
+            return Delivery()
+        first, skipped = -(-start // HOP), -start % HOP
+        parts = []
+        if self._known is not None and first >= self._first:
+            parts.append(self._known[first - self._first :])
+        if len(fresh := samples[skipped + HOP * sum(map(len, parts)) :]) >= FRAME:
+            parts.append(candidates_in(fresh))
+        self._first, self._known = first, np.concatenate(parts)
+        middles = skipped + FRAME // 2 + HOP * np.arange(len(self._known))
+        in_speech = np.searchsorted(np.ravel(speech), middles, side="right") % 2 == 1
+        spoken = np.concatenate([samples[slice(*span)] for span in speech])
+        peak = float(np.abs(spoken).max(initial=1e-9))
+        return _delivery(spoken, prosody_of(self._known[in_speech], peak))
+
+
+def _delivery(spoken: Samples, prosody: Prosody) -> Delivery:
     voiced = ~np.isnan(prosody.pitch_hz)
     if voiced.sum() < _FEWEST_VOICED_FRAMES:
         return Delivery(loudness_db=level_db(spoken))

@@ -16,16 +16,24 @@ from engine.audio.samples import SPEECH_RATE, Samples
 
 LOWEST_HZ, HIGHEST_HZ = 75, 600
 STEP_S = 0.01
-_FRAME = 3 * SPEECH_RATE // LOWEST_HZ
+HOP = round(STEP_S * SPEECH_RATE)
+FRAME = 3 * SPEECH_RATE // LOWEST_HZ
 _PERIOD = SPEECH_RATE // LOWEST_HZ
 _FFT_SIZE = 1024
 _FRAMES_AT_ONCE = 256
 _CANDIDATES = 8
 _SILENCE, _VOICING = 0.03, 0.45
 _OCTAVE_COST, _JUMP_COST, _SWITCH_COST = 0.01, 0.35, 0.14
-_WINDOW = np.hanning(_FRAME + 2)[1:-1].astype(np.float32)
+_WINDOW = np.hanning(FRAME + 2)[1:-1].astype(np.float32)
+_OF_FRAME = np.dtype(
+    [(name, np.float64, _CANDIDATES + 1) for name in ("hertz", "strength")]
+    + [("peak", np.float32), ("intensity_db", np.float64)],
+    align=True,
+)
 
 Values = NDArray[np.float64]
+Candidates = NDArray[np.void]
+"""What each frame tells by itself. Its first candidate for the pitch is no voice."""
 
 
 @dataclass(frozen=True)
@@ -41,34 +49,41 @@ def measure_prosody(samples: Samples, rate: int, start: float = 0, peak: float =
     """Of samples from `start` seconds on. Silence is judged against the recording's `peak`."""
     speech = resample(samples, rate, SPEECH_RATE)
     peak = max(peak, float(np.abs(speech).max(initial=1e-9)))
-    hop = round(STEP_S * SPEECH_RATE)
-    frames = sliding_window_view(np.pad(speech, _FRAME // 2), _FRAME)[::hop]
-    blocks = [
-        _analyse(frames[first : first + _FRAMES_AT_ONCE], peak)
-        for first in range(0, len(frames), _FRAMES_AT_ONCE)
-    ]
-    hertz, strengths, intensity = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
-    return Prosody(start + np.arange(len(frames)) * STEP_S, _best_path(hertz, strengths), intensity)
+    return prosody_of(candidates_in(np.pad(speech, FRAME // 2)), peak, start)
 
 
-def _analyse(frames: Samples, peak: float) -> tuple[Values, Values, Values]:
-    """Each frame's candidates and their strengths, the first being no voice, and its intensity."""
+def candidates_in(samples: Samples) -> Candidates:
+    """For each whole FRAME, a HOP apart. There must be one."""
+    frames = sliding_window_view(samples, FRAME)[::HOP]
+    firsts = range(0, len(frames), _FRAMES_AT_ONCE)
+    return np.concatenate([_analyse(frames[first : first + _FRAMES_AT_ONCE]) for first in firsts])
+
+
+def prosody_of(candidates: Candidates, peak: float, start: float = 0) -> Prosody:
+    strengths, loudness = candidates["strength"].copy(), candidates["peak"] / peak
+    strengths[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
+    return Prosody(
+        start + np.arange(len(candidates)) * STEP_S,
+        _best_path(candidates["hertz"], strengths),
+        candidates["intensity_db"].copy(),
+    )
+
+
+def _analyse(frames: Samples) -> Candidates:
     windowed = frames - frames.mean(axis=1, keepdims=True)
     windowed *= _WINDOW
     lagged = _autocorrelation(windowed) / _of_window()
-    power = lagged[:, 0]
-    hertz, strengths = _peaks(lagged / np.maximum(power, 1e-20)[:, None])
-    middle = windowed[:, (_FRAME - _PERIOD) // 2 : (_FRAME + _PERIOD) // 2]
-    loudness = np.abs(middle).max(axis=1) / peak
-    strengths[:, 0] = _VOICING + np.maximum(0, 2 - loudness * (1 + _VOICING) / _SILENCE)
-    intensity = np.maximum(10 * np.log10(np.maximum(power, 1e-30)), SILENCE_DB)
-    return hertz, strengths, intensity.astype(np.float64)
+    power, found = lagged[:, 0], np.empty(len(frames), dtype=_OF_FRAME)
+    found["hertz"], found["strength"] = _peaks(lagged / np.maximum(power, 1e-20)[:, None])
+    found["peak"] = np.abs(windowed[:, (FRAME - _PERIOD) // 2 : (FRAME + _PERIOD) // 2]).max(axis=1)
+    found["intensity_db"] = np.maximum(10 * np.log10(np.maximum(power, 1e-30)), SILENCE_DB)
+    return found
 
 
 def _autocorrelation(frames: Samples) -> Samples:
     # NumPy is slow unless it scales the transform, and unless the padding is done for it.
     padded = np.zeros((len(frames), _FFT_SIZE), dtype=np.float32)
-    padded[:, :_FRAME] = frames
+    padded[:, :FRAME] = frames
     spectra = np.fft.rfft(padded, norm="forward")
     spectra *= spectra.conj()
     return np.fft.irfft(spectra)[:, : _PERIOD + 2]

@@ -13,7 +13,7 @@ from engine.audio.level import gain_for_detection
 from engine.audio.samples import Samples
 from engine.encoders import voice
 from engine.parallel import map_on_cores, usable_cores
-from engine.segmentation.speech import CHUNK, silero_probabilities
+from engine.segmentation.speech import CHUNK, Span, silero_probabilities
 from engine.segmentation.windows import Window
 from resources import RESOURCES
 
@@ -29,7 +29,7 @@ _WINDOWS_AT_ONCE = 8
 # docs/models.md says how these were set.
 _LASTING, _PASSING_S, _LEAST_ALLOWED, _FOR_AGITATION = 0.5, 3.9, 1.2, 2.0
 _SHORTEST_S = 1.2
-_SURELY_SPEECH = 0.8
+_SURELY_SPEECH, _PLAINLY_SPEECH = 0.8, 0.85
 
 Circumstances = NDArray[np.float32]
 
@@ -46,12 +46,17 @@ def circumstances_of(windows: Sequence[Window]) -> Circumstances:
     return np.array(rows, dtype=np.float32).reshape(-1, room_change.WIDTH + voice.WIDTH + 1)
 
 
-def presuming_voice(windows: Sequence[Window], usual: Circumstances) -> Circumstances:
-    """With the usual voice for their own, which is slow to hear, unless they may be music."""
-    rows = np.array([_row(window, usual[VOICE]) for window in windows], dtype=np.float32)
-    if any(map(is_doubtful_speech, rows)):
-        rows[:, VOICE] = _voices(windows)
+def rooms_alone(windows: Sequence[Window], usual: Circumstances) -> Circumstances:
+    """For windows that are plainly speech, in a voice that is taken to be the usual one."""
+    rows = np.tile(usual, (len(windows), 1))
+    rows[:, ROOM] = [room_change.room_profile(window.samples) for window in windows]
     return rows
+
+
+def is_plainly_speech(at_first: NDArray[np.float32], spans: Sequence[Span]) -> bool:
+    """By the detector's probabilities over a longer stretch, which differ a little."""
+    chances = [at_first[span.start // CHUNK : -(-span.end // CHUNK)] for span in spans]
+    return bool(spans) and bool(np.concatenate(chances).mean() >= _PLAINLY_SPEECH)
 
 
 def in_another_room(windows: Circumstances, usual: Circumstances) -> NDArray[np.bool_]:
@@ -80,11 +85,10 @@ def is_doubtful_speech(heard: Circumstances) -> bool:
 
 
 def _measured(windows: Sequence[Window]) -> list[Circumstances]:
-    return list(map(_row, windows, _voices(windows)))
-
-
-def _row(window: Window, heard: NDArray[np.float32]) -> Circumstances:
-    return np.hstack([room_change.room_profile(window.samples), heard, _confidence(window)])
+    return [
+        np.hstack([room_change.room_profile(window.samples), heard, _confidence(window)])
+        for window, heard in zip(windows, _voices(windows), strict=True)
+    ]
 
 
 def _confidence(window: Window) -> float:

@@ -1,33 +1,27 @@
 """One point of a trace. Its score comes from its own window and the baseline alone."""
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
 
-import numpy as np
-
-from engine.audio.delivery import Delivery, measure_delivery
+from engine.audio.delivery import Delivery, RunningDelivery
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.classifiers.features import embed_live
 from engine.classifiers.model import Model
 from engine.classifiers.uncertainty import band_around
-from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import VoxlensError
 from engine.evaluation.target import TargetKind
-from engine.live.baseline import Baseline, baseline_of
-from engine.live.circumstances import Circumstances, circumstances_of, presuming_voice
+from engine.live.baseline import Baseline
+from engine.live.circumstances import (
+    is_plainly_speech,
+)
+from engine.live.hearing import hear
 from engine.live.scoring import OTHER_VOICE, Score, score_speech
-from engine.parallel import bundles
-from engine.segmentation.speech import Span, find_speech
-from engine.segmentation.windows import Window
+from engine.segmentation.speech import Span, detect_speech, spans_of
 
 HOP = SPEECH_RATE // 2
 ROUND = 4 * HOP
 # Of speech. The check is lenient with less.
 _LEAST_TRUSTED_S = 2.0
-_CALM_AT_ONCE = 600 * SPEECH_RATE
 # Speech is reported this late, since a word's first sound is recognised only once it has begun.
 SETTLING = SPEECH_RATE * 3 // 10
 RECORDING_BASELINE = "The baseline is being recorded. Keep speaking calmly."
@@ -103,26 +97,29 @@ class Reader:
     """Reads one take's windows in order.
 
     Checking the voice costs more than the score. So once it has passed as the baseline's, it is
-    trusted for the rest of that ROUND.
+    trusted for the rest of that ROUND, in the windows that cannot be music.
     """
 
     def __init__(self, model: Model) -> None:
         self._model = model
         self._trusted: tuple[int, Baseline | None] = 0, None
+        self._delivery = RunningDelivery()
 
     def read(
         self, samples: Samples, end: int, reference: Reference, reported_until: int
     ) -> Reading:
         """Of the `samples` that stop at `end` in the take."""
         start = end - len(samples)
-        spans = find_speech(samples)
+        detection = detect_speech(samples)
+        spans = spans_of(detection.probabilities, len(samples))
         fresh = within(spans, reported_until - start, len(samples) - SETTLING)
         baseline, span = reference.baseline, reference.span
         # The baseline's own speech is never scored against itself.
         spans = within(spans, span.end - start if span else 0, len(samples))
         if sum(each.length for each in spans) < SETTLING:
             spans = []
-        score, delivery = self._score(samples, spans, reference, end // ROUND)
+        plain = is_plainly_speech(detection.at_first, spans)
+        score, delivery = self._score(samples, end, spans, reference, plain)
         value = None if score.value is None else float(score.value)
         spread = self._model.card.score_spread
         low, high = (None, None) if value is None or spread is None else band_around(value, spread)
@@ -142,57 +139,21 @@ class Reader:
         )
 
     def _score(
-        self, samples: Samples, spans: list[Span], reference: Reference, in_round: int
+        self, samples: Samples, end: int, spans: list[Span], reference: Reference, plain: bool
     ) -> tuple[Score, Delivery]:
-        model, baseline = self._model, reference.baseline
+        model, baseline, in_round = self._model, reference.baseline, end // ROUND
+        measure = partial(self._delivery.measure, samples, end - len(samples), spans)
         if reason := reference.withheld or (baseline.obstacle if model.card.needs_baseline else ""):
-            return Score(None, reason), measure_delivery(samples, spans)
+            return Score(None, reason), measure()
         windows = model.card.recipe.windows.live_window(samples, spans)
         trusted = self._trusted[0] == in_round and self._trusted[1] is baseline
-        usual = baseline.circumstances if trusted else None
-        speech, delivery = _heard(model, windows, samples, spans, usual)
+        usual = baseline.circumstances if trusted and plain else None
+        speech, delivery = hear(model, windows, measure, usual)
         score = score_speech(model, speech, baseline)
         passed = score.value is not None and OTHER_VOICE not in score.warning
         if passed and speech.speech_s.sum() >= _LEAST_TRUSTED_S:
             self._trusted = in_round, baseline
         return score, delivery
-
-
-def baseline_in(model: Model, stretches: Iterable[Samples]) -> Baseline:
-    """From calm stretches at SPEECH_RATE. Of very many, the delivery is the fullest part's."""
-    parts = [_calm_part(model, part) for part in bundles(stretches, len, _CALM_AT_ONCE)]
-    baseline = baseline_of([speech for speech, _ in parts])
-    if baseline.obstacle:
-        return baseline
-    return replace(baseline, delivery=max(parts, key=lambda part: part[0].speech_s.sum())[1])
-
-
-def _calm_part(model: Model, stretches: list[Samples]) -> tuple[EmbeddedSpeech, Delivery]:
-    found = [(samples, find_speech(samples)) for samples in stretches]
-    windows = [model.card.recipe.windows.windows_in(*each) for each in found]
-    spoken = [samples[slice(*span)] for samples, spans in found for span in spans]
-    joined = np.concatenate([np.zeros(0, dtype=np.float32), *spoken])
-    whole = [Span(0, len(joined))] if spoken else []
-    return _heard(model, [each for own in windows for each in own], joined, whole)
-
-
-def _heard(
-    model: Model,
-    windows: list[Window],
-    samples: Samples,
-    spans: list[Span],
-    usual: Circumstances | None = None,
-) -> tuple[EmbeddedSpeech, Delivery]:
-    """The encoder takes about as long as all the rest, so they run side by side."""
-    if not windows:
-        return EmbeddedSpeech(), measure_delivery(samples, spans)
-    check = circumstances_of if usual is None else partial(presuming_voice, usual=usual)
-    with ThreadPoolExecutor(1) as aside:
-        checked = aside.submit(check, windows) if model.card.needs_baseline else None
-        queued = aside.submit(measure_delivery, samples, spans)
-        speech = embed_live(model.card.recipe, windows)
-        delivery = measure_delivery(samples, spans) if queued.cancel() else queued.result()
-        return replace(speech, circumstances=checked.result() if checked else None), delivery
 
 
 def within(spans: list[Span], start: int, end: int) -> list[Span]:

@@ -12,6 +12,7 @@ from engine.audio.resampling import frame_at, resample
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.model import Model
 from engine.live.baseline import Baseline
+from engine.live.hearing import baseline_in
 from engine.live.reading import (
     HOP,
     RECORDING_BASELINE,
@@ -20,7 +21,6 @@ from engine.live.reading import (
     Reader,
     Reading,
     Reference,
-    baseline_in,
     check_can_score_live,
     window_length,
 )

@@ -9,6 +9,7 @@ from engine.audio.samples import SPEECH_RATE, Samples, as_float
 from engine.classifiers.model import Model
 from engine.errors import VoxlensError
 from engine.live.baseline import WANTED_SPEECH_S, Baseline
+from engine.live.hearing import baseline_in
 from engine.live.reading import (
     HOP,
     RECORDING_BASELINE,
@@ -17,7 +18,6 @@ from engine.live.reading import (
     Reader,
     Reading,
     Reference,
-    baseline_in,
     check_can_score_live,
     window_length,
 )

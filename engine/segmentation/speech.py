@@ -36,21 +36,28 @@ class Span(NamedTuple):
         return self.end - self.start
 
 
+class Detection(NamedTuple):
+    """The chance of speech in each CHUNK. There are none where there is no signal."""
+
+    probabilities: NDArray[np.float32]
+    at_first: NDArray[np.float32]
+    """Before any stretch was heard again."""
+
+
 def find_speech(samples: Sliceable) -> list[Span]:
     """The stretches of speech, in order and apart, whatever the recording's gain."""
-    gain = gain_for_detection(samples)
-    if not gain:
-        return []
-    return spans_of(speech_probabilities(samples, gain), len(samples))
+    return spans_of(detect_speech(samples).probabilities, len(samples))
 
 
-def speech_probabilities(samples: Sliceable, gain: float) -> NDArray[np.float32]:
-    """One for each CHUNK.
+def detect_speech(samples: Sliceable) -> Detection:
+    """Silero is deaf to some shouts and high, frightened voices, where stress matters most.
 
-    Silero is deaf to some shouts and high, frightened voices, which is where stress matters most.
     So a loud stretch that it rejects is heard again, slowed to a lower pitch.
     """
-    probabilities = silero_probabilities(samples, gain)
+    if not (gain := gain_for_detection(samples)):
+        return Detection(np.zeros(0, dtype=np.float32), np.zeros(0, dtype=np.float32))
+    at_first = silero_probabilities(samples, gain)
+    probabilities = at_first.copy()
     loud = frame_levels(samples, CHUNK) * gain >= _LOUD
     doubtful = np.flatnonzero(loud & (probabilities[: len(loud)] < _OFFSET))
     for stretch in np.split(doubtful, np.flatnonzero(np.diff(doubtful) > _LEAD) + 1):
@@ -60,7 +67,7 @@ def speech_probabilities(samples: Sliceable, gain: float) -> NDArray[np.float32]
             again = _slowed_probabilities(samples, Span(first * CHUNK, last * CHUNK), gain)
             middles = (np.arange(len(heard)) + 0.5) * _SLOWED_RATE / SPEECH_RATE
             np.maximum(heard, again[middles.astype(int).clip(max=len(again) - 1)], out=heard)
-    return probabilities
+    return Detection(probabilities, at_first)
 
 
 def silero_probabilities(samples: Sliceable, gain: float) -> NDArray[np.float32]:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment, Tier, TierKind
 from engine.audio.decoding import probe_audio
-from engine.audio.level import gain_for_detection
 from engine.audio.ranges import Sliceable
 from engine.audio.samples import SPEECH_RATE
 from engine.audio.spooled import SpooledAudio
@@ -22,7 +21,7 @@ from engine.exchange.files import check_writable_format, write_annotations
 from engine.files import PathLike, check_outputs
 from engine.locations import cache_folder
 from engine.progress import Progress, ignore_progress
-from engine.segmentation.speech import CHUNK, Span, spans_of, speech_probabilities
+from engine.segmentation.speech import CHUNK, Span, detect_speech, spans_of
 from engine.segmentation.transcripts import transcribe
 
 _LOG = logging.getLogger("voxlens")
@@ -158,8 +157,7 @@ def _hearing(path: PathLike, channel: int | None, progress: Progress) -> Iterato
     with closing(SpooledAudio(cache_folder())) as samples:
         notice = samples.decode(path, channel, progress)
         progress("Finding speech", 0, 0)
-        gain = gain_for_detection(samples)
-        probabilities = speech_probabilities(samples, gain) if gain else np.zeros(0, np.float32)
+        probabilities = detect_speech(samples).probabilities
         duration = int(probe_audio(path)[0] * SECOND)
         yield _Heard(
             samples, spans_of(probabilities, len(samples)), probabilities, duration, notice

@@ -13,10 +13,10 @@ from engine.segmentation.silero import Silero
 from engine.segmentation.speech import (
     CHUNK,
     Span,
+    detect_speech,
     find_speech,
     silero_probabilities,
     spans_of,
-    speech_probabilities,
 )
 from engine.segmentation.windows import cut_windows, pack
 
@@ -67,10 +67,9 @@ def test_shouts_that_silero_alone_misses_are_speech(speech_data, name):
 
 def test_the_size_of_a_block_changes_no_probability(speech_data, monkeypatch):
     shout = read_audio(speech_data / "crema-d" / "1008" / "1008_IEO_ANG_HI.opus").samples
-    gain = gain_for_detection(shout)
-    whole = speech_probabilities(shout, gain)
+    whole = detect_speech(shout)
     monkeypatch.setattr("engine.segmentation.speech._BLOCK", 5000)
-    np.testing.assert_allclose(speech_probabilities(shout, gain), whole, atol=1e-4)
+    np.testing.assert_allclose(detect_speech(shout), whole, atol=1e-4)
 
 
 def test_gain_and_offset_change_nothing(voice):
