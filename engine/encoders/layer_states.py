@@ -80,7 +80,7 @@ class LayerStates:
         for row, piece in zip(speech, pieces, strict=True):
             row[: len(piece.speech)] = piece.speech
         clips = [piece.samples for piece in pieces]
-        return self.shape.inputs(clips, length, self.runtime.zeros) | {"speech": speech}
+        return self.shape.inputs(clips, length, self.runtime.zeros, speech) | {"speech": speech}
 
     def _pieces(self, windows: Sequence[Window]) -> list[_Piece]:
         return [piece for at, window in enumerate(windows) for piece in self._cut(at, window)]

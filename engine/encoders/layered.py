@@ -29,6 +29,8 @@ Source = TypeVar("Source", bound=Checkpoint, covariant=True)
 _MOST_GRAPH_BYTES = 1.7e9
 # Raise it when a change to the networks moves embeddings. A test pins them to this number.
 _DEFINITION = 1
+# Raise it when the same embeddings are to come from a different graph.
+_GRAPH = 2
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ class LayeredEncoder(Generic[Source]):
     @property
     def _graph(self) -> Path:
         """Every choice of layers that ends at one depth shares it."""
-        return graph_file(f"{self.weights.identity}-to{self.numbers[-1]}-d{_DEFINITION}")
+        return graph_file(f"{self.weights.identity}-to{self.numbers[-1]}-d{_DEFINITION}-g{_GRAPH}")
 
     @property
     def _runtime(self) -> Runtime:

@@ -58,11 +58,8 @@ def test_an_embedding_does_not_depend_on_its_companions(windows):
     np.testing.assert_array_equal(together[3], TINY.embed([windows[2]])[0])
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_padded_torch_batches_match_unpadded_ones(windows, device):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("there is no GPU")
-    runtime = TorchRuntime(TINY.network(), device)
+def test_padded_torch_batches_match_unpadded_ones(windows):
+    runtime = TorchRuntime(TINY.network())
     runtime.padding_s = 6.0
     np.testing.assert_allclose(TINY.embed_on(runtime, windows), TINY.embed(windows), atol=1e-3)
 

@@ -42,13 +42,21 @@ class WhisperShape(BaseModel, frozen=True):
     def heard(self, samples: Samples) -> Samples:
         return samples[: self.frames_in(len(samples)) * self.hop]
 
-    def inputs(self, clips: Sequence[Samples], length: int, zeros: Zeros = plain_zeros) -> Inputs:
+    def inputs(
+        self,
+        clips: Sequence[Samples],
+        length: int,
+        zeros: Zeros = plain_zeros,
+        wanted: NDArray[np.float32] | None = None,
+    ) -> Inputs:
+        """The deepest layer may be left unfinished at frames where `wanted` is 0."""
         samples = zeros((len(clips), length))
         present = zeros((len(clips), self.frames_in(length)))
         for row, clip in enumerate(clips):
             samples[row, : len(clip)] = clip
             present[row, : self.frames_in(len(clip))] = 1
-        return {"samples": samples, "present": present}
+        wanted = present.copy() if wanted is None else wanted
+        return {"samples": samples, "present": present, "wanted": wanted}
 
     def network(self, weights: Path, depth: int) -> "torch.nn.Module":
         from engine.encoders.networks.whisper import load_network
@@ -112,7 +120,13 @@ class Wav2VecShape(BaseModel, frozen=True):
             return samples
         return (samples - samples.mean()) / np.sqrt(samples.var() + 1e-7)
 
-    def inputs(self, clips: Sequence[Samples], length: int, zeros: Zeros = plain_zeros) -> Inputs:
+    def inputs(
+        self,
+        clips: Sequence[Samples],
+        length: int,
+        zeros: Zeros = plain_zeros,
+        wanted: NDArray[np.float32] | None = None,
+    ) -> Inputs:
         return {"samples": np.stack(clips, out=zeros((len(clips), length)))}
 
     def network(self, weights: Path, depth: int) -> "torch.nn.Module":

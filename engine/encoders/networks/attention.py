@@ -1,6 +1,8 @@
 """Self-attention, under the names that transformers gives its weights."""
 
+import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 
 class Attention(nn.Module):
@@ -18,11 +20,20 @@ class Attention(nn.Module):
         return states.unflatten(2, (self.heads, self.head_width)).transpose(1, 2)
 
     def forward(self, states: Tensor, bias: Tensor | None) -> Tensor:
-        """`bias` is added to the scores, as (clips, heads, time, time) or what spreads to it."""
-        query, key, value = (
-            self.by_head(projection(states))
-            for projection in (self.q_proj, self.k_proj, self.v_proj)
-        )
-        scores = query @ key.transpose(2, 3) * self.head_width**-0.5
-        attention = (scores if bias is None else scores + bias).softmax(dim=-1)
-        return self.out_proj((attention @ value).transpose(1, 2).flatten(2))
+        """`bias` is added to the scores, as (clips, heads, time, time). In torch it may spread."""
+        parts = [projection(states) for projection in (self.q_proj, self.k_proj, self.v_proj)]
+        if torch.compiler.is_exporting():
+            # ONNX Runtime's own is quicker than the steps that the exporter would write.
+            mixed = torch.onnx.ops.symbolic(
+                "com.microsoft::MultiHeadAttention",
+                parts if bias is None else [*parts, None, None, bias],
+                {"num_heads": self.heads},
+                dtype=states.dtype,
+                shape=states.shape,
+                version=1,
+            )
+            return self.out_proj(mixed)
+        query, key, value = map(self.by_head, parts)
+        mask = None if bias is None else bias.to(query.dtype)
+        mixed = functional.scaled_dot_product_attention(query, key, value, mask)
+        return self.out_proj(mixed.transpose(1, 2).flatten(2))

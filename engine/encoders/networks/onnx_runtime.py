@@ -1,25 +1,31 @@
 """Running a network on the CPU, as an ONNX graph that is exported once on each machine."""
 
 import logging
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 
 from engine.encoders.networks.runtimes import Inputs, Runtime, Step, whole
 from engine.encoders.sources.drafts import drafting
 from engine.locations import weights_folder
 from engine.onnx_sessions import open_session
-from engine.parallel import map_on_cores
+from engine.parallel import map_on_cores, usable_cores
 
 if TYPE_CHECKING:
     import torch
 
 PRECISION = "float32"
 """Part of the cache's key. Change it whenever the numbers of the CPU move."""
+_MOST_THREADS = 4
+"""For one clip, whose steps are too short to share among more."""
+_MOST_SHARED_BYTES = 2e8
+"""A session with threads holds a second copy of the weights."""
 
 
 def graph_file(name: str) -> Path:
@@ -32,13 +38,25 @@ class OnnxRuntime(Runtime):
     batch_s = 6.0
 
     def __init__(self, graph: Path) -> None:
-        self._session = open_session(graph)
+        self._graph = graph
+        self._most_threads = _MOST_THREADS if graph.stat().st_size < _MOST_SHARED_BYTES else 1
+        self._sessions: dict[int, onnxruntime.InferenceSession] = {}
+        self._opening = threading.Lock()
 
     def run(self, batches: Iterable[Inputs], step: Step = whole) -> Iterator[NDArray[np.float32]]:
         return map_on_cores(lambda inputs: step(self._forward, **inputs), batches)
 
     def _forward(self, **inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        return self._session.run(None, inputs)[0]
+        session = self._session()
+        return session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
+
+    def _session(self) -> onnxruntime.InferenceSession:
+        """One of many batches has one core. A lone one, such as a live window, has several."""
+        threads = min(usable_cores(), self._most_threads)
+        with self._opening:
+            if threads not in self._sessions:
+                self._sessions[threads] = open_session(self._graph, threads)
+        return self._sessions[threads]
 
 
 def export_graph(network: "torch.nn.Module", example: Inputs, graph: Path) -> None:

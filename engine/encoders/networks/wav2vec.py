@@ -73,6 +73,8 @@ class Positions(nn.Module):
 class GatedAttention(Attention):
     """WavLM's: each frame decides how much the distance to the others counts."""
 
+    buckets: Tensor
+
     def __init__(self, shape: Wav2VecShape, first: bool) -> None:
         super().__init__(shape.width, shape.num_attention_heads)
         self.farthest = shape.max_bucket_distance
@@ -80,6 +82,7 @@ class GatedAttention(Attention):
         self.gru_rel_pos_linear = nn.Linear(shape.width // self.heads, 8)
         if first:
             self.rel_attn_embed = nn.Embedding(shape.num_buckets, self.heads)
+            self.register_buffer("buckets", _buckets(shape), persistent=False)
 
     def forward(self, states: Tensor, bias: Tensor | None) -> Tensor:
         gates = self.gru_rel_pos_linear(self.by_head(states)).unflatten(3, (2, 4)).sum(4).sigmoid()
@@ -87,21 +90,29 @@ class GatedAttention(Attention):
         return super().forward(states, gate * bias)
 
     def distance_bias(self, states: Tensor) -> Tensor:
-        """(heads, time, time). Near distances have a bucket each; far ones share, by logarithm."""
+        """(heads, time, time)."""
         side = self.rel_attn_embed.num_embeddings // 2
-        near = side // 2
-        # A table, so that no runtime's rounding can move a distance to the next bucket.
-        far = math.log(self.farthest / near)
-        table = [
-            each
-            if each < near
-            else min(side - 1, near + int(math.log(each / near) / far * (side - near)))
-            for each in range(self.farthest + 1)
-        ]
         times = torch.arange(states.shape[1], device=states.device)
         ahead = times - times.unsqueeze(1)
-        buckets = torch.tensor(table, device=states.device)[ahead.abs().clamp(max=self.farthest)]
+        buckets = self.buckets[ahead.abs().clamp(max=self.farthest)]
         return self.rel_attn_embed(buckets + side * (ahead > 0)).permute(2, 0, 1)
+
+
+def _buckets(shape: Wav2VecShape) -> Tensor:
+    """Near distances have a bucket each; far ones share, by logarithm.
+
+    A table, so that no runtime's rounding can move a distance to the next bucket.
+    """
+    side = shape.num_buckets // 2
+    near = side // 2
+    far = math.log(shape.max_bucket_distance / near)
+    table = [
+        each
+        if each < near
+        else min(side - 1, near + int(math.log(each / near) / far * (side - near)))
+        for each in range(shape.max_bucket_distance + 1)
+    ]
+    return torch.tensor(table, device="cpu")
 
 
 class Block(nn.Module):

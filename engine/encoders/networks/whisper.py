@@ -9,44 +9,13 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers.audio_utils import mel_filter_bank
 
-from engine.audio.samples import SPEECH_RATE
 from engine.encoders.networks.architectures import WhisperShape
 from engine.encoders.networks.attention import Attention
 from engine.encoders.networks.tensors import load_part
+from engine.encoders.networks.whisper_spectra import LogMel
 
-_FFT, _HOP = 400, 160
 _FAR_BELOW = 1e4
-
-
-class LogMel(nn.Module):
-    fourier: Tensor
-    filters: Tensor
-
-    def __init__(self, mels: int) -> None:
-        super().__init__()
-        # As a convolution: ONNX Runtime's STFT is slow where the size is no power of two.
-        basis = torch.fft.rfft(
-            torch.diag(torch.hann_window(_FFT, dtype=torch.float64, device="cpu"))
-        ).T
-        fourier = torch.cat([basis.real, basis.imag]).float().unsqueeze(1).contiguous()
-        filters = mel_filter_bank(
-            _FFT // 2 + 1, mels, 0, SPEECH_RATE / 2, SPEECH_RATE, "slaney", "slaney"
-        )
-        self.register_buffer("fourier", fourier, persistent=False)
-        self.register_buffer(
-            "filters", torch.from_numpy(filters.T.copy()).float(), persistent=False
-        )
-
-    def forward(self, samples: Tensor, present: Tensor) -> Tensor:
-        padded = functional.pad(samples.unsqueeze(1), (_FFT // 2, 0), mode="reflect")
-        padded = functional.pad(padded, (0, _FFT // 2 - _HOP))
-        real, imaginary = functional.conv1d(padded, self.fourier, stride=_HOP).chunk(2, dim=1)
-        log_mel = (self.filters @ (real * real + imaginary * imaginary)).clamp(min=1e-10).log10()
-        # The floor is relative to this clip's own peak, never to the batch's.
-        peak = (log_mel + (present - 1) * _FAR_BELOW).amax(dim=(1, 2), keepdim=True)
-        return (torch.maximum(log_mel, peak - 8) + 4) / 4 * present
 
 
 class Block(nn.Module):
@@ -58,8 +27,16 @@ class Block(nn.Module):
         self.fc1 = nn.Linear(shape.width, shape.encoder_ffn_dim)
         self.fc2 = nn.Linear(shape.encoder_ffn_dim, shape.width)
 
-    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
+    def forward(self, states: Tensor, padding: Tensor | None, only: Tensor | None) -> Tensor:
+        """Every frame is attended to, but with `only`, just those where it is 1 are finished."""
         states = states + self.self_attn(self.self_attn_layer_norm(states), padding)
+        if only is None:
+            return self._fed_forward(states)
+        frames, chosen = states.flatten(0, 1), only.flatten().nonzero()[:, 0]
+        finished = self._fed_forward(frames.index_select(0, chosen))
+        return frames.index_put([chosen], finished).view_as(states)
+
+    def _fed_forward(self, states: Tensor) -> Tensor:
         return states + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(states))))
 
 
@@ -73,18 +50,32 @@ class ShortWhisper(nn.Module):
         self.layers = nn.ModuleList(Block(shape) for _ in range(depth))
         self.layer_norm = nn.LayerNorm(shape.width) if depth == shape.blocks else nn.Identity()
 
-    def forward(self, samples: Tensor, present: Tensor) -> Tensor:
-        """(clips, time, layers, width). `present` is 0 for each 20 ms of padding, or else 1."""
-        present_mels = torch.stack([present, present], dim=2).flatten(1).unsqueeze(1)
-        states = functional.gelu(self.conv1(self.log_mel(samples, present_mels))) * present_mels
-        states = functional.gelu(self.conv2(states)).transpose(1, 2)
-        layers = [
-            states + self.embed_positions(torch.arange(states.shape[1], device=states.device))
-        ]
-        padding = ((present - 1) * _FAR_BELOW)[:, None, None, :]
+    def forward(self, samples: Tensor, present: Tensor, wanted: Tensor) -> Tensor:
+        """(clips, time, layers, width).
+
+        For each 20 ms, `present` is 0 if it is padding, and `wanted` is 0 if it will not be read.
+        A graph's clips are never padded, and a GPU would have to stop to count the wanted frames.
+        """
+        mels = padding = only = None
+        if torch.compiler.is_exporting():
+            only = wanted
+        else:
+            mels = torch.stack([present, present], dim=2).flatten(1).unsqueeze(2)
+            padding = ((present - 1) * _FAR_BELOW)[:, None, None, :]
+        states = functional.gelu(_convolved(self.log_mel(samples, mels), self.conv1))
+        states = states if mels is None else states * mels
+        states = functional.gelu(_convolved(states, self.conv2))
+        layers = [states + self.embed_positions.weight[: states.shape[1]]]
         for block in self.layers:
-            layers.append(block(layers[-1], padding))
+            layers.append(block(layers[-1], padding, only if block is self.layers[-1] else None))
         return torch.stack([*layers[:-1], self.layer_norm(layers[-1])], dim=2)
+
+
+def _convolved(states: Tensor, conv: nn.Conv1d) -> Tensor:
+    """Of (clips, time, channels). As one product it is faster, and nothing is transposed."""
+    padded, (stride,) = functional.pad(states, (0, 0, 1, 1)), conv.stride
+    taps = [padded[:, :-2:stride], padded[:, 1:-1:stride], padded[:, 2::stride]]
+    return functional.linear(torch.cat(taps, dim=2), conv.weight.mT.flatten(1), conv.bias)
 
 
 def load_network(weights: Path, shape: WhisperShape, depth: int) -> nn.Module:
