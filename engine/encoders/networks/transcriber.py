@@ -32,17 +32,20 @@ class WhisperNetwork:
             folder, local_files_only=True, use_safetensors=True
         ).to(device)
         self._settings = self._model.generation_config
+        # The passages that told the language, so that they are not encoded again.
+        self._encoded: dict[bytes, Any] = {}
 
     @torch.inference_mode()
     def detect_language(self, passages: Sequence[Samples]) -> str:
         tokens, ids = zip(*self._settings.lang_to_id.items(), strict=True)
-        votes = [self._opening(self._encode(passage))[list(ids)] for passage in passages]
+        self._encoded = {passage.tobytes(): self._encode(passage) for passage in passages}
+        votes = [self._opening(encoded)[list(ids)] for encoded in self._encoded.values()]
         return tokens[int(torch.stack(votes).sum(dim=0).argmax())].strip("<|>")
 
     @torch.inference_mode()
     def hear(self, passage: Samples, language: str) -> Hearing:
         """Up to 30 s. Words are timed by where the decoder attends, which beats its time tokens."""
-        encoded = self._encode(passage)
+        encoded = self._encoded.pop(passage.tobytes(), None) or self._encode(passage)
         allowance = _FEWEST_TOKENS + _TOKENS_A_SECOND * len(passage) // SPEECH_RATE
         frames = torch.arange(self._log_mel.nb_max_frames, device=self._model.device)
         output = self._model.generate(
