@@ -2,18 +2,21 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, astuple, dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from engine.errors import VoxlensError
 from engine.files import replacing
+from engine.limits import LARGEST_TAKE_LOG, LONGEST_RECORDING_S
 
 FORMAT = 1
 LOG_SUFFIX = ".take.json"
 STOPPED = "stopped"
 RECOVERED = "recovered after Voxlens ended unexpectedly"
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -85,11 +88,13 @@ def read_log(wav: Path) -> TakeLog | None:
     if wav.suffix.lower() != ".wav" or not path.is_file():
         return None
     try:
+        if path.stat().st_size > LARGEST_TAKE_LOG:
+            raise ValueError(f"it is over {LARGEST_TAKE_LOG // 10**6} MB")
         fields = json.loads(path.read_bytes())
         if fields["format"] > FORMAT:
             raise VoxlensError(f"{path} was written by a newer Voxlens. Update Voxlens to read it.")
-        return _log_from(fields)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        return _within_a_recording(_log_from(fields))
+    except _DAMAGE as error:
         raise VoxlensError(
             f"Cannot read the take's log {path}: {error}. The sound does not depend on it: "
             "restore the log from a backup, or move it away."
@@ -109,3 +114,11 @@ def _log_from(fields: dict[str, Any]) -> TakeLog:
         {name: str(value) for name, value in fields["notes"].items()},
         str(fields["ended"]),
     )
+
+
+def _within_a_recording(log: TakeLog) -> TakeLog:
+    frames = [*(each.frame for each in log.markers), *(n for gap in log.gaps for n in astuple(gap))]
+    times = [*(frame / log.rate for frame in frames), *chain(*log.baselines)]
+    if not all(abs(time) <= LONGEST_RECORDING_S for time in times):
+        raise ValueError("it has a time that no recording has")
+    return log

@@ -9,7 +9,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
-from pydantic import NonNegativeFloat, ValidationError
+from pydantic import NonNegativeFloat, ValidationError, field_validator
 
 from engine.classifiers.examples import as_votes
 from engine.classifiers.features import features_of, layout_of
@@ -20,15 +20,30 @@ from engine.classifiers.recipe_files import check_format
 from engine.classifiers.trial import Trial
 from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import VoxlensError
-from engine.evaluation.target import Target
+from engine.evaluation.target import Target, TargetKind
 from engine.files import PathLike, replacing
+from engine.limits import LARGEST_MODEL, LARGEST_MODEL_HEADER, MOST_CLASSES
 from resources import RESOURCES
 
 MODEL_FORMAT = 1
 STARTER = RESOURCES / "models" / "starter.voxmodel"
 _METADATA_KEY = "voxlens"
+_CLASS_COUNTS = {
+    TargetKind.BINARY: range(2, 3),
+    TargetKind.CLASSES: range(2, MOST_CLASSES + 1),
+    TargetKind.NUMBER: range(1),
+}
 _HEARD = "heard"
 _HEAD = "head."
+_DAMAGE = (
+    safetensors.SafetensorError,
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+)
 
 
 class Card(Settings):
@@ -51,6 +66,13 @@ class Card(Settings):
     trial: Trial | None = None
     score_spread: NonNegativeFloat | None = None
     """Of the log odds between windows of one unseen speaker of the negative class."""
+
+    @field_validator("target")
+    @classmethod
+    def _with_classes_of_its_kind(cls, target: Target) -> Target:
+        if len(target.classes) not in _CLASS_COUNTS[target.kind]:
+            raise ValueError("it has the wrong number of classes")
+        return target
 
 
 @dataclass(frozen=True)
@@ -105,12 +127,13 @@ def load_model(source: "PathLike | Model | None" = None) -> Model:
         model = _read(path)
     except ValidationError as error:
         raise _unreadable(path, first_fault(error)) from error
-    except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError) as error:
+    except _DAMAGE as error:
         raise _unreadable(path, "it is damaged, or another kind of file") from error
     return model
 
 
 def _read(path: Path) -> Model:
+    _check_size(path)
     with safetensors.safe_open(path, "numpy") as file:
         metadata = dict(json.loads(file.metadata()[_METADATA_KEY]))
         arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
@@ -123,6 +146,15 @@ def _read(path: Path) -> Model:
     model = Model(card, {name.removeprefix(_HEAD): array for name, array in arrays.items()}, heard)
     _check_weights(model)
     return model
+
+
+def _check_size(path: Path) -> None:
+    with path.open("rb") as file:
+        header, size = int.from_bytes(file.read(8), "little"), path.stat().st_size
+    if size > LARGEST_MODEL:
+        raise _unreadable(path, f"it is over {LARGEST_MODEL // 10**9} GB")
+    if LARGEST_MODEL_HEADER < header <= size:
+        raise _unreadable(path, f"its card and header are over {LARGEST_MODEL_HEADER // 10**6} MB")
 
 
 def _check_weights(model: Model) -> None:

@@ -7,6 +7,9 @@ from typer import Argument, Option
 
 from engine.cli import options
 from engine.cli.console import remark, say, showing_progress
+from engine.phrases import listed
+
+_MOST_NAMED = 50
 
 
 def train(
@@ -29,7 +32,7 @@ def train(
     from engine.workflows.train import RESEARCH_ONLY, train
 
     with on_cluster(scheduler), showing_progress() as progress:
-        card = train(
+        model = train(
             tables,
             target=target,
             recipe=recipe,
@@ -41,10 +44,13 @@ def train(
             seed=seed,
             out=out,
             progress=progress,
-        ).card
+        )
+    card = model.card
     remark(f"Trained on {card.recordings:,} recordings of {card.speakers:,} speakers.")
     for reason, count in card.excluded.items():
         remark(f"Left out {count:,}: {reason}")
+        if files := [file for file, own in model.left_out if own == reason]:
+            remark(f"  {listed(files, _MOST_NAMED)}")
     remark(f"Wrote {out}. It needs {'a' if card.needs_baseline else 'no'} baseline.")
     if caution := card.recipe.sharing_caution:
         remark(caution)

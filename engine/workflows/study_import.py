@@ -1,5 +1,6 @@
 """Bringing recordings, a spreadsheet and existing annotations into a study."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from engine.parallel import map_on_cores
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.study.channel_column import channel_of
-from engine.study.importing.preview import ImportPreview
+from engine.study.importing.preview import Entry, ImportPreview
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
@@ -30,10 +31,7 @@ def run_import(
     report, conflicts = ImportReport(notes=list(preview.remarks)), study.conflicts.count()
     importer = Importer(study, preview, report)
     withdrawn = study.withdrawn.among(entry.speaker for entry in preview.entries)
-    listed = [
-        replace(entry, problem=_WITHDRAWN) if entry.speaker in withdrawn else entry
-        for entry in preview.entries
-    ]
+    listed = [replace(entry, problem=_problem_of(entry, withdrawn)) for entry in preview.entries]
     by_recording = defaultdict(list)
     for entry in listed:
         if entry.problem:
@@ -51,6 +49,15 @@ def run_import(
     importer.add_people([entry for entry in listed if not (entry.name or entry.problem)])
     report.conflicts = study.conflicts.count() - conflicts
     return report
+
+
+def _problem_of(entry: Entry, withdrawn: set[str]) -> str:
+    if entry.speaker in withdrawn:
+        return _WITHDRAWN
+    # Python's stand-ins for bytes that are not text, as an old ZIP archive leaves in names.
+    if entry.path and re.search("[\ud800-\udfff]", str(entry.path.absolute())):
+        return "Its name has letters in an old encoding. Rename it, and any such folder."
+    return entry.problem
 
 
 def measure_quality(study: Study, progress: Progress = ignore_progress) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from engine.annotations.tiers import TURNS, Segment, ticks
 from engine.errors import VoxlensError
@@ -114,7 +114,9 @@ class Importer:
             if earlier.original == file.original and (same_person or not still_theirs):
                 self._correct(earlier, entry, same_person)
                 return earlier.id, False
-        name = Path(entry.name).name if Path(entry.name).is_absolute() else entry.name
+        # A folder such as C:\Users\anna names a person, and means nothing on another machine.
+        given = PureWindowsPath(entry.name)
+        name = given.name if given.anchor else entry.name
         return recordings.insert(file, name, entry.speaker, entry.visit)
 
     def _correct(self, earlier: StudyRecording, entry: Entry, same_person: bool) -> None:

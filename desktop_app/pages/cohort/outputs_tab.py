@@ -11,6 +11,7 @@ from desktop_app.widgets.dialogs import ask_new_file
 from desktop_app.widgets.layout import row
 from desktop_app.widgets.text_table import TextTable
 from engine.study.store.outputs import SUFFIXES, Output
+from engine.workflows.model_sources import file_name
 
 HEADINGS = ("Name", "Kind", "Made", "State", "Summary")
 OUTDATED = {"model": "⚠ Outdated: train it again", "result": "⚠ Outdated: evaluate again"}
@@ -50,7 +51,7 @@ class OutputsTab(QWidget):
 
     def _save_current(self) -> None:
         output = self._outputs[self.table.currentIndex().row()]
-        name = output.name.replace("/", " ") + SUFFIXES[output.kind]
+        name = file_name(output.name, SUFFIXES[output.kind])
         if path := ask_new_file(self, self._settings, f"Save the {output.kind}", name):
             self._work.save(output, path)
 

@@ -18,7 +18,7 @@ def read(source: Source) -> None:
     segments = []
     frequency_rows = 0
     for number, line in source.lines():
-        if line.lstrip().startswith("\\"):
+        if line.lstrip().removeprefix('"').startswith("\\"):
             frequency_rows += 1
             continue
         first, *rest = _cells(line)

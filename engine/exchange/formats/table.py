@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
@@ -19,7 +19,7 @@ from engine.phrases import listed
 from engine.reports.spreadsheet import csv_text
 from engine.study.numbers import read_numbers
 from engine.study.tables import FORMULA_GUARD, read_table
-from engine.text import column_key
+from engine.text import column_key, folded
 
 _COLUMNS = ["tier", "start", "end", "label"]
 _DEFAULT_TIER = "labels"
@@ -35,6 +35,9 @@ def read(source: Source) -> None:
     for number, tier, start, end, label in _rows_as_typed(source) if rows is None else rows:
         times = source.checked_time(start, number), source.checked_time(end, number)
         tiers[tier].append(source.segment(*times, label, number))
+    spellings = Counter(map(folded, tiers))
+    if twins := [quoted(name) for name in tiers if spellings[folded(name)] > 1]:
+        source.notes.append(f"These are kept apart, but may be meant as one tier: {listed(twins)}.")
     for name, segments in tiers.items():
         source.add_tier(name, segments)
 
@@ -73,6 +76,7 @@ def _ends_in_total(rows: list[_Row]) -> bool:
 
 def _rows_as_typed(source: Source) -> Iterator[_Row]:
     table = read_table(source.path, _COLUMNS)
+    source.notes += [finding.message for finding in table.findings]
     table.require("start", "end", "label")
     tiers = table.texts("tier") if table.has("tier") else [_DEFAULT_TIER] * len(table)
     starts, ends = (read_numbers(table, column).tolist() for column in ("start", "end"))

@@ -16,7 +16,10 @@ _FINDING_TITLES = {
     "duplicate_audio": "The same audio twice",
     "excluded_from_one_class": "One class lost the most rows",
     "recipe_costs_rows": "A recipe cost the others rows",
+    "rows_passed_over": "Totals or notes left out",
     "same_voice_two_ids": "One voice under two ids",
+    "sheets_passed_over": "Sheets not read",
+    "table_slip": "Possible slips in the table",
 }
 _MOST_OF_A_KIND = 5
 _CAUTIONS = ("many_excluded", "excluded_from_one_class")

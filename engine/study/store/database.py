@@ -12,7 +12,7 @@ from typing import Any
 from engine.errors import VoxlensError
 from engine.files import replacing
 from engine.locations import STUDY_FILE
-from engine.study.store.vetting import damaged_table, foreign_part
+from engine.study.store.vetting import damaged_table, foreign_part, is_unicode
 from engine.text import folded
 
 _SCHEMAS = ("schema.sql", "schema_2.sql")
@@ -149,6 +149,7 @@ class Database:
                 "study is not safe to open. Undo that, or restore the study from a backup."
             )
         self._connection.create_function("folded", 1, folded, deterministic=True)
+        self._connection.create_function("is_unicode", 1, is_unicode, deterministic=True)
         if found < STUDY_FORMAT and not self.ticket:
             # A reader may not upgrade the file, so the newer tables stand empty in memory.
             tables = _scripts(found).replace("CREATE TABLE", "CREATE TEMP TABLE")

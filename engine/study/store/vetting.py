@@ -1,5 +1,6 @@
 """Checking a study before it is used. It may be someone else's, or edited with other tools."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -18,9 +19,18 @@ _COMMENT_OR_SPACE = re.compile(r"--[^\n]*|\s+")
 _LATEST_S = MOST_ANNOTATED_HOURS * 3600
 # A checksum becomes the name of a file that is moved or deleted.
 _CHECKSUM = "length(checksum) = 64 AND checksum NOT GLOB '*[^0-9a-f]*'"
-_TEXTS_BY_NAME = """CASE WHEN fields = '{}' THEN 1 WHEN json_valid(fields) THEN
-    json_type(fields) = 'object'
-    AND NOT EXISTS (SELECT 1 FROM json_each(fields) WHERE type != 'text') ELSE 0 END"""
+
+
+def _json(column: str, kind: str, of_texts: bool = True) -> str:
+    texts = f"AND NOT EXISTS (SELECT 1 FROM json_each({column}) WHERE type != 'text')" * of_texts
+    return (
+        f"CASE WHEN {column} = '{{}}' AND '{kind}' = 'object' THEN 1 WHEN json_valid({column}) "
+        f"THEN json_type({column}) = '{kind}' {texts} "
+        f"AND (NOT instr(lower({column}), '\\ud') OR is_unicode({column})) END"
+    )
+
+
+_TEXTS_BY_NAME = _json("fields", "object")
 _RULES = {
     "participants": [_TEXTS_BY_NAME],
     "visits": [_TEXTS_BY_NAME],
@@ -30,8 +40,15 @@ _RULES = {
         f"duration BETWEEN 0 AND {_LATEST_S} AND rate > 0 AND channels > 0",
         "NOT instr(location || checksum, char(0))",
     ],
+    "segments": ["start <= end"],
+    "conflicts": ["kind IN ('field', 'baseline', 'voice', 'layer')"],
     "discards": [_CHECKSUM, "NOT instr(checksum, char(0))"],
-    "tiers": ["kind IN ('interval', 'point')"],
+    "tiers": ["kind IN ('interval', 'point')", _json("labels", "array", of_texts=False)],
+    "runs": [_json("steps", "array")],
+    "attempts": [
+        _json("facts", "object", of_texts=False),
+        "step IN (SELECT value FROM runs, json_each(steps) WHERE runs.id = attempts.run)",
+    ],
     "outputs": ["kind IN ('model', 'result')"],
     "columns": ["scope IN ('participant', 'visit', 'recording')"],
 }
@@ -59,9 +76,19 @@ def damaged_table(query: Query, *, thorough: bool) -> str:
     for (table,) in tables:
         if thorough or table not in _LONG_TABLES:
             rules = " AND ".join([*_type_rules(query, table), *_RULES.get(table, [])])
-            if query(f"SELECT 1 FROM {table} WHERE ({rules}) IS NOT 1 LIMIT 1"):
+            broken = query(f"SELECT 1 FROM {table} WHERE ({rules}) IS NOT 1 LIMIT 1")
+            if broken or query(f"SELECT 1 FROM pragma_foreign_key_check('{table}') LIMIT 1"):
                 return str(table)
     return "tiers" if query(f"SELECT 1 FROM tiers LIMIT 1 OFFSET {MOST_STUDY_TIERS}") else ""
+
+
+def is_unicode(stored: str) -> bool:
+    """JSON can spell half of a character, which no file or table can hold."""
+    try:
+        json.dumps(json.loads(stored), ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def link_out_of(folder: Path) -> Path | None:

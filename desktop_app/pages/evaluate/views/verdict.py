@@ -11,7 +11,7 @@ from desktop_app.widgets.layout import column, row
 from engine.reports.results import Results
 from engine.reports.sections import remedies
 from engine.reports.sections.study import size_in_words
-from engine.reports.sections.summary import verdict
+from engine.reports.sections.summary import cautions, verdict
 
 
 class VerdictView(QWidget):
@@ -21,7 +21,11 @@ class VerdictView(QWidget):
         facts = f"Predicting {results.target.name} in {results.cohort}: {size_in_words(results)}."
         self.notices = Label(" ".join((facts, *results.notices)), "muted", wrap=True)
         icon = IconLabel(18, "information-outline")
-        self.setLayout(column(self.banner, row(icon, self.notices, grow=self.notices), gap=8))
+        self.caution = Banner(dismissible=False)
+        notices = row(icon, self.notices, grow=self.notices)
+        self.setLayout(column(self.caution, self.banner, notices, gap=8))
+        if found := cautions(results):
+            self.caution.tell("warning", " ".join(found))
         confounded = any(remedies.offer(results))
         offers = {TRY_REMEDIES: follow_ups.remedies_wanted.emit} if confounded else {}
         announce(self.banner, conclusion(verdict(results)), offers)

@@ -19,7 +19,9 @@ from desktop_app.widgets.dialogs import ask_file, ask_new_file
 from engine.annotations.tiers import SECOND, Segment, Tier, ticks
 from engine.errors import VoxlensError
 from engine.exchange.files import READ_SUFFIXES, AnnotationFile, read_annotations, write_annotations
+from engine.files import check_outputs
 from engine.phrases import counted
+from engine.progress import Progress
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.tiers import TierSpec
@@ -32,6 +34,7 @@ class Exchange(QObject):
     def __init__(self, sheet: Sheet, settings: Settings, banner: Banner, parent: QWidget) -> None:
         super().__init__(parent)
         self._sheet, self._settings, self._banner, self._parent = sheet, settings, banner, parent
+        self._imported: list[Path] = []
         self.steps = Steps(Job(self))
         self.steps.job.failed.connect(banner.show_error)
         sheet.open_study.replaced.connect(self.steps.job.cancel)
@@ -44,6 +47,7 @@ class Exchange(QObject):
 
     def import_file(self, path: Path) -> None:
         assert self._sheet.entry
+        self._imported.append(path)
         then = partial(self._take, self._sheet.entry, path)
         self.steps.start(f"Reading {path.name}", lambda progress: read_annotations(path), then)
 
@@ -55,9 +59,15 @@ class Exchange(QObject):
         if path := ask_new_file(self._parent, self._settings, "Export annotations", name):
             tiers = [Tier(t.spec.name, t.spec.kind, tuple(t.segments)) for t in sheet.tracks]
             media, duration = sheet.sight.study.recordings.path(entry), ticks(entry.duration)
+            inputs = [*self._imported]
+
+            def write(progress: Progress) -> tuple[str, ...]:
+                check_outputs([path], inputs)
+                return write_annotations(tiers, path, duration=duration, media=media)
+
             self.steps.start(
                 f"Writing {path.name}",
-                lambda progress: write_annotations(tiers, path, duration=duration, media=media),
+                write,
                 partial(self._report, f"Exported {counted(len(tiers), 'tier')} to {path}."),
             )
 
