@@ -19,8 +19,8 @@ _EXCERPTS, _SURVEYED_WHOLE_S = 24, 60
 _LARGEST = 1e10
 
 
-def weights_of(source: Source, whole: Block | None = None) -> Weights:
-    """The same for every stretch of a file. `whole` is all its frames, where they are at hand."""
+def weights_of(source: Source, whole: list[Block] | None = None) -> Weights:
+    """The same for every stretch of a file. `whole` is all its blocks, where they are at hand."""
     learnt, rate = source.learnt, source.rate
     with learnt.lock:
         if learnt.weights is None and source.frames > _SURVEYED_WHOLE_S * rate:
@@ -30,8 +30,7 @@ def weights_of(source: Source, whole: Block | None = None) -> Weights:
             if np.abs(weights).max() <= _ALIKE * np.abs(weights).min():
                 learnt.weights = weights
         if learnt.weights is None:
-            blocks = source.blocks(0, source.frames) if whole is None else [whole]
-            learnt.weights = mixing_weights(blocks, rate)
+            learnt.weights = mixing_weights(whole or source.blocks(0, source.frames), rate)
         return learnt.weights
 
 

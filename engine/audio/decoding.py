@@ -72,8 +72,8 @@ def _mono(source: Source, first: int, last: int, channel: int | None) -> Iterato
     if channel is not None or source.channels == 1:
         weights = one_channel(source, 1 if channel is None else channel)
     elif last - first == source.frames <= 4 * BLOCK_SAMPLES // source.channels:
-        blocks = [whole := source.read(0, last)]
-        weights = weights_of(source, whole)
+        blocks = list(blocks)
+        weights = weights_of(source, blocks)
     else:
         weights = weights_of(source)
     for block in blocks:

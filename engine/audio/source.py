@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 BLOCK_SAMPLES = 1 << 21
 _OPENING_BYTES = 1024
-_FILES_REMEMBERED = 32
+_FILES_REMEMBERED = 256
 _SLACK_S = 0.1
 _NO_INDEX = (
     "The file is cut off before its index was written, and cannot be played without it. "

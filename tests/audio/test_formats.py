@@ -23,7 +23,7 @@ WRITERS = (
         "MP4, index first": ffmpeg("mp4", "aac", options={"moov_size": "9000"}),
         "MP4 video whose sound starts late": ffmpeg("mp4", "aac", picture="mpeg4", sound_from=0.25),
         "MKV video whose sound starts late": ffmpeg(
-            "matroska", "libopus", picture="mpeg4", sound_from=0.25
+            "matroska", "libopus", picture="libx264", sound_from=0.25
         ),
         "FLAC of unstated length": ffmpeg("flac", "flac", RATE, piped=True),
         "Sun": sndfile("AU", "PCM_16"),

@@ -28,17 +28,13 @@ class FfmpegDecoder:
         """`timeline` is that of an earlier decoder of the same file, if there was one."""
         self._file = file
         try:
+            self.timeline = line = timeline or lay_out(file)
             self._container, self._track = open_media(file)
         except av.FFmpegError as error:
             raise RefusalError(NOT_AUDIO) from error
         self._bare = self._container.format.name in BARE_STREAMS
         self._has_pauses = self._track.codec_context.name.startswith(PAUSING)
-        self._unread = timeline is not None
-        try:
-            self.timeline = line = timeline or lay_out(self._container, self._track)
-        except BaseException:
-            self.close()
-            raise
+        self._unread = True
         self.rate, self.channels, self.frames = line.rate, line.channels, line.frames
         self.notice = ""
         if cut or line.ends_badly or self._stated_frames() > self.frames:

@@ -6,7 +6,7 @@ only where the two part. Every read uses this one layout, so a stretch is what a
 
 from array import array
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import av
 from av.audio.frame import AudioFrame
@@ -14,7 +14,7 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 
 from engine.audio.formats.decoder import NO_SOUND, NOT_AUDIO, RefusalError, check_limits
-from engine.audio.formats.demuxing import BARE_STREAMS, picture_start
+from engine.audio.formats.demuxing import BARE_STREAMS, open_media, picture_start
 from engine.audio.formats.endings import mp3_frame_bytes
 
 _GAP_S, _OVERLAP_S, _NEW_CLOCK_S = 0.03, 0.1, 1.0
@@ -61,22 +61,25 @@ def decoded(packet: av.Packet) -> list[AudioFrame] | None:
         return None
 
 
-def lay_out(container: InputContainer, track: AudioStream) -> Timeline:
-    layout = _Layout(container, track)
-    try:
-        for packet in container.demux(track):
-            layout.add(packet)
-    except av.FFmpegError:
-        layout.line.ends_badly = True
-    return layout.finished()
+def lay_out(file: BinaryIO) -> Timeline:
+    origin = picture_start(file)
+    container, track = open_media(file)
+    with container:
+        layout = _Layout(container, track, origin)
+        try:
+            for packet in container.demux(track):
+                layout.add(packet)
+        except av.FFmpegError:
+            layout.line.ends_badly = True
+        return layout.finished()
 
 
 class _Layout:
-    def __init__(self, container: InputContainer, track: AudioStream) -> None:
+    def __init__(self, container: InputContainer, track: AudioStream, origin: float | None) -> None:
         self.line = Timeline()
         self._codec, self._tick = track.codec_context.name, float(track.time_base or 0)
         self._bare = container.format.name in BARE_STREAMS
-        self._origin = picture_start(container)
+        self._origin = origin
         self._heard = self._usual = self._sound = 0
         self._frames_a_byte = 0.0
         self._time = -float("inf")
