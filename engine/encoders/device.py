@@ -18,8 +18,8 @@ Result = TypeVar("Result")
 
 GPU = "cuda"
 """torch's name for it."""
-_SHORT_S = 120.0
-"""The CPU is done with less audio than this before torch and CUDA have started."""
+_SHORT_S = 300.0
+"""With most encoders the CPU is done with this much before torch and CUDA have started."""
 
 
 @dataclass

@@ -93,7 +93,7 @@ class SpeakerEncoder(PooledOnly):
         return Placement(self._in_torch, tdnn.inputs, self._in_numpy)
 
     def _in_numpy(self) -> NumpyRuntime:
-        weights = self._load()
+        weights = tdnn.for_the_cpu(self._load())
         return NumpyRuntime(lambda samples: self.network(weights, tdnn.log_mel(weights, samples)))
 
     def _in_torch(self) -> "torch.nn.Module":

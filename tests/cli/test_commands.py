@@ -117,15 +117,14 @@ def test_with_no_weights_and_no_network_it_says_how_to_get_them(files, tmp_path)
     assert "Traceback" not in run.stderr
 
 
-def test_predicting_on_the_cpu_loads_neither_qt_nor_torch(voxlens, files):
+def test_a_short_prediction_loads_neither_qt_nor_torch(voxlens, files):
     assert voxlens("models get whisper-tiny")[0] == 0
     script = (
         "import sys, engine.cli.main, engine.workflows.predict\n"
         "assert 'scipy' not in sys.modules\n"
         "import voxlens\n"
-        "from engine.encoders.device import best_device\n"
         "voxlens.predict('angry.wav', baseline_first=7.25)\n"
-        "heavy = {'PySide6', 'sklearn', 'matplotlib', *['torch'] * (best_device() == 'cpu')}\n"
+        "heavy = {'PySide6', 'sklearn', 'matplotlib', 'torch'}\n"
         "print(sorted(heavy & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -7,11 +7,13 @@ import torch
 import torchaudio
 
 from engine.encoders.byols import BYOLS, PublishedHybridByols
+from engine.encoders.device import arithmetic, run_on
 from engine.encoders.networks.byols_spectra import log_mel
 from engine.encoders.sources.byols import PublishedByols
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.segmentation.speech import Span
 from engine.segmentation.windows import Window
+from tests.encoders.pretend_gpu import pretend_gpu
 
 # What the publisher's network and torchaudio give for `seeded()` and the first 2 s of calm speech.
 PUBLISHERS = [0.2565, 0.8067, -0.44, 3.5366, 0.9356, 1.2792, 3.7126, 1.2161]
@@ -124,3 +126,12 @@ def test_a_checkpoint_with_more_or_less_than_the_network_is_refused(added, voice
         del state["layers.2.1.g"]
     with pytest.raises(VoxlensError, match="not the tensors of a BYOL-S"):
         added(state).embed([window(voice["calm"])])
+
+
+def test_the_gpu_gives_the_same_embedding(added, voice):
+    encoder, windows = added(seeded()), [window(voice["calm"][16_000:20_000])]
+    with pretend_gpu():
+        found, used = run_on("cuda", lambda: encoder.embed(windows))
+    expected = encoder.embed(windows)
+    assert used == arithmetic("cuda")
+    assert 0 < np.linalg.norm(found - expected) < 0.01 * np.linalg.norm(expected)

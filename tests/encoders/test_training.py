@@ -211,7 +211,7 @@ def test_what_is_trained_has_its_own_names_and_knows_its_files(pretrained, tuned
     window, emohubert = clips[0].read(), find_encoder("emohubert")
     samples = torch.from_numpy(emohubert.weights.shape.heard(window.samples))[None]
     expected = transformers.AutoModel.from_pretrained(tuned.folder)(samples)[0].mean(1).detach()
-    embedding = emohubert.embed_on(TorchRuntime(emohubert.network(), "cpu"), [window])
+    embedding = emohubert.embed_on(TorchRuntime(emohubert.network()), [window])
     np.testing.assert_allclose(embedding, expected, atol=1e-4)
 
 

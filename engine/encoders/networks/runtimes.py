@@ -43,7 +43,7 @@ class TorchRuntime(Runtime):
     padding_s = 0.0
     batch_s = 10.0
 
-    def __init__(self, network: "torch.nn.Module", device: str = "cpu") -> None:
+    def __init__(self, network: "torch.nn.Module") -> None:
         self._network = network
 
     def run(self, batches: Iterable[Inputs], step: Step = whole) -> Iterator[NDArray[np.float32]]:

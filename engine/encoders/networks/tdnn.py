@@ -6,6 +6,7 @@ Time comes before channels, so that every convolution is one matrix product.
 from collections.abc import Callable, Mapping, Sequence
 
 from engine.audio.samples import Samples
+from engine.encoders.networks import winograd
 from engine.encoders.networks.either_array import Array, library_of
 from engine.encoders.networks.runtimes import Inputs, Zeros, plain_zeros
 
@@ -29,6 +30,14 @@ def inputs(clips: Sequence[Samples], zeros: Zeros = plain_zeros) -> Inputs:
     for row, clip in zip(samples, clips, strict=True):
         row[FFT // 2 : FFT // 2 + len(clip)] = clip
     return {"samples": samples}
+
+
+def for_the_cpu(weights: Weights) -> Weights:
+    return dict(weights) | {
+        name.replace("_weight", "_tiled"): winograd.tiled(each)
+        for name, each in weights.items()
+        if name.endswith("_weight") and each.shape[1] == winograd.TAPS
+    }
 
 
 def log_mel(weights: Weights, samples: Array) -> Array:
@@ -123,6 +132,8 @@ def _convolved(weights: Weights, name: str, states: Array, dilation: int) -> Arr
     if reach := taps // 2 * dilation:
         before, after = states[:, 1 : reach + 1], states[:, -reach - 1 : -1]
         mirrored = xp.concatenate([xp.flip(before, (1,)), states, xp.flip(after, (1,))], 1)
+        if (tiled := weights.get(f"{name}_tiled")) is not None:
+            return winograd.convolved(mirrored, tiled, dilation) + weights[f"{name}_bias"]
         shifts = range(0, taps * dilation, dilation)
         states = xp.concatenate([mirrored[:, at : at + frames] for at in shifts], 2)
     return _product(weights, name, states)
