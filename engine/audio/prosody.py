@@ -86,7 +86,7 @@ def _autocorrelation(frames: Samples) -> Samples:
     padded[:, :FRAME] = frames
     spectra = np.fft.rfft(padded, norm="forward")
     spectra *= spectra.conj()
-    return np.fft.irfft(spectra)[:, : _PERIOD + 2]
+    return np.fft.irfft(spectra)[:, : _PERIOD + 2].astype(np.float32, copy=False)
 
 
 @cache

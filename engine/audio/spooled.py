@@ -23,7 +23,7 @@ class SpooledAudio:
 
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._length = scratch, 0
-        self._file = SpooledTemporaryFile(_MOST_IN_MEMORY, dir=scratch)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(_MOST_IN_MEMORY, dir=str(scratch))  # noqa: SIM115
         self._lock = threading.Lock()
 
     def decode(self, path: PathLike, channel: int | None, progress: Progress) -> str:
