@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from engine.reports.drawing.shapes import Drawing
 
 ChartName = Literal[
     "roc", "comparison", "rates", "groups", "thresholds", "map", "controls", "noise", "ranking"
@@ -59,7 +59,7 @@ class Table:
 class Chart:
     name: ChartName
     caption: str
-    draw: Callable[[], "Figure"]
+    draw: Callable[[], "Drawing"]
 
 
 Block = Paragraph | Banner | Facts | Table | Chart

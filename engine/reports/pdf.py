@@ -12,8 +12,9 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Spacer
 
 from engine.reports import palette, pdf_text
-from engine.reports.canvas import WIDTH, render_chart
 from engine.reports.document import Banner, Block, Chart, Document, Facts, Paragraph, Table
+from engine.reports.drawing.flowable import DrawingFlowable
+from engine.reports.drawing.shapes import WIDTH
 from engine.reports.pdf_text import captioned, cell, cell_width, plain
 
 _WIDTH = WIDTH * inch
@@ -81,12 +82,8 @@ def _flowables(block: Block, document: Document) -> list[Flowable]:
         case Facts():
             return [_facts(block)]
         case Chart():
-            image = platypus.Image(io.BytesIO(render_chart(block, "png")), mask=None)
-            image.drawWidth, image.drawHeight = (
-                _WIDTH,
-                _WIDTH * image.imageHeight / image.imageWidth,
-            )
-            return [image, _spaced(captioned(document.label(block), block.caption))]
+            caption = captioned(document.label(block), block.caption)
+            return [DrawingFlowable(block.draw()), _spaced(caption)]
         case Table():
             caption = captioned(document.label(block), block.caption)
             return [caption, _table(block), _spaced(plain(block.note, pdf_text.NOTE))]

@@ -2,9 +2,7 @@
 # mypy: disable-error-code="import-untyped"
 
 from html import escape
-from pathlib import Path
 
-import matplotlib
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
@@ -12,13 +10,10 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
 from engine.reports import palette
+from engine.reports.drawing.fonts import BOLD, SANS, SERIF, font_file
 
-SANS, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
-
-# Matplotlib ships these on every platform, and they cover Latin, Greek and Cyrillic.
 for _font in (SANS, BOLD, SERIF):
-    _file = Path(matplotlib.get_data_path(), "fonts", "ttf", f"{_font}.ttf")
-    pdfmetrics.registerFont(TTFont(_font, _file))
+    pdfmetrics.registerFont(TTFont(_font, font_file(_font)))
 
 
 def _style(

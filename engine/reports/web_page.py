@@ -5,8 +5,8 @@ import base64
 import jinja2
 
 from engine.reports import palette
-from engine.reports.canvas import render_chart
 from engine.reports.document import Chart, Document
+from engine.reports.drawing.svg import as_svg
 from resources import RESOURCES
 
 
@@ -31,4 +31,4 @@ def render_html(document: Document, *, linked: bool = False) -> bytes:
 
 def _image_address(chart: Chart) -> str:
     # As images, the charts cannot clash over identifiers or styles, and readers can save them.
-    return "data:image/svg+xml;base64," + base64.b64encode(render_chart(chart, "svg")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(as_svg(chart.draw())).decode()

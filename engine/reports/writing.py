@@ -49,13 +49,14 @@ def write_results(results: Results | PlanResults, folder: PathLike, *, pdf: bool
 
 def export_figures(results: Results | PlanResults, folder: PathLike) -> None:
     """Write each figure into `folder`/figures, as SVG and as PNG at 300 dpi."""
-    from engine.reports.canvas import render_chart
+    from engine.reports.drawing.png import as_png
+    from engine.reports.drawing.svg import as_svg
 
-    files = {
-        f"figures/{chart.name}.{suffix}": render_chart(chart, suffix, notices=results.notices)
-        for chart in _document(results).charts
-        for suffix in _FIGURE_FORMATS
-    }
+    files = {}
+    for chart in _document(results).charts:
+        drawing = chart.draw().with_notices(results.notices)
+        for suffix, render in zip(_FIGURE_FORMATS, (as_svg, as_png), strict=True):
+            files[f"figures/{chart.name}.{suffix}"] = render(drawing)
     publish(Path(folder), files, superseded=_FIGURE_FILES)
 
 

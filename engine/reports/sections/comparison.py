@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from functools import partial
 
 import pandas as pd
 
@@ -14,10 +14,8 @@ from engine.reports import palette, wording
 from engine.reports.comparison_record import folder_of
 from engine.reports.document import Banner, Block, Chart, Facts, Paragraph, Table
 from engine.reports.results import Comparison, Results, Standing
+from engine.reports.row_charts import Reference, draw_forest
 from engine.reports.selection import MOST_ROWS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_NAMED = 4
 _MOST_METRICS = 4
@@ -100,15 +98,8 @@ def differences(results: Results) -> Iterator[Block]:
     caption = "How far each recipe is behind the best. Hollow points are not shown to be worse."
     if len(rows) < len(comparison.standings) - 1:
         caption += f" Only the first {MOST_ROWS} are drawn."
-
-    def draw() -> "Figure":
-        # The window shows the rest of this module, and need not wait for matplotlib.
-        from engine.reports.row_charts import Reference, draw_forest
-
-        best = Reference("The best", 0, palette.CHANCE)
-        return draw_forest(rows, difference_name(comparison), [best])
-
-    yield Chart("ranking", caption, draw)
+    best = Reference("The best", 0, palette.CHANCE)
+    yield Chart("ranking", caption, partial(draw_forest, rows, difference_name(comparison), [best]))
 
 
 def whose_report(results: Results) -> Iterator[Block]:
