@@ -2,8 +2,8 @@ from desktop_app.jobs.job import ProcessJob
 from desktop_app.widgets.device_label import DeviceLabel
 from engine.encoders import device_status
 from engine.encoders.graphics_card import DeviceStatus
-from tests.desktop_app.failing_gpu import lose_the_gpu
 from tests.desktop_app.user import wait_until
+from tests.desktop_app.worker_tasks import lose_the_gpu
 
 
 def shown(qtbot):

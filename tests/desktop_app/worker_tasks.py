@@ -3,6 +3,7 @@
 import os
 import threading
 
+from engine.encoders.device_status import give_up_gpu
 from engine.errors import MissingWeightsError
 
 
@@ -26,3 +27,7 @@ def refuse(progress):
 
 def slip(progress):
     return {}["key"]
+
+
+def lose_the_gpu(progress):
+    give_up_gpu("The GPU failed.", "<launch failure>")

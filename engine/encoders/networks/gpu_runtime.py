@@ -21,6 +21,8 @@ _MOST_BATCH_S = 1000.0
 """It keeps the largest cards busy, and pins 64 MB."""
 _SHARE_OF_MEMORY = 0.25
 """For each of the two batches under way. The rest allows for longer clips than the example."""
+_LEEWAY = 1.02
+"""Seconds are judged by the size of the inputs, which is not quite in proportion."""
 # cuDNN's attention compiles a kernel for every new shape.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 # torch's choice of kernels is one setting for all threads.
@@ -43,11 +45,7 @@ class GpuRuntime(Runtime):
         self._streams = cycle([self._card.Stream(), self._card.Stream()])
         self._values_a_second = _values(example) / example_s
         examples = _times_it_fits(lambda: self._launch(example, whole, half=True)())
-        self._most_values = min(examples * example_s, _MOST_BATCH_S) * self._values_a_second
-
-    @property
-    def batch_s(self) -> float:
-        return self._most_values / self._values_a_second
+        self.batch_s = min(examples * example_s, _MOST_BATCH_S)
 
     def zeros(self, shape: tuple[int, ...]) -> NDArray[np.float32]:
         """Pinned, which lets the card copy them by itself."""
@@ -67,8 +65,8 @@ class GpuRuntime(Runtime):
             yield earlier()
 
     def _start(self, inputs: Inputs, step: Step, half: bool) -> Collect:
-        clips = _clips(inputs)
-        if clips > 1 and _values(inputs) > self._most_values:
+        clips, seconds = _clips(inputs), _values(inputs) / self._values_a_second
+        if clips > 1 and seconds > _LEEWAY * self.batch_s:
             parts = [_rows(inputs, slice(clips // 2)), _rows(inputs, slice(clips // 2, None))]
             return lambda: np.concatenate([self._start(part, step, half)() for part in parts])
         try:
@@ -80,13 +78,13 @@ class GpuRuntime(Runtime):
         torch.cuda.empty_cache()
         if clips == 1:
             return partial(self._on_the_cpu, inputs, step)
-        self._most_values = _values(inputs) / 2
+        self.batch_s = seconds / 2
         return self._start(inputs, step, half)
 
     def _checked(self, collect: Collect, inputs: Inputs, step: Step, half: bool) -> Output:
         output = collect()
-        spoilt = ~np.isfinite(output.reshape(len(output), -1)).all(axis=1)
-        if spoilt.any():
+        spoilt = np.flatnonzero(~np.isfinite(output.reshape(len(output), -1)).all(axis=1))
+        if len(spoilt):
             again = _rows(inputs, spoilt)
             output[spoilt] = (
                 self._start(again, step, half=False)() if half else self._on_the_cpu(again, step)
@@ -170,5 +168,5 @@ def _values(inputs: Inputs) -> int:
     return sum(each.size for each in inputs.values())
 
 
-def _rows(inputs: Inputs, chosen: slice | NDArray[np.bool_]) -> Inputs:
+def _rows(inputs: Inputs, chosen: slice | NDArray[np.intp]) -> Inputs:
     return {name: each[chosen] for name, each in inputs.items()}
