@@ -10,13 +10,16 @@ from transformers import WhisperConfig, WhisperFeatureExtractor
 from transformers.models.whisper.modeling_whisper import WhisperEncoder
 
 from engine.encoders import layered
+from engine.encoders.networks import onnx_runtime
 from engine.encoders.networks.batching import batches_by_length
+from engine.encoders.networks.onnx_runtime import OnnxRuntime
 from engine.encoders.networks.runtimes import TorchRuntime
 from engine.encoders.whisper import TINY
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import cut_windows
 from engine.workflows.listening_plan import FRONT_END
+from tests.encoders.clips import whole
 
 FRAME = 320
 
@@ -62,6 +65,29 @@ def test_padded_torch_batches_match_unpadded_ones(windows):
     runtime = TorchRuntime(TINY.network())
     runtime.padding_s = 6.0
     np.testing.assert_allclose(TINY.embed_on(runtime, windows), TINY.embed(windows), atol=1e-3)
+
+
+def test_a_window_has_the_same_bits_on_any_number_of_threads(windows, monkeypatch):
+    TINY.prepare(ignore_progress)
+    runtime, found = OnnxRuntime(TINY._graph), []
+    for cores in (1, 2, 3, 64):
+        monkeypatch.setattr(onnx_runtime, "usable_cores", lambda cores=cores: cores)
+        found.append([TINY.embed_on(runtime, [window]) for window in windows[:3]])
+    assert sorted(runtime._sessions) == [1, 2, 3, 4]
+    np.testing.assert_array_equal(found[1:], found[:1] * 3)
+
+
+@pytest.mark.parametrize(
+    ("length", "speech"),
+    [(FRAME, slice(None)), (30 * 16000, slice(-FRAME, None)), (31 * 16000, slice(16000))],
+    ids=["one frame", "the last position", "a piece without speech"],
+)
+def test_the_graph_matches_torch_at_the_edges(voice, length, speech):
+    marks = np.zeros(length, dtype=bool)
+    marks[speech] = True
+    window = replace(whole(np.resize(voice["angry"][16000:], length)), speech=marks)
+    expected = TINY.embed_on(TorchRuntime(TINY.network()), [window])
+    np.testing.assert_allclose(TINY.embed([window]), expected, atol=1e-3)
 
 
 def test_cached_embeddings_and_saved_models_are_retired_when_embeddings_move(windows):
