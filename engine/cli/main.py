@@ -1,5 +1,7 @@
 """The entry point. Each command imports its workflow when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -20,6 +22,7 @@ from engine.cli import (
     study,
     training,
 )
+from engine.cli.console import remark
 from engine.errors import VoxlensError
 
 app = typer.Typer(
@@ -66,11 +69,14 @@ def _options(
 
 
 def main() -> None:
+    # Collecting among the libraries' objects, as they load and at exit, costs a quarter second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show should not lose the result.
         sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except VoxlensError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        remark(f"Error: {error}")
         sys.exit(2)

@@ -12,8 +12,11 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from engine.errors import VoxlensError
+from engine.study.store.vetting import deny_programs
 
 Arrays = dict[str, NDArray[Any]]
+COHORT = "cohort"
+"""The first ingredient of what was computed from many files. Forgetting any file erases it."""
 _FILE_NAME = "embeddings.sqlite"
 _WAIT_FOR_OTHERS_S = 60
 
@@ -48,7 +51,7 @@ class Cache:
             )
 
     def forget(self, checksums: Iterable[bytes]) -> None:
-        starts = [_digest(checksum.hex()) for checksum in checksums]
+        starts = [_digest(COHORT), *(_digest(checksum.hex()) for checksum in checksums)]
         self._connection.execute("PRAGMA secure_delete = ON")
         with self._connection:
             self._connection.executemany(
@@ -68,6 +71,7 @@ def open_cache(folder: Path) -> Iterator[Cache]:
         raise _unusable(file, error.strerror) from error
     try:
         with closing(sqlite3.connect(file, timeout=_WAIT_FOR_OTHERS_S)) as connection:
+            connection.set_authorizer(deny_programs)
             connection.execute(
                 "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)"
             )

@@ -13,7 +13,7 @@ from engine.workflows.losses import MANY_EXCLUDED as MANY_EXCLUDED
 from engine.workflows.losses import exclusion_findings
 
 _LIBRARIES = ("numpy", "pandas", "scipy")
-AUDIO_LIBRARIES = ("onnxruntime", "scikit-learn", "silero-vad", "soundfile", "soxr", "torch")
+AUDIO_LIBRARIES = ("av", "onnxruntime", "scikit-learn", "soundfile", "soxr", "torch")
 _MOST_SERIOUS_FIRST = (
     "many_excluded",
     "excluded_from_one_class",
