@@ -156,7 +156,7 @@ def _times_it_fits(launch: Callable[[], object]) -> float:
 
 def _rounded_up(rows: torch.Tensor) -> torch.Tensor:
     """To one of a few batch sizes, since cuDNN and cuFFT plan anew for each."""
-    extra = -len(rows) % 2 ** max(0, len(rows).bit_length() - 3)
+    extra = -len(rows) % 2 ** max(0, len(rows).bit_length() - 4)
     return torch.cat([rows, rows[:extra]]) if extra else rows
 
 
