@@ -51,7 +51,8 @@ def mixing_weights(blocks: Iterable[Block], rate: int) -> Weights:
     loudness = np.sqrt((loud - quiet) * varies if varies.any() else covariance.diagonal())
     if not loudness.any():
         return np.full(len(loudness), 1 / len(loudness), dtype=np.float32)
-    polarity = np.where(covariance[loudness.argmax()] < 0, -1, 1)
+    first_loud = np.argmax(loudness > loudness.max() / 2)
+    polarity = np.where(covariance[first_loud] < 0, -1, 1)
     return (polarity * loudness / loudness.sum()).astype(np.float32)
 
 

@@ -21,6 +21,7 @@ from engine.audio.formats.decoder import (
     Decoder,
     RefusalError,
     cut_off,
+    shortened,
     unfinished,
 )
 from engine.audio.formats.endings import MP4_BOXES, is_cut_off, tag_bytes
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 BLOCK_SAMPLES = 1 << 21
 _OPENING_BYTES = 1024
 _FILES_REMEMBERED = 256
-_SLACK_S = 0.1
+_SLACK_S = 0.01
 _NO_INDEX = (
     "The file is cut off before its index was written, and cannot be played without it. "
     "Copy it again, or have it rebuilt by a repair tool for MP4 files."
@@ -125,8 +126,8 @@ class Source:
         self._decoder = second = self._ffmpeg()
         if second.rate % self.rate or second.channels != self.channels:
             raise RefusalError(NOT_AUDIO)
-        if (seconds := second.frames / second.rate) < self.frames / self.rate - _SLACK_S:
-            second.notice = cut_off(seconds)
+        if (lost := self.frames / self.rate - second.frames / second.rate) > _SLACK_S:
+            second.notice = second.notice or shortened(lost)
 
     def _ffmpeg(self) -> Decoder:
         # Only now, since most files need none of it and it takes a tenth of a second to load.

@@ -173,6 +173,12 @@ def test_damage_in_the_middle_is_told_and_moves_nothing(files, tmp_path, name):
     assert 5 + audio.samples[5 * RATE :].argmax() / RATE == pytest.approx(5.5, abs=0.002)
 
 
+def test_an_mp3_that_lost_frames_says_so(files, tmp_path):
+    content = files["MP3"].read_bytes()
+    (tmp_path / "a").write_bytes(content[:9000] + bytes(2000) + content[11_000:])
+    assert "damage" in read_audio(tmp_path / "a").notice
+
+
 def test_an_ogg_whose_first_sound_is_damaged_is_not_read_from_its_second_page(files, tmp_path):
     content = bytearray(files["Opus"].read_bytes())
     content[1500] ^= 1

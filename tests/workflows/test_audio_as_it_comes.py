@@ -94,7 +94,8 @@ def test_the_same_speech_scores_the_same_however_it_was_saved(tmp_path, save, sp
 
 
 def test_a_folder_of_phone_browser_and_video_files_is_scored(tmp_path, voice, calm):
-    suffixes = "mp3 MP3 mp3 ogg opus m4a 3gp aac webm mp4 mkv MTS wma wav wav".split()
+    suffixes = ["mp3", "MP3", "mp3", "ogg", "opus", "m4a", "3gp", "aac", "webm", "mp4", "mkv"]
+    suffixes += ["MTS", "wma", "wav", "wav"]
     for (name, write), suffix in zip(LOSSY.items(), suffixes, strict=True):
         write(tmp_path / f"{name}.{suffix}", voice["angry"][: 2 * RATE])
     frame = voxlens.predict(tmp_path, baseline=calm)
@@ -178,8 +179,8 @@ def test_samples_that_are_not_numbers_never_become_a_score(save, speech, calm, p
 def test_two_people_on_two_channels_are_kept_apart(run, save, voice, calm, tmp_path):
     first, second = voice["calm again"][: 3 * RATE], voice["angry"][: 2 * RATE]
     save("talk.wav", np.c_[np.pad(first, (0, 2 * RATE)), np.pad(second, (3 * RATE, 0))])
-    rows = "file,speaker,channel,baseline\ntalk.wav,A,1,0\ntalk.wav,B,right,0\ncalm.wav,A,,1\ncalm.wav,B,,1"
-    (tmp_path / "rows.csv").write_text(rows)
+    rows = ["talk.wav,A,1,0", "talk.wav,B,right,0", "calm.wav,A,,1", "calm.wav,B,,1"]
+    (tmp_path / "rows.csv").write_text("\n".join(["file,speaker,channel,baseline", *rows]))
     listed = voxlens.predict("rows.csv")
     assert listed["channel"].tolist() == [1, 2]
     assert listed["score"][0] < 0.3 < 0.7 < listed["score"][1]

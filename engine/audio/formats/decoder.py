@@ -79,3 +79,10 @@ def gapped(first_at: float) -> str:
         f"The file has gaps or damage, first at {first_at:,.1f} s. Silence stands for what is "
         "missing, so that later times are right."
     )
+
+
+def shortened(seconds: float) -> str:
+    return (
+        f"The file is damaged, and lacks {seconds:,.2f} s. What follows the damage may come early "
+        "by as much."
+    )

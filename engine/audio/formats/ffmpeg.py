@@ -1,10 +1,10 @@
 """FFmpeg, through PyAV: phones' and browsers' recordings, video, and damaged files."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -126,10 +126,10 @@ class FfmpegDecoder:
             )
         kind, channels = frame.format, frame.layout.nb_channels
         dtype = _TYPES[kind.name.removesuffix("p")]
-        if kind.is_planar and channels > 1:
-            planes = [np.frombuffer(plane, dtype, frame.samples) for plane in frame.planes]
-            block = as_float(np.array(planes).T)
+        planes: Sequence[Any] = frame.planes
+        if len(planes) > 1:
+            block = as_float(np.array([np.frombuffer(p, dtype, frame.samples) for p in planes]).T)
         else:
-            values = np.frombuffer(frame.planes[0], dtype, frame.samples * channels)
+            values = np.frombuffer(planes[0], dtype, frame.samples * channels)
             block = as_float(values.reshape(-1, channels))
         return block if channels == self.channels else block.mean(axis=1, keepdims=True)
