@@ -6,11 +6,11 @@ from typing import Annotated, Self
 from pydantic import Field, PrivateAttr, StringConstraints, model_validator
 
 from engine.errors import VoxlensError
+from engine.limits import MOST_PROTOCOL_STEPS
 from engine.protocols.step import ONE_OR_MORE, Condition, Key, Kind, Name, Part, Step, Text
 from engine.text import folded
 
 PROTOCOL_FORMAT = 1
-MOST_STEPS = 200
 _MOST_SCALE_POINTS = 101
 _SPOKEN = ("kind", "seconds", "prompts", "pace", "start", "subtract")
 
@@ -90,7 +90,7 @@ class Protocol(Part):
     scales: dict[Key, Scale] = Field(default_factory=dict)
     stroop: Stroop = Stroop()
     counterbalance: Counterbalance = Counterbalance()
-    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MOST_STEPS)]
+    steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MOST_PROTOCOL_STEPS)]
     """In the file's order. A visit has its own."""
     _source: str = PrivateAttr("")
 

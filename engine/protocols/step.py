@@ -13,9 +13,9 @@ from pydantic import (
     model_validator,
 )
 
+from engine.limits import LONGEST_STEP_S
 from engine.text import folded
 
-LONGEST_STEP_S = 1800
 _SHORTEST_PROMPT_S = 0.5
 
 

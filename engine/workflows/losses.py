@@ -5,7 +5,6 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtrc
 
 from engine.findings import Finding
 from engine.phrases import listed
@@ -59,8 +58,13 @@ def cut_off_findings(notices: Iterable[tuple[str, str]]) -> list[Finding]:
 
 def _falls_mostly_on(own: Rows, lost: Rows, classes: int) -> bool:
     """By more than chance would give to any one class."""
-    chance = classes * bdtrc(lost[own].sum() - 1, lost.sum(), own.mean())
-    return bool(chance < _BY_CHANCE and lost[own].mean() >= _TIMES_THE_OTHERS * lost[~own].mean())
+    if lost[own].mean() < _TIMES_THE_OTHERS * lost[~own].mean():
+        return False
+    total, share = int(lost.sum()), own.mean()
+    counts = np.arange(total + 1)
+    log_ways = np.cumsum(np.log(np.append(1, (total - counts[:-1]) / counts[1:])))
+    binomial = np.exp(log_ways + counts * np.log(share) + (total - counts) * np.log1p(-share))
+    return bool(classes * binomial[lost[own].sum() :].sum() < _BY_CHANCE)
 
 
 def _named(files: Iterable[str]) -> str:

@@ -155,8 +155,14 @@ class Attempts:
 def _facts(stored: str) -> Facts:
     facts = json.loads(stored)
     return Facts(
-        **facts
-        | {"started": datetime.fromisoformat(facts["started"])}
-        | {name: tuple(map(tuple, facts[name])) for name in ("gaps", "markers")}
-        | {name: tuple(facts[name]) for name in ("problems", "cautions", "room")}
+        str(facts["task"]),
+        str(facts["condition"]),
+        datetime.fromisoformat(facts["started"]),
+        float(facts["seconds"]),
+        {name: str(value) for name, value in facts["device"].items()},
+        tuple((float(start), float(end)) for start, end in facts["gaps"]),
+        tuple((float(time), str(text)) for time, text in facts["markers"]),
+        tuple(map(str, facts["problems"])),
+        tuple(map(str, facts["cautions"])),
+        tuple(map(float, facts["room"])),
     )

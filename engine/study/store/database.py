@@ -12,7 +12,7 @@ from typing import Any
 from engine.errors import VoxlensError
 from engine.files import replacing
 from engine.locations import STUDY_FILE
-from engine.study.store.vetting import damaged_table, foreign_part, is_unicode
+from engine.study.store.vetting import add_checks, damaged_table, foreign_part
 from engine.text import folded
 
 _SCHEMAS = ("schema.sql", "schema_2.sql")
@@ -29,6 +29,8 @@ _CAUSES = {
     "SQLITE_TOOBIG": "A study keeps nothing over 1 GB, such as a model. Train a smaller one.",
     "SQLITE_NOTADB": "This is not a Voxlens study's database. Restore it from a backup.",
 }
+_SIGNS_OF_DAMAGE = ("Could not decode", "malformed JSON", "unsupported file", "user-defined")
+"""How the messages begin that have no code of their own."""
 
 Row = tuple[Any, ...]
 
@@ -72,7 +74,7 @@ class Database:
         """Around the making of objects from stored JSON and dates."""
         try:
             yield
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
             raise VoxlensError(f"{self.file}: {_CAUSES['SQLITE_CORRUPT']}") from error
 
     @contextmanager
@@ -149,7 +151,7 @@ class Database:
                 "study is not safe to open. Undo that, or restore the study from a backup."
             )
         self._connection.create_function("folded", 1, folded, deterministic=True)
-        self._connection.create_function("is_unicode", 1, is_unicode, deterministic=True)
+        add_checks(self._connection)
         if found < STUDY_FORMAT and not self.ticket:
             # A reader may not upgrade the file, so the newer tables stand empty in memory.
             tables = _scripts(found).replace("CREATE TABLE", "CREATE TEMP TABLE")
@@ -162,7 +164,7 @@ class Database:
             yield
         except sqlite3.DatabaseError as error:
             code = "_".join((getattr(error, "sqlite_errorname", None) or "").split("_")[:2])
-            if str(error).startswith(("Could not decode", "malformed JSON", "unsupported file")):
+            if str(error).startswith(_SIGNS_OF_DAMAGE):
                 code = "SQLITE_CORRUPT"
             if code not in _CAUSES:
                 raise

@@ -41,8 +41,7 @@ class People:
     def all(self) -> list[Participant]:
         """Also those who have no recording yet."""
         rows = self._database.rows("SELECT id, name, fields FROM participants ORDER BY key")
-        with self._database.parsing():
-            return [Participant(number, name, json.loads(fields)) for number, name, fields in rows]
+        return [Participant(number, name, json.loads(fields)) for number, name, fields in rows]
 
     def find(self, name: str) -> int | None:
         return self._database.value("SELECT id FROM participants WHERE key = ?", [folded(name)])
@@ -96,8 +95,7 @@ class People:
         rows = self._database.rows(
             "SELECT name, fields FROM visits WHERE participant = ? ORDER BY id", [participant]
         )
-        with self._database.parsing():
-            return {name: json.loads(fields) for name, fields in rows}
+        return {name: json.loads(fields) for name, fields in rows}
 
     def add_visit(self, participant: int, name: str = "") -> int:
         """The visit's id, whether new or not. A study with one visit each need not name it."""

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,36 +17,21 @@ _DEFINITIONS = "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL"
 _STATISTICS = re.compile(r"createtablesqlite_stat\d\([a-z,]+\)")
 _COMMENT_OR_SPACE = re.compile(r"--[^\n]*|\s+")
 _LATEST_S = MOST_ANNOTATED_HOURS * 3600
-# A checksum becomes the name of a file that is moved or deleted.
-_CHECKSUM = "length(checksum) = 64 AND checksum NOT GLOB '*[^0-9a-f]*'"
-
-
-def _json(column: str, kind: str, of_texts: bool = True) -> str:
-    texts = f"AND NOT EXISTS (SELECT 1 FROM json_each({column}) WHERE type != 'text')" * of_texts
-    return (
-        f"CASE WHEN {column} = '{{}}' AND '{kind}' = 'object' THEN 1 WHEN json_valid({column}) "
-        f"THEN json_type({column}) = '{kind}' {texts} "
-        f"AND (NOT instr(lower({column}), '\\ud') OR is_unicode({column})) END"
-    )
-
-
-_TEXTS_BY_NAME = _json("fields", "object")
+_CHECKSUM = re.compile("[0-9a-f]{64}")
 _RULES = {
-    "participants": [_TEXTS_BY_NAME],
-    "visits": [_TEXTS_BY_NAME],
+    "participants": ["is_texts(fields, 'dict')"],
+    "visits": ["is_texts(fields, 'dict')"],
     "recordings": [
-        _TEXTS_BY_NAME,
-        _CHECKSUM,
+        "is_texts(fields, 'dict') AND is_checksum(checksum) AND NOT instr(location, char(0))",
         f"duration BETWEEN 0 AND {_LATEST_S} AND rate > 0 AND channels > 0",
-        "NOT instr(location || checksum, char(0))",
     ],
+    "discards": ["is_checksum(checksum)"],
     "segments": ["start <= end"],
-    "conflicts": ["kind IN ('field', 'baseline', 'voice', 'layer')"],
-    "discards": [_CHECKSUM, "NOT instr(checksum, char(0))"],
-    "tiers": ["kind IN ('interval', 'point')", _json("labels", "array", of_texts=False)],
-    "runs": [_json("steps", "array")],
+    "conflicts": ["kind IN ('field', 'baseline', 'voice', 'layer') AND is_json(theirs)"],
+    "tiers": ["kind IN ('interval', 'point') AND is_json(labels)"],
+    "runs": ["is_texts(steps, 'list')"],
     "attempts": [
-        _json("facts", "object", of_texts=False),
+        "is_json(facts)",
         "step IN (SELECT value FROM runs, json_each(steps) WHERE runs.id = attempts.run)",
     ],
     "outputs": ["kind IN ('model', 'result')"],
@@ -82,13 +67,12 @@ def damaged_table(query: Query, *, thorough: bool) -> str:
     return "tiers" if query(f"SELECT 1 FROM tiers LIMIT 1 OFFSET {MOST_STUDY_TIERS}") else ""
 
 
-def is_unicode(stored: str) -> bool:
-    """JSON can spell half of a character, which no file or table can hold."""
-    try:
-        json.dumps(json.loads(stored), ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
-        return False
-    return True
+def add_checks(connection: sqlite3.Connection) -> None:
+    """The functions that the queries of `damaged_table` call."""
+    # A checksum becomes the name of a file that is moved or deleted.
+    connection.create_function("is_checksum", 1, lambda text: bool(_CHECKSUM.fullmatch(str(text))))
+    connection.create_function("is_json", 1, lambda stored: _parsed(stored) is not None)
+    connection.create_function("is_texts", 2, lru_cache(maxsize=256)(_is_texts))
 
 
 def link_out_of(folder: Path) -> Path | None:
@@ -96,6 +80,23 @@ def link_out_of(folder: Path) -> Path | None:
     takes, cache = folder / "takes", folder / "cache"
     places = [folder / "incoming", takes, *takes.glob("*"), *cache.glob("*")]
     return next((place for place in places if _leads_elsewhere(place)), None)
+
+
+def _parsed(stored: str) -> Any:
+    try:
+        value = json.loads(stored)
+        # JSON can spell half of a character, which no file or table can hold.
+        if "\\ud" in stored.lower():
+            json.dumps(value, ensure_ascii=False).encode()
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return value
+
+
+def _is_texts(stored: str, holder: str) -> bool:
+    if type(value := _parsed(stored)).__name__ != holder:
+        return False
+    return set(map(type, value.values() if isinstance(value, dict) else value)) <= {str}
 
 
 def _leads_elsewhere(place: Path) -> bool:
