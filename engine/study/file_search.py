@@ -1,11 +1,15 @@
 """Finding the files that a table names, though it was written on another machine, or in short."""
 
+# Plain strings are far quicker than Paths, and os.path does not raise on a name that is too long.
+# ruff: noqa: PTH112, PTH113, PTH117, PTH118
+
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +20,7 @@ from engine.text import folded
 
 _STARTS_ELSEWHERE = re.compile(r"/|~|\.\./|[a-z]:|file:", re.IGNORECASE)
 _MOST_NAMED = 3
+_Listing = Callable[[str], dict[str, list[str]]]
 
 
 class Found(NamedTuple):
@@ -35,13 +40,10 @@ def find_files(
     for name in dict.fromkeys(names):
         written = name.strip('"').replace("\\", "/").replace("\0", "")
         path = folder / written
-        if os.path.isfile(path):  # noqa: PTH113 (Path's raises on a name that is too long)
+        if os.path.isfile(path):
             found[name] = Found(path)
             continue
-        paths = ["/" if written.startswith("/") else base]
-        for part in Path(written).parts[written.startswith("/") :]:
-            paths = [each for parent in paths for each in _entries(parent, part, listing(parent))]
-        if paths := list(filter(os.path.isfile, paths)):
+        if paths := _spelt_otherwise(written, base, listing):
             found[name] = _one_of(paths, path, base)
         else:
             found[name], lost[name] = Found(path), written
@@ -53,14 +55,24 @@ def find_files(
 
 def files_under(root: Path) -> Iterator[str]:
     """Through links too, but not what macOS adds to an archive, nor a study kept inside."""
-    seen = set()
-    for place, folders, files in os.walk(root, followlinks=True):
-        real = os.path.realpath(place)
-        wanted = real not in seen and STUDY_FILE not in files
+    seen, waiting = set(), [(str(root), os.path.realpath(root))]
+    while waiting:
+        place, real = waiting.pop()
+        entries = [] if real in seen else _entries_of(place)
         seen.add(real)
-        folders[:] = sorted(filter(_is_content, folders)) if wanted else []
-        if wanted:
-            yield from (place + os.sep + name for name in sorted(filter(_is_content, files)))
+        if any(entry.name == STUDY_FILE for entry in entries):
+            continue
+        folders = []
+        for entry in entries:
+            if entry.name == "__MACOSX" or entry.name.startswith("."):
+                continue
+            if entry.is_symlink() and os.path.isdir(entry):
+                folders.append((entry.path, os.path.realpath(entry)))
+            elif entry.is_dir(follow_symlinks=False):
+                folders.append((entry.path, real + os.sep + entry.name))
+            else:
+                yield entry.path
+        waiting += reversed(folders)
 
 
 def _by_ending(
@@ -75,7 +87,7 @@ def _by_ending(
             results[name] = _one_of(files, found[name].path, base)
         elif files and _STARTS_ELSEWHERE.match(written):
             # Where the folder that it names is here too, the file is simply not in it.
-            if (*known.parts[files[0]][:-depth], parts[-depth - 1]) in known.folders:
+            if (*known.parts[files[0]][: -depth - 1], parts[-depth - 1]) in known.folders:
                 continue
             if len(files) > 1:
                 results[name] = _one_of(files, found[name].path, base)
@@ -106,21 +118,38 @@ def _one_of(files: list[str], written: Path, base: str) -> Found:
     )
 
 
+def _entries_of(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(entries, key=attrgetter("name"))
+    except (OSError, ValueError):
+        return []
+
+
 def _listing(folder: str) -> dict[str, list[str]]:
     entries = defaultdict(list)
-    try:
-        for entry in sorted(os.listdir(folder)):  # noqa: PTH208
-            for name in names_of(folded(entry)):
-                entries[name].append(entry)
-    except (OSError, ValueError):
-        return {}
+    for entry in _entries_of(folder):
+        for name in names_of(folded(entry.name)):
+            entries[name].append(entry.name)
     return entries
 
 
-def _entries(parent: str, part: str, listing: dict[str, list[str]]) -> list[str]:
+def _spelt_otherwise(written: str, base: str, listing: _Listing) -> list[str]:
+    anchor = os.path.splitdrive(written)[0] + "/" if os.path.isabs(written) else ""
+    paths = [anchor or base]
+    for part in written.removeprefix(anchor).split("/"):
+        if paths and part not in ("", "."):
+            paths = [
+                os.path.join(parent, entry)
+                for parent in paths
+                for entry in _spellings(part, listing(parent))
+            ]
+    return list(filter(os.path.isfile, paths))
+
+
+def _spellings(part: str, listing: dict[str, list[str]]) -> list[str]:
     # A folder may let us through without letting us list it.
-    entries = listing.get(folded(part), []) if listing and part != ".." else [part]
-    return [os.path.join(parent, entry) for entry in entries]  # noqa: PTH118
+    return listing.get(folded(part), []) if listing and part != ".." else [part]
 
 
 def _audio_in(folder: Path) -> list[str]:
@@ -128,7 +157,3 @@ def _audio_in(folder: Path) -> list[str]:
     files = list(islice(files_under(folder), MOST_FILES_SEARCHED + 1))
     too_many = len(files) > MOST_FILES_SEARCHED
     return [] if too_many else [file for file in files if len(names_of(file.lower())) > 1]
-
-
-def _is_content(name: str) -> bool:
-    return name != "__MACOSX" and not name.startswith(".")

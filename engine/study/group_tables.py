@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from engine.confounds.planner import PREVALENCE, SIZE
 from engine.errors import VoxlensError
 from engine.files import PathLike
+from engine.findings import Finding
 from engine.study.categories import read_categories
 from engine.study.numbers import read_numbers
 from engine.study.tables import Table, read_table
+from engine.text import column_key
 
 _SIZES = (SIZE, "n", "people", "participants", "speakers", "count", "total")
 _SHARES = (PREVALENCE, "rate")
@@ -22,6 +24,11 @@ _FIGURES = (*_SIZES, *_SHARES, *_PERCENTAGES, _CASES, _CONTROLS)
 
 def read_groups(path: PathLike) -> pd.DataFrame:
     """`size`, `prevalence` from 0 to 1, and as text each other column, which defines the groups."""
+    return read_plan(path)[0]
+
+
+def read_plan(path: PathLike) -> tuple[pd.DataFrame, list[Finding]]:
+    """The groups, and what was merged or passed over in reading them."""
     return _groups(read_table(path, _FIGURES))
 
 
@@ -31,10 +38,10 @@ def typed_groups(frame: pd.DataFrame) -> pd.DataFrame:
         return frame
     cells = frame.astype("string").fillna("").to_numpy().tolist()
     rows = list(range(1, len(frame) + 1))
-    return _groups(Table(Path("The plan"), tuple(map(str, frame.columns)), cells, rows))
+    return _groups(Table(Path("The plan"), tuple(map(str, frame.columns)), cells, rows))[0]
 
 
-def _groups(table: Table) -> pd.DataFrame:
+def _groups(table: Table) -> tuple[pd.DataFrame, list[Finding]]:
     size = _first_of(table, _SIZES)
     share = _first_of(table, _SHARES + _PERCENTAGES)
     if not (size or table.has(_CONTROLS)) or not ((share and size) or table.has(_CASES)):
@@ -49,13 +56,13 @@ def _groups(table: Table) -> pd.DataFrame:
         rates = _amounts(table, _CASES) / np.where(sizes > 0, sizes, 1)
     for index in np.flatnonzero(rates > 1)[:1]:
         raise table.fault(index, share or _CASES, "That is more than the whole group. Correct it.")
-    figures = {table.spelling(name) for name in _FIGURES if table.has(name)}
-    descriptors = {
-        name: read_categories(table, name).values
-        for name in table.names
-        if name and name not in figures
+    figures = {name for name in table.names if column_key(name) in _FIGURES}
+    read = {
+        name: read_categories(table, name) for name in table.names if name and name not in figures
     }
-    return pd.DataFrame({**descriptors, SIZE: sizes, PREVALENCE: rates})
+    descriptors = {name: categories.values for name, categories in read.items()}
+    findings = [*table.findings, *(found for each in read.values() for found in each.findings)]
+    return pd.DataFrame({**descriptors, SIZE: sizes, PREVALENCE: rates}), findings
 
 
 def _first_of(table: Table, columns: tuple[str, ...]) -> str | None:

@@ -13,6 +13,7 @@ from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.study.categories import NO, YES, Categories, answer, first_conflict, read_identifiers
+from engine.study.channel_column import CHANNEL, channel_named
 from engine.study.file_search import find_files
 from engine.study.numbers import is_missing, read_numbers
 from engine.study.store.study import is_study
@@ -22,7 +23,6 @@ from engine.text import folded
 
 Inputs = PathLike | Sequence[PathLike]
 
-_CHANNELS = {"left": 1, "l": 1, "right": 2, "r": 2} | {str(n): n for n in range(1, 1025)}
 _ALL_CHANNELS = frozenset({"all", "both", "mix", "mixed", "mono", "stereo"})
 
 
@@ -138,11 +138,11 @@ def stretches_in(
     return times
 
 
-def channels_in(table: Table, file_column: str, column: str = "channel") -> list[int | None]:
+def channels_in(table: Table, file_column: str, column: str = CHANNEL) -> list[int | None]:
     """Labs also call a microphone or a phone line a channel, and such a column chooses none."""
     texts = table.coded_texts(column) if table.has(column) else [""] * len(table)
     keys = {text: folded(text).removesuffix(".0") for text in dict.fromkeys(texts)}
-    channels = {text: _CHANNELS.get(key) for text, key in keys.items()}
+    channels = {text: channel_named(key) for text, key in keys.items()}
     others = [
         text
         for text, key in keys.items()

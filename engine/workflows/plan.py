@@ -6,9 +6,10 @@ import pandas as pd
 
 from engine.confounds.planner import plan_cohort
 from engine.files import PathLike, check_outputs
+from engine.findings import Finding
 from engine.reports.results import PlanResults
 from engine.reports.writing import result_paths, write_results
-from engine.study.group_tables import read_groups, typed_groups
+from engine.study.group_tables import read_plan, typed_groups
 from resources import RESOURCES
 
 EXAMPLE = RESOURCES / "planner" / "illustrative_groups.csv"
@@ -28,16 +29,16 @@ def plan(
     `groups` has a row a group: `size`, `prevalence`, and columns such as sex and age. The word
     `example` gives an illustrative one. `effect` is the AUC expected within groups.
     """
-    name, sources = "a plan", []
+    name, sources, findings = "a plan", [], list[Finding]()
     if isinstance(groups, pd.DataFrame):
         groups = typed_groups(groups)
     else:
         path = EXAMPLE if str(groups) == "example" else Path(groups)
         name, sources = path.name, [path]
-        groups = read_groups(path)
+        groups, findings = read_plan(path)
     if out is not None:
         check_outputs(result_paths(out), sources)
-    notices = (ILLUSTRATIVE,) if EXAMPLE in sources else ()
+    notices = (ILLUSTRATIVE,) if EXAMPLE in sources else tuple(each.message for each in findings)
     results = PlanResults(name, plan_cohort(groups, effect=effect, power=power), notices)
     if out is not None:
         write_results(results, out, pdf=pdf)

@@ -48,6 +48,25 @@ def test_an_unclear_number_is_named_with_its_row(column_of, texts, delimiter, me
         read_numbers(column_of("x", texts, delimiter), "x")
 
 
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("x;y\n1,125;2", 1.125),
+        ("x;y\n1.125;0.5", 1.125),
+        ("x\ty\n1,125\t0,5", 1.125),
+        ('x,y\n1.125,"1,2"', 1.125),
+        ("x\ty\n1.125\t0,5", None),
+        ("x;y\n1,125;0.5", None),
+    ],
+)
+def test_the_rest_of_the_table_shows_what_marks_decimals(table_of, text, number):
+    if number:
+        assert read_numbers(table_of(text), "x").tolist() == [number]
+    else:
+        with pytest.raises(VoxlensError, match="or 1125"):
+            read_numbers(table_of(text), "x")
+
+
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1))
 def test_numbers_that_a_program_wrote_read_back_exactly(numbers):
     table = Table("t.csv", ("x",), [[repr(x)] for x in numbers], list(range(len(numbers))), ",")

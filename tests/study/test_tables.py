@@ -30,6 +30,12 @@ NAMES = ["speaker", "age", "town"]
         CLEAN.replace("speaker,age", " Speaker ,AGE"),
         CLEAN.replace("NA,", "speaker,age,town\nNA,"),
         CLEAN.replace("007", '"007" '),
+        CLEAN.replace("007", "\xa0007\xa0"),
+        CLEAN + "\nExported yesterday\n1 = yes\n",
+        CLEAN + "Note: we asked for age, town, sex, and more\n* self-reported\n",
+        CLEAN + "Ages are as people gave them.\n",
+        "speaker,age,town,,\n007,31,Köln,,1 = yes\nNA,45,Århus\n,,,,0 = no\n",
+        "speaker,age,town,Age\n007,31,Köln,31\nNA,45,Århus,45\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_is_saved(table_of, text, encoding):
@@ -66,13 +72,19 @@ def test_a_cell_merged_down_several_rows_belongs_to_each(tmp_path):
         ("speaker,sex\n1,f", "no column called 'age'.*speaker, sex"),
         ("speaker,age,Age\n1,2,3", "Two columns are called 'age'"),
         ("speaker,age\n\n1,2\n3,4,5", "row 4: The row has more cells"),
-        ('speaker,age\n1,"2\n3,4\n', "quotation mark"),
+        ('speaker,age\n1,"2\n3,4\n', "row 2.*quotation mark"),
         ('speaker,age\n1,"2\n3,"4\n5,6\n', "quotation mark"),
     ],
 )
 def test_a_fault_is_named(table_of, text, message):
     with pytest.raises(VoxlensError, match=message):
         table_of(text, NAMES).texts("age")
+
+
+def test_notes_below_a_table_are_named_and_unfinished_rows_are_kept(table_of):
+    table = table_of("file,speaker\na,1\n\nb\n\nmy last take of the day.wav\nTotal,1\nSource: us")
+    assert table.texts("file") == ["a", "b", "my last take of the day.wav"]
+    assert "row 7 (Total), row 8 (Source: us)" in table.findings[0].message
 
 
 @given(

@@ -27,8 +27,8 @@ def read_delimited(content: bytes, path: Path, wanted: Set[str]) -> Sheet:
     if declared := _DECLARED.match(text):
         candidates, text = declared[1] + candidates, text[declared.end() :]
     headers = {each: _header(text, each, wanted) for each in candidates}
-    delimiter = max(headers, key=lambda each: headers[each][:2])
-    return Sheet(split_rows(text, path, delimiter, headers[delimiter][2]), delimiter=delimiter)
+    delimiter = max(headers, key=lambda each: headers[each][0])
+    return Sheet(split_rows(text, path, delimiter, headers[delimiter][1]), delimiter=delimiter)
 
 
 def split_rows(text: str, path: Path, delimiter: str, titles: int = 0) -> Grid:
@@ -51,9 +51,13 @@ def split_rows(text: str, path: Path, delimiter: str, titles: int = 0) -> Grid:
     return grid
 
 
-def _header(text: str, delimiter: str, wanted: Set[str]) -> tuple[int, int, int]:
+def _header(text: str, delimiter: str, wanted: Set[str]) -> tuple[tuple[int, ...], int]:
+    """How well this delimiter fits, and the header's place under it."""
     rows = _rows(_lines(text[:_HEAD_CHARACTERS], delimiter), delimiter)
-    return find_header(list(islice(rows, HEADER_WITHIN_ROWS)), wanted)
+    top = list(islice(rows, HEADER_WITHIN_ROWS))
+    found, width, place = find_header(top, wanted)
+    as_wide = sum(len(row) == len(top[place]) for row in top)
+    return (found, width > 1, as_wide, width), place
 
 
 def _lines(text: str, delimiter: str) -> Iterator[str]:

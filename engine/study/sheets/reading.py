@@ -5,22 +5,21 @@ from pathlib import Path
 
 from engine.errors import VoxlensError
 from engine.phrases import in_words
+from engine.study.sheets.apart import OLD_EXCEL, SPSS, read_apart
 from engine.study.sheets.delimited import read_delimited
 from engine.study.sheets.sheet import Sheet, find_header
 from engine.text import read_bytes
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SPSS_STARTS = (b"$FL2", b"$FL3")
+_ZIP_START = b"PK\x03\x04"
+_BINARY_STARTS = {b"$FL2": SPSS, b"$FL3": SPSS, b"\xd0\xcf\x11\xe0": OLD_EXCEL}
 
 
 def read_sheets(path: Path, wanted: Set[str]) -> list[Sheet]:
     """Told apart by content, since survey tools call their text files .xls."""
     content = read_bytes(path)
-    if content.startswith(_SPSS_STARTS):
-        from engine.study.sheets.spss import read_spss
-
-        return [read_spss(content, path)]
-    if content.startswith(_WORKBOOK_STARTS):
+    if kind := _BINARY_STARTS.get(content[:4]):
+        return read_apart(kind, content, path)
+    if content.startswith(_ZIP_START):
         from engine.study.sheets.workbooks import read_workbook
 
         return read_workbook(content, path)
