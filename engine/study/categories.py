@@ -115,7 +115,7 @@ def _merged(
     for text in counts:
         if (key := key_of(text)) is not None:
             spellings[key].append(text)
-    usual, merges = {}, []
+    usual, merges = dict[str, str](), []
     for alike in spellings.values():
         chosen = alike[0]
         if len(alike) > 1:

@@ -32,7 +32,7 @@ class Endings:
         for depth in range(len(written)):
             ending = written[len(written) - depth :]
             if ending not in self._splits:
-                self._splits[ending] = split = defaultdict(list)
+                split = self._splits[ending] = defaultdict[str, list[str]](list)
                 for file in files:
                     split["".join(self.parts[file][-depth - 1 : -depth])].append(file)
             if not (closer := self._splits[ending].get(written[-depth - 1])):

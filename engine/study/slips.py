@@ -126,7 +126,8 @@ def lone_label_changes(
     more = f" and {len(changing) - len(named):,} more" * (len(changing) > len(named))
     message = (
         f"Most people have one value of {target}, but these have several: "
-        f"{'; '.join(named)}{more}. So recordings are counted, not people. Correct any that is a slip."
+        f"{'; '.join(named)}{more}. So recordings are counted, not people. "
+        "Correct any that is a slip."
     )
     return (Finding("table_slip", message),)
 

@@ -15,9 +15,10 @@ from tests.tables.forms import plain, repacked, saved
 
 OPEN_DOCUMENT = """<office:document-content xmlns:office="o" xmlns:table="t" xmlns:text="x">
 <office:body><office:spreadsheet><table:table table:name="data"><table:table-row>
-<table:table-cell office:value-type="string"><text:p>ill</text:p></table:table-cell></table:table-row>
-<table:table-row table:number-rows-repeated="{rows}">
-<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="{columns}"/>
+<table:table-cell office:value-type="string"><text:p>ill</text:p></table:table-cell>
+</table:table-row><table:table-row table:number-rows-repeated="{rows}">
+<table:table-cell office:value-type="float" office:value="1"
+ table:number-columns-repeated="{columns}"/>
 </table:table-row><table:table-row table:number-rows-repeated="1048000">
 <table:table-cell table:number-columns-repeated="1024"/></table:table-row>
 </table:table></office:spreadsheet></office:body></office:document-content>""".replace(">\n", ">")

@@ -1,6 +1,6 @@
 """What a corpus's folder was found to hold."""
 
-import re
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,7 +10,8 @@ from engine.annotations.tiers import Segment
 from engine.errors import VoxlensError
 from engine.phrases import listed
 from engine.study.categories import same_value
-from engine.study.numbers import is_missing
+from engine.study.numbers import is_missing, numeric_share, read_numbers
+from engine.study.sheets.sheet import number_text
 from engine.study.tables import Table
 
 
@@ -62,4 +63,7 @@ def sex_of(text: str) -> str:
 def cells(table: Table, column: str) -> list[str]:
     """Blank where the value, or the whole column, is missing. pandas's 12.0 is 12."""
     texts = table.texts(column) if table.has(column) else [""] * len(table)
-    return ["" if is_missing(text) else re.sub(r"^(\d+)\.0+$", r"\1", text) for text in texts]
+    if any(texts) and numeric_share(texts) == 1:
+        numbers = read_numbers(table, column).tolist()
+        return ["" if math.isnan(number) else number_text(number) for number in numbers]
+    return ["" if is_missing(text) else text for text in texts]

@@ -40,7 +40,9 @@ def read_edaic(folder: Folder, tasks: Collection[str], contents: Contents) -> No
                 said = _utterances(transcripts[speaker], contents)
         contents.recordings.append(CorpusRecording(file, speaker, values, said=said))
     contents.note_all("In no split file, so unlabelled", [s for s in audio if s not in labels])
-    contents.note_all("In a split file but without audio", [s for s in labels if s not in audio])
+    contents.note_all(
+        "In a split file but without audio", [s for s in labels if s and s not in audio]
+    )
     contents.note_all(
         f"phq_binary is kept as published, though a score of {_DEPRESSED_FROM} or more usually "
         "means 1, and it disagrees for",

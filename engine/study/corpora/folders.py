@@ -41,7 +41,10 @@ class Folder:
         copies = defaultdict(list)
         for file, match in self.find(ending, suffixes):
             copies[key(match)].append(file)
-        for first, *others in copies.values():
+        for files in copies.values():
+            # The sound that was taken from a video is the one that the corpus's times fit.
+            files.sort(key=lambda file: file.suffix.lower() not in (".flac", ".mp3", ".wav"))
+            first, *others = files
             reason = f"It stands for the same as {self.shown(first)}, which was taken."
             self._contents.left_out += [(self.shown(other), reason) for other in others]
         return {each: files[0] for each, files in copies.items()}

@@ -31,8 +31,11 @@ class NamePattern:
             )
         literals = [re.escape(each) for each in _PART.split(text)[::3]]
         groups = [_group(part) for part in parts]
-        body = "".join(map("".join, zip(literals, [*groups, ""], strict=True)))
-        self._expression = re.compile(f"(?:^|/){body}$", re.IGNORECASE)
+        # The earliest fit of each stretch between open parts is as good as any, so none is retried.
+        body = f"(?:{literals[0]}"
+        for group, literal in zip(groups, literals[1:], strict=True):
+            body += ")(?>" * ("?" in group) + group + literal
+        self._expression = re.compile(f"(?:^|/){body}$)", re.IGNORECASE)
 
     def read(self, path: PurePath) -> dict[str, str] | None:
         match = self._expression.search(path.with_suffix("").as_posix())
