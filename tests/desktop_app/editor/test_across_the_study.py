@@ -150,6 +150,8 @@ def test_annotations_go_out_and_come_in_with_their_notes(user, answer_dialog, tm
     assert read_annotations(tmp_path / "talk.TextGrid").tiers[0].segments[0] == at(1, 3, 'say "é"')
     user.command("Import annotations")
     assert "there already: 2 segments" in finish(user.page)
+    user.command("Export as Praat")
+    assert "one of the inputs" in finish(user.page)
 
     user.keys("Ctrl+PgDown")
     user.wait_for(2)
