@@ -1,52 +1,85 @@
-"""Whole-process times and peak memory of the main commands, from an empty cache and a full one.
+"""Every feature through the command line and the Python API, on a small and a large input.
 
-Linux counts this script's own memory, about 100 MB, as the least that a command can have.
-python benchmarks/commands.py DATA, where DATA holds crema-d/ and emodb/.
+python -m benchmarks.commands DATA [--sizes small] [--ways command] [--only WORD...]
+
+A command is timed as a whole process, with its peak memory. The calls are timed one after another
+in one process, each paying for what it is the first to import. Both start with an empty cache,
+and the rows build on each other. heads_speed.py times each head.
 """
 
-import os
-import subprocess
+import argparse
+import json
+import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
+import voxlens
+from benchmarks.processes import VOXLENS, CommandError, run
+from benchmarks.wide_features import FEATURES, Feature
 
-VOXLENS = Path(sys.executable).with_name("voxlens")
-CONFOUNDS = "--confound sex --confound age=30,50 --out report"
-
-
-def timed(name: str, line: str, folder: Path) -> None:
-    environment = os.environ | {"VOXLENS_CACHE": str(folder / "cache")}
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([VOXLENS, *line.split()], cwd=folder, env=environment, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"voxlens {line} failed")
-    seconds = time.perf_counter() - start
-    print(f"| {name} | {seconds:.2f} s | {usage.ru_maxrss / 1024:.0f} MB |", flush=True)
+FAILED = "**failed**"
 
 
-def main(data: Path, folder: Path) -> None:
-    (folder / "data").symlink_to(data)
-    random = np.random.default_rng(0)
-    people = {"sex": random.choice(["f", "m"], 400), "age": random.integers(20, 80, 400)}
-    people |= {"ill": random.integers(0, 2, 400), "score": random.random(400)}
-    pd.DataFrame(people).to_csv(folder / "people.csv", index=False)
-    calm = " ".join(f"--baseline data/emodb/audio/03a0{n}.flac" for n in ("1Nc", "2Nc", "5Nd"))
-    timed("`--help`", "--help", folder)
-    timed("`predict`, one short file", f"predict data/emodb/audio/03a01Wa.flac {calm}", folder)
-    timed("`audit`, 400 people", f"audit people.csv --target ill --score score {CONFOUNDS}", folder)
-    for corpus in ("emodb", "crema-d"):
-        line = f"evaluate data/{corpus}/cohort.csv --target stress {CONFOUNDS}"
-        timed(f"`evaluate`, {corpus}, empty cache", line, folder)
-        timed(f"`evaluate`, {corpus}, cached", line, folder)
-    timed("`study import`, emodb", "study import study data/emodb/cohort.csv", folder)
+def commands(features: list[Feature], folder: Path) -> dict[str, str]:
+    cells = {}
+    for feature in features:
+        try:
+            timed = run([VOXLENS, *feature.command.split()], folder)
+            cells[feature.name] = f"{timed.seconds:.2f} s, {timed.peak_mb:.0f} MB"
+        except CommandError as error:
+            cells[feature.name] = FAILED
+            print(f"voxlens {feature.command}\n{error}", file=sys.stderr)
+    return cells
+
+
+def calls(features: list[Feature], folder: Path) -> dict[str, str]:
+    script = "import sys, benchmarks.commands as own; own.call_each(sys.argv[1:])"
+    timed = run([sys.executable, "-c", script, *(each.name for each in features)], folder)
+    print(*(f"{line}\n" for _, line in timed.remarks), sep="", end="", file=sys.stderr)
+    return json.loads(timed.output.splitlines()[-1])
+
+
+def call_each(names: list[str]) -> None:
+    cells = {}
+    for feature in (each for each in FEATURES if each.name in names and each.call):
+        began = time.perf_counter()
+        try:
+            feature.call()
+            cells[feature.name] = f"{time.perf_counter() - began:.2f} s"
+        except voxlens.VoxlensError as error:
+            cells[feature.name] = FAILED
+            print(f"{feature.name}: {error}", file=sys.stderr)
+    print(json.dumps(cells))
+
+
+WAYS = {"command": commands, "call": calls}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=lambda name: Path(name).resolve(), help="holds crema-d/")
+    parser.add_argument("--sizes", nargs="+", default=["small", "large"])
+    parser.add_argument("--ways", nargs="+", default=list(WAYS), choices=WAYS)
+    parser.add_argument("--only", nargs="+", default=[""], help="the rows with any of these words")
+    given, columns = parser.parse_args(), {}
+    features = [each for each in FEATURES if any(word in each.name for word in given.only)]
+    for size in given.sizes:
+        with tempfile.TemporaryDirectory() as name:
+            inputs = Path(name, "inputs")
+            making = [sys.executable, "-m", "benchmarks.wide_inputs", given.data, size, inputs]
+            print(run(making, Path(name)).output, flush=True)
+            for way in given.ways:
+                folder = shutil.copytree(inputs, Path(name, way))
+                columns[f"{size.capitalize()}, {way}"] = WAYS[way](features, folder)
+    print("| Feature |", *(f"{title} |" for title in columns))
+    print("|---" * (len(columns) + 1) + "|")
+    for feature in features:
+        cells = (column.get(feature.name, "") for column in columns.values())
+        print(f"| {feature.name} |", *(f"{cell} |" for cell in cells))
+    return any(FAILED in column.values() for column in columns.values())
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]).resolve(), Path(scratch))
+    sys.exit(main())

@@ -17,7 +17,7 @@ FILTERS = ("sex=female age>50", "p0421", "noise", "task=reading|vowel length<20 
 SORTS = ("age", "Quality", "Recording")
 
 
-def write_study(folder: Path) -> None:
+def write_study(folder: Path, participants: int = PARTICIPANTS) -> None:
     """Every recording is linked to one small file: opening a study reads no audio."""
     from engine.audio.quality import Quality
     from engine.study.store.audio_files import AudioFile
@@ -30,7 +30,7 @@ def write_study(folder: Path) -> None:
         for name in ("sex", "age", "site", "diagnosis"):
             study.people.add_column(name, Scope.PARTICIPANT)
         task = study.people.add_column("task", Scope.RECORDING)
-        for person in (f"P{number:04}" for number in range(PARTICIPANTS)):
+        for person in (f"P{number:04}" for number in range(participants)):
             values = {
                 "sex": chance.choice(["female", "male"]),
                 "age": str(chance.randint(18, 90)),
