@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.evaluation.units import Floats, Indices, Mask, mean_by
+from engine.evaluation.vectors import blocks
 
 MOST_STEPS = 8
 MOST_CELLS_WITH_STEPS = 6
@@ -32,13 +33,18 @@ class Adjustment:
             return self
         columns = np.column_stack(terms)
         columns = self.residuals(columns / np.linalg.norm(columns, axis=0).clip(1e-300))
-        directions, lengths, _ = np.linalg.svd(columns, full_matrices=False)
-        return replace(self, basis=np.hstack([self.basis, directions[:, lengths > 1e-8]]))
+        # The triangles of blocks of rows have the same axes as the rows, and are found in cache.
+        triangles = np.vstack([np.linalg.qr(block, mode="r") for _, block in blocks(columns)])
+        _, lengths, axes = np.linalg.svd(triangles, full_matrices=False)
+        directions = columns @ (axes[lengths > 1e-8].T / lengths[lengths > 1e-8])
+        return replace(self, basis=np.hstack([self.basis, directions]))
 
     def residuals(self, values: Floats) -> Floats:
         """Of each column of (units, columns) values."""
         centred = values - mean_by(self.strata, values)[self.strata]
-        return centred - self.basis @ (self.basis.T @ centred)
+        if self.basis.size:
+            centred -= self.basis @ (self.basis.T @ centred)
+        return centred
 
     @property
     def freedom(self) -> int:

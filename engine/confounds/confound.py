@@ -116,5 +116,5 @@ class Confound:
 
 def _natural_order(text: str) -> tuple[list[str | int], str]:
     """Sorts "room 2" before "room 10"."""
-    parts = re.split(r"(\d+)", text.casefold())
+    parts = re.split(r"(\d{1,18})", text.casefold())
     return [int(part) if at % 2 else part for at, part in enumerate(parts)], text

@@ -17,7 +17,7 @@ from engine.evaluation.metrics import METRICS, measure, measure_resampled
 from engine.evaluation.units import Floats, Units, divide, mean_of_known
 
 RESAMPLES = 1000
-RESAMPLES_AT_ONCE = 125
+_DRAWN_AT_ONCE = 50
 FEWEST_SPEAKERS = 20
 FEWEST_IN_A_CLASS = 5
 MOST_COMPARED = 50
@@ -60,7 +60,7 @@ def group_tables(
     metrics = list(METRICS[recordings.target.kind])
     if recordings.has_probabilities():
         metrics.append("calibration")
-    draws = _draw_speakers(recordings, seed) if confounds else []
+    draws = _draw_speakers(recordings, seed) if confounds else np.zeros(0, np.uint8)
     group_rows, gap_rows = [], []
     for confound in confounds:
         groups = []
@@ -96,34 +96,33 @@ def _over_folds(units: Units, metrics: list[str]) -> dict[str, dict[str, float]]
     }
 
 
-def _draw_speakers(units: Units, seed: int) -> list[NDArray[np.uint8]]:
-    """How often each bootstrap resample drew each speaker, in (speakers, resamples) blocks."""
+def _draw_speakers(units: Units, seed: int) -> NDArray[np.uint8]:
+    """How often each bootstrap resample drew each speaker, as (speakers, resamples)."""
     random, count = np.random.default_rng(seed), len(units.present)
-    blocks = []
-    for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
-        block = np.zeros((RESAMPLES_AT_ONCE, units.present[-1] + 1), dtype=np.uint8)
-        for resample in block:
-            drawn = random.integers(count, size=count)
-            resample[units.present] = np.bincount(drawn, minlength=count)
-        blocks.append(np.ascontiguousarray(block.T))
-    return blocks
+    draws = np.zeros((units.present[-1] + 1, RESAMPLES), dtype=np.uint8)
+    for some in np.hsplit(draws, RESAMPLES // _DRAWN_AT_ONCE):
+        counts = np.empty((_DRAWN_AT_ONCE, count), dtype=np.uint8)
+        for resample in counts:
+            resample[:] = np.bincount(random.integers(count, size=count), minlength=count)
+        some[units.present] = counts.T
+    return draws
 
 
-def _gaps(groups: list[_Group], metrics: list[str], draws: list[NDArray[np.uint8]]) -> list[tuple]:
+def _gaps(groups: list[_Group], metrics: list[str], draws: NDArray[np.uint8]) -> list[tuple]:
     # Small groups would nearly always be the extremes, so they count only for want of others.
     sizeable = [group for group in groups if not group.small]
     groups = sizeable if len(sizeable) > 1 else groups
     groups = sorted(groups, key=lambda group: -len(group.units.present))[:MOST_COMPARED]
     if len(groups) < 2:
         return []
-    blocks = [[measure_resampled(group.units, block) for block in draws] for group in groups]
+    figures = [measure_resampled(group.units, draws) for group in groups]
     gaps = []
     for metric in metrics:
         known = [at for at, group in enumerate(groups) if np.isfinite(group.figures[metric].value)]
         known.sort(key=lambda at: groups[at].figures[metric].value)
         if len(known) > 1:
             lowest, highest = groups[known[0]], groups[known[-1]]
-            resampled = [np.concatenate([block[metric] for block in blocks[at]]) for at in known]
+            resampled = [figures[at][metric] for at in known]
             gap = _gap(highest.figures[metric], lowest.figures[metric], np.array(resampled))
             gaps.append((metric, highest.name, lowest.name, gap.value, gap.low, gap.high))
     return gaps

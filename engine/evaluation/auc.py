@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.evaluation.units import Floats, Indices, Mask, divide, renumber
+from engine.evaluation.units import Floats, Indices, Mask, divide, renumber, sum_by
+
+_COLUMNS_AT_ONCE = 64
 
 
 def auc(labels: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> float:
@@ -46,13 +48,31 @@ def auc_resampled(
     """The AUC of each column of `draws`, which says how often each speaker was drawn."""
     order = np.argsort(scores, kind="stable")
     cases, controls = order[positive[order]], order[~positive[order]]
-    case_weights = draws[speakers[cases]] * weights[cases, None]
-    below = np.zeros((len(controls) + 1, draws.shape[1]))
-    np.cumsum(draws[speakers[controls]] * weights[controls, None], axis=0, out=below[1:])
     under = np.searchsorted(scores[controls], scores[cases], side="left")
     up_to = np.searchsorted(scores[controls], scores[cases], side="right")
-    wins = np.einsum("ur,ur->r", case_weights, below[under] + below[up_to]) / 2
-    return divide(wins, case_weights.sum(axis=0) * below[-1])
+
+    def beaten(counts: NDArray) -> Floats:
+        """By each case, with the controls' speakers counted as in each column."""
+        below = np.zeros((len(controls) + 1, counts.shape[1]))
+        np.cumsum(counts[speakers[controls]] * weights[controls, None], axis=0, out=below[1:])
+        return (below[under] + below[up_to]) * (weights[cases, None] / 2)
+
+    people = len(draws)
+    if people < draws.shape[1] / 2:
+        # With few speakers, it is quicker to find once how often each one beats each other.
+        parts = [sum_by(speakers[cases], beaten(some), people) for some in _columns(np.eye(people))]
+        wins = np.einsum("sr,sr->r", draws, np.hstack(parts) @ draws)
+    else:
+        each = [np.einsum("ur,ur->r", d[speakers[cases]], beaten(d)) for d in _columns(draws)]
+        wins = np.concatenate(each)
+    sides = [np.bincount(speakers[rows], weights[rows], people) for rows in (cases, controls)]
+    return divide(wins, np.hstack([np.prod(sides @ some, axis=0) for some in _columns(draws)]))
+
+
+def _columns(counts: NDArray) -> list[NDArray]:
+    """A few at a time, since each grows to the length of the cohort."""
+    firsts = range(0, counts.shape[1], _COLUMNS_AT_ONCE)
+    return [np.ascontiguousarray(counts[:, at : at + _COLUMNS_AT_ONCE]) for at in firsts]
 
 
 def _weight_below(level: Indices, weights: Floats) -> Floats:

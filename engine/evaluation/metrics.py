@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from engine.evaluation.auc import auc_resampled, auc_without_each
 from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Floats, Mask, Units, divide, mean_of_known, sum_by
+from engine.evaluation.vectors import combinations_of
 
 METRICS = {
     TargetKind.BINARY: ("auc", "uar", "accuracy", "f1", "sensitivity", "specificity"),
@@ -50,11 +51,12 @@ def measure(units: Units) -> dict[str, Jackknife]:
 
 def measure_resampled(units: Units, draws: NDArray) -> dict[str, Floats]:
     """The same for each column of `draws`: how often each speaker of the cohort was drawn."""
+    own = draws[units.present]
     return _with_auc(
         units,
-        draws[units.present].T.astype(float) @ _speaker_sums(units),
+        combinations_of(own, _speaker_sums(units)),
         lambda positive, scores: auc_resampled(
-            positive, scores, units.weights, units.speakers, draws
+            positive, scores, units.weights, units.position, own
         ),
     )
 

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from engine.evaluation.units import Floats, Indices
 
-MOST_HELD = 25_000_000
+MOST_HELD = 16_000_000
 """Numbers. With more, a matrix is not put together."""
 _ROWS_AT_ONCE = 2048
 
@@ -74,7 +74,8 @@ def changed(matrix: Matrix, change: Callable[[Array, Indices], Array]) -> Matrix
     """`change` is given some rows, which it must leave as they are, and their places."""
     if not isinstance(matrix, Vectors):
         return change(matrix, np.arange(len(matrix)))
-    return computed(lambda rows: change(np.asarray(matrix[rows]), rows), *matrix.shape)
+    every = np.arange(len(matrix))
+    return Vectors(lambda rows: change(np.asarray(matrix[rows]), rows), every, matrix.width)
 
 
 def blocks(matrix: Matrix, size: int = _ROWS_AT_ONCE) -> Iterator[tuple[slice, Array]]:

@@ -14,6 +14,8 @@ from engine.evaluation.target import TargetKind
 from engine.reports.comparison_record import comparison_list, comparison_table
 from engine.reports.results import PlanResults, Results
 
+_encode = json.JSONEncoder(allow_nan=False).encode
+
 
 def _metrics_table(results: Results) -> pd.DataFrame:
     estimates = results.assessment.metrics | results.assessment.benchmark
@@ -73,7 +75,7 @@ def tables_of(results: Results | PlanResults) -> dict[str, pd.DataFrame]:
 def results_json(results: Results | PlanResults) -> str:
     """Strict JSON: null stands for a number that is missing or infinite."""
     record = _plan_record(results) if isinstance(results, PlanResults) else _record(results)
-    return json.dumps(_plain(record), indent=2, allow_nan=False) + "\n"
+    return _laid_out(record, "\n") + "\n"
 
 
 def _plan_record(results: PlanResults) -> dict[str, object]:
@@ -133,17 +135,28 @@ def _record(results: Results) -> dict[str, object]:
     }
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, pd.DataFrame):
-        return _plain(value.to_dict("records"))
+def _laid_out(value: object, newline: str) -> str:
+    """Indented, but with a table's row on one line, which is several times quicker to write."""
+    inner = f"{newline}  "
     if is_dataclass(value):
-        return _plain(vars(value))
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        value = vars(value)
+    if isinstance(value, pd.DataFrame):
+        columns = [map(_plain, column.tolist()) for _, column in value.items()]
+        names = list(value.columns)
+        rows = (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
+        parts, ends = list(map(_encode, rows)), "[]"
+    elif isinstance(value, dict):
+        parts = [f"{_encode(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
+        ends = "{}"
+    elif isinstance(value, list | tuple):
+        parts, ends = [_laid_out(item, inner) for item in value], "[]"
+    else:
+        return _encode(_plain(value))
+    return f"{ends[0]}{inner}{f',{inner}'.join(parts)}{newline}{ends[1]}" if parts else ends
+
+
+def _plain(value: object) -> object:
     if isinstance(value, np.generic):
-        return _plain(value.item())
-    if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
-        return None
-    return value
+        value = value.item()
+    unknown = value is pd.NA or (isinstance(value, float) and not math.isfinite(value))
+    return None if unknown else value

@@ -1,5 +1,6 @@
 """Copies and shared voices in a cohort, and folds through which they cannot leak."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +9,20 @@ from numpy.typing import NDArray
 
 from engine.confounds.controls.copies import find_copies
 from engine.confounds.controls.neighbours import linked_groups
+from engine.confounds.controls.voice_space import PRIOR
 from engine.confounds.controls.voices import find_same_voices
+from engine.encoders import voice
 from engine.errors import VoxlensError
 from engine.evaluation.units import Indices
 from engine.phrases import in_words
 from engine.progress import Progress
+from engine.study.cache import Arrays
 from engine.study.cohort import Cohort
 from engine.study.fold_columns import are_given, choose_folds
-from engine.workflows.controls_voices import Listener
+from engine.workflows.controls_voices import Audible, Listener
 from engine.workflows.heard_cohort import REPEATED_ROW, HeardCohort
+from engine.workflows.listening_plan import front_end
+from engine.workflows.remembered import remembered
 
 COPY_OF_BASELINE = "It is a copy of a baseline recording."
 COPY_ACROSS_FOLDS = "It is a copy of a recording on the other side of the given folds or split."
@@ -33,22 +39,41 @@ class Leaks:
 def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
     """Among the rows with enough speech, baselines included."""
     progress("Looking for copies", 0, 0)
-    audible = {
-        row: analysis.traits
-        for row, analysis in enumerate(heard.analyses)
-        if analysis.traits and not analysis.obstacle
-    }
-    rows = np.array(list(audible))
-    originals = np.arange(len(heard.analyses))
-    originals[rows] = rows[find_copies(list(audible.values()))]
-    # A row that is listed twice was analysed only once.
-    stretches = [(each.path, each.start, each.end, each.channel) for each in heard.recordings]
-    original_of = {stretches[row]: originals[row] for row in rows}
-    for row in np.flatnonzero(heard.cohort.reasons == REPEATED_ROW):
-        originals[row] = original_of.get(stretches[row], row)
-    listener = Listener([(heard.recordings[row], heard.analyses[row]) for row in rows], progress)
+    analyses = enumerate(heard.analyses)
+    rows = np.array([row for row, each in analyses if each.traits and not each.obstacle])
+    audible = [(heard.recordings[row], heard.analyses[row]) for row in rows]
     ids = np.unique(heard.cohort.speakers[heard.cohort.kept]).tolist()
-    return Leaks(originals, find_same_voices(ids, listener.listen))
+    found = remembered(
+        heard.recordings, _ingredients(audible, ids), lambda: _search(audible, ids, progress)
+    )
+    originals = np.arange(len(heard.analyses))
+    originals[rows] = rows[found["copies"]]
+    # A row that is listed twice was analysed only once.
+    if len(repeated := np.flatnonzero(heard.cohort.reasons == REPEATED_ROW)):
+        stretches = [(each.path, each.start, each.end, each.channel) for each in heard.recordings]
+        original_of = {stretches[row]: originals[row] for row in rows}
+        originals[repeated] = [original_of.get(stretches[row], row) for row in repeated]
+    pairs = zip(found["pairs"], found["similarity"], strict=True)
+    same = [(ids[one], ids[other], similarity) for (one, other), similarity in pairs]
+    return Leaks(originals, pd.DataFrame(same, columns=["speaker", "other", "similarity"]))
+
+
+def _search(audible: Audible, ids: list[str], progress: Progress) -> Arrays:
+    copies = find_copies([each.traits for _, each in audible if each.traits])
+    voices = find_same_voices(ids, Listener(audible, progress).listen)
+    return {
+        "copies": copies,
+        "pairs": np.searchsorted(ids, voices[["speaker", "other"]].to_numpy(np.str_)),
+        "similarity": voices["similarity"].to_numpy(float),
+    }
+
+
+def _ingredients(audible: Audible, ids: list[str]) -> Iterator[object]:
+    yield from (ids, front_end(), voice.identity(), PRIOR.read_bytes())
+    for recording, analysis in audible:
+        assert analysis.traits is not None
+        stretch = (recording.start, recording.end, recording.channel, recording.within)
+        yield analysis.checksum, stretch, recording.speaker, analysis.traits.speech.tolist()
 
 
 def sealed_folds(

@@ -21,7 +21,9 @@ from engine.workflows.analysis import Analysis
 from engine.workflows.listening_plan import front_end
 
 _PIECES_AT_ONCE = 8
-_BATCHES_A_WRITE = 32
+_IDS_AT_ONCE = 64
+
+Audible = Sequence[tuple[Recording, Analysis]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class _Piece:
 class Listener:
     """Speech detection has said where the speech is, so only the pieces themselves are decoded."""
 
-    def __init__(self, heard: Sequence[tuple[Recording, Analysis]], progress: Progress) -> None:
+    def __init__(self, heard: Audible, progress: Progress) -> None:
         self._progress = progress
         self._settings = [front_end(), voice.identity()]
         self._cache = next((each.cache for each, _ in heard), None) or cache_folder()
@@ -47,18 +49,21 @@ class Listener:
 
     def listen(self, ids: Sequence[str], count: int) -> Voiceprints:
         """Up to `count` pieces of each id, from as many of its recordings as can be."""
-        pieces = {name: list(islice(self._pieces_of_speaker(name), count)) for name in ids}
-        found = self._embedded({piece.key: piece for own in pieces.values() for piece in own})
-        prints = {
-            name: [found[piece.key]["voice"] for piece in own if piece.key in found]
-            for name, own in pieces.items()
-        }
-        return {name: np.stack(own) for name, own in prints.items() if own}
+        prints = {}
+        for first in range(0, len(ids), _IDS_AT_ONCE):
+            self._progress("Comparing the voices", first, len(ids))
+            some = ids[first : first + _IDS_AT_ONCE]
+            pieces = {name: self._pieces_of_speaker(name, count) for name in some}
+            found = self._embedded({piece.key: piece for own in pieces.values() for piece in own})
+            for name, own in pieces.items():
+                if heard := [found[piece.key]["voice"] for piece in own if piece.key in found]:
+                    prints[name] = np.stack(heard)
+        return prints
 
-    def _pieces_of_speaker(self, name: str) -> Iterator[_Piece]:
+    def _pieces_of_speaker(self, name: str, count: int) -> list[_Piece]:
         """One from each recording in turn."""
-        turns = zip_longest(*(self._pieces_of(*each) for each in self._recordings[name]))
-        return filter(None, chain.from_iterable(turns))
+        turns = zip_longest(*(self._pieces_of(*each) for each in self._recordings[name][:count]))
+        return list(islice(filter(None, chain.from_iterable(turns)), count))
 
     def _pieces_of(self, recording: Recording, analysis: Analysis) -> Iterator[_Piece]:
         assert analysis.traits is not None
@@ -81,12 +86,9 @@ class Listener:
             missing = [piece for key, piece in pieces.items() if key not in found]
             firsts = range(0, len(missing), _PIECES_AT_ONCE)
             batches = map_on_cores(_embed, (missing[at : at + _PIECES_AT_ONCE] for at in firsts))
-            while some := list(islice(batches, _BATCHES_A_WRITE)):
-                entries = {key: arrays for batch in some for key, arrays in batch.items()}
-                cache.put(entries)
-                found |= entries
-                self._progress("Comparing the voices", len(found), len(pieces))
-        return found
+            entries = {key: arrays for batch in batches for key, arrays in batch.items()}
+            cache.put(entries)
+        return found | entries
 
 
 def _embed(pieces: Sequence[_Piece]) -> dict[bytes, Arrays]:

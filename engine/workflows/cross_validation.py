@@ -51,6 +51,9 @@ class CrossValidation:
     vote: bool = False
 
     def run(self, progress: Progress = ignore_progress) -> ScoredCohort:
+        return self.with_scores(self.scores(progress))
+
+    def scores(self, progress: Progress) -> Floats:
         many = self.target.kind is TargetKind.CLASSES
         scores = np.full((len(self.labels), *([len(self.target.classes)] if many else [])), np.nan)
         total = self.folds.max() + 1
@@ -85,6 +88,10 @@ class CrossValidation:
                 as_votes(found, self.target) if self.vote else found
             )
         progress("Training and testing on each fold", total, total)
+        return scores
+
+    def with_scores(self, scores: Floats) -> ScoredCohort:
+        many = self.target.kind is TargetKind.CLASSES
         held_out = bool((self.folds == TRAINING_ONLY).any())
         can_refit = isinstance(self.head, LinearHead) and not (many or held_out or self.vote)
         return ScoredCohort(

@@ -110,6 +110,7 @@ def results_of(
         "model": model and model.name,
         "recipe": heard.recipe.name,
         "encoders": ", ".join(encoder.identity for encoder in heard.recipe.find_encoders()),
+        "device": ", ".join(sorted({each.arithmetic for each in heard.analyses} - {""})),
     }
     scoring = scoring_in_words(heard, model, scored, testbed.development is not None)
     provenance = provenance_of(data_used(heard, known), seed, settings, AUDIO_LIBRARIES)

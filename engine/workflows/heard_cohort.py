@@ -46,10 +46,7 @@ class HeardCohort:
     def examples(self) -> Examples:
         """The kept rows as they are scored."""
         return Examples.of(
-            [
-                (self._features(row, self.baseline(row)), self.analyses[row].speech.weights)
-                for row in self.cohort.kept
-            ]
+            [(self._features(row), self.analyses[row].speech.weights) for row in self.cohort.kept]
         )
 
     def with_calm_rows_as_baselines(self, count: int, seed: int) -> "HeardCohort":
@@ -116,9 +113,9 @@ class HeardCohort:
     def _baseline_from(self, rows: Iterable[int]) -> Baseline:
         return baseline_of([self.analyses[row].speech for row in rows])
 
-    def _features(self, row: int, baseline: Baseline) -> Features | Frames:
-        assert baseline.mean is not None or not self.relative, baseline.obstacle
-        calm = baseline.mean if self.relative else None
+    def _features(self, row: int) -> Features | Frames:
+        calm = self.baseline(row).mean if self.relative else None
+        assert calm is not None or not self.relative, self.baseline(row).obstacle
         return features_of(self.recipe, self.analyses[row].speech, calm)
 
     def _rows_by_speaker(self, chosen: NDArray[np.bool_]) -> dict[str, list[int]]:
@@ -148,9 +145,10 @@ def read_recorded_cohort(
     table = rows_where(table, where or {}, columns)
     listed = recordings_in(table, columns)
     # Rounding in a fit depends on the order of its rows, which should not be the table's.
-    order = sorted(
-        range(len(table)), key=lambda i: (listed[i].speaker, listed[i].path, listed[i].start or 0)
-    )
+    places = [
+        (each.speaker, each.path.parts, each.start or 0, each.channel or 0) for each in listed
+    ]
+    order = sorted(range(len(table)), key=places.__getitem__)
     table, recordings = table.take(order), [listed[i] for i in order]
     cohort = read_cohort(table, columns, target, positive, like)
     return _without_repeats(cohort, recordings), recordings
@@ -180,7 +178,8 @@ def hear(
     cohort = cohort.excluding(cohort.kept, [found[row].obstacle for row in cohort.kept])
     cohort = cohort.excluding(calm, [found[row].unreadable for row in calm])
     cohort.check_two_classes()
-    analyses = [found.get(row, Analysis()) for row in range(len(recordings))]
+    unheard = Analysis()
+    analyses = [found.get(row, unheard) for row in range(len(recordings))]
     heard = HeardCohort(cohort, recordings, analyses, recipe, relative)
     return heard.comparable_with_baselines() if checked else heard
 

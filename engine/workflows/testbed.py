@@ -27,6 +27,7 @@ from engine.workflows.controls_leaks import Leaks, find_leaks, sealed_folds
 from engine.workflows.cross_validation import CrossValidation
 from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.readiness import check_obtainable, prepare_encoders
+from engine.workflows.remembered import remembered
 from engine.workflows.training_examples import training_examples
 from engine.workflows.unheard_speakers import without_heard_speakers
 
@@ -156,7 +157,10 @@ def run_on(testbed: Testbed, scorer: Scorer, progress: Progress = ignore_progres
         seed=testbed.seed,
         vote=recipe.aggregate == "vote",
     )
-    return Run(scorer, heard, examples, validation.run(progress), validation)
+    kept = remembered(
+        heard.recordings, [validation], lambda: {"scores": validation.scores(progress)}
+    )
+    return Run(scorer, heard, examples, validation.with_scores(kept["scores"]), validation)
 
 
 def _hear(

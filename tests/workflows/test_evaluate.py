@@ -63,12 +63,12 @@ def test_scores_equal_a_scikit_learn_cross_validation(small_cohort, table):
     features = embedded.set_index("file").loc[rows["file"]].filter(regex=r"^e\d").to_numpy()
     for fold in (1, 2, 3):
         tested = (rows["fold"] == fold).to_numpy(bool)
-        head = LogisticRegression(C=1 / (0.03 * (~tested).sum()))
+        head = LogisticRegression(C=1 / (0.03 * (~tested).sum()), tol=1e-8, max_iter=1000)
         fitted = make_pipeline(StandardScaler(), head).fit(
             features[~tested], rows["stress"][~tested]
         )
         expected = fitted.predict_proba(features[tested])[:, 1]
-        np.testing.assert_allclose(rows["score"][tested], expected, atol=0.01)
+        np.testing.assert_allclose(rows["score"][tested], expected, atol=0.004)
 
 
 def test_row_order_and_spelling_change_nothing(small_cohort, table, tmp_path):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.confounds.controls.neighbours import nearest_pairs
 from engine.confounds.controls.voice_space import VoiceSpace
 from engine.evaluation.units import Floats, Indices
+from engine.evaluation.vectors import by_blocks
 
 Voiceprints = Mapping[str, NDArray[np.float32]]
 """For each id, a unit vector for each piece of its speech that was heard."""
@@ -52,7 +53,7 @@ def _alike_pairs(prints: Voiceprints, margin: float) -> set[tuple[str, str]]:
     # A third id of the voice would make it seem common, so larger groups are tried as a whole.
     for size in range(2, nearest.shape[1] + 1):
         groups = np.unique(np.sort(nearest[:, :size]), axis=0)
-        for group in groups[space.likeness(groups) >= _limit(len(names), size) - margin]:
+        for group in groups[by_blocks(space.likeness, groups) >= _limit(len(names), size) - margin]:
             pairs.update(combinations([names[each] for each in group], 2))
     return pairs
 

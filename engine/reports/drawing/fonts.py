@@ -17,8 +17,8 @@ _MEASURED_AT = 200
 def font_file(name: str) -> Path:
     """Matplotlib ships them on every platform, and need not be imported for it."""
     package = find_spec("matplotlib")
-    assert package and package.origin
-    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf"
+    assert package is not None
+    return Path(str(package.origin)).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf"
 
 
 def text_width(words: str, size: float = TEXT_SIZE) -> float:
