@@ -10,7 +10,8 @@ def open_session(graph: Path, threads: int = 1) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    # They may spin between a call's steps, but not between calls: a recording may be running.
+    # They spin briefly between a call's steps, and never between calls: a recording may be running.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "100")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Memory patterns are planned for each input length, and lengths rarely repeat.
     options.enable_mem_pattern = False
