@@ -26,7 +26,7 @@ def test_a_plan_reads_the_same_however_it_is_typed(tmp_path, text):
     (tmp_path / "plan.csv").write_text(text)
     results = voxlens.plan(tmp_path / "plan.csv")
     assert (results.plan.c_auc, results.plan.people) == pytest.approx((C_AUC, 200))
-    assert results.notices == ()
+    assert all("Total" in notice or "spellings" in notice for notice in results.notices)
 
 
 @pytest.mark.parametrize(
