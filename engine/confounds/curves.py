@@ -53,9 +53,14 @@ def threshold_table(model: Units | None, benchmark_folds: list[Units]) -> pd.Dat
 
 
 def _at_thresholds(units: Units, thresholds: Floats) -> dict[str, Floats]:
-    called = units.scores >= thresholds[:, None]
+    # How many thresholds each score reaches. It is called positive at every one of those.
+    reached = np.searchsorted(thresholds, units.scores, side="right")
     cases, controls = units.weights * units.labels, units.weights * (1 - units.labels)
-    return binary_metrics(called @ cases, called @ controls, cases.sum(), controls.sum())
+    hits, alarms = (
+        np.bincount(reached, side, len(thresholds) + 1)[:0:-1].cumsum()[::-1]
+        for side in (cases, controls)
+    )
+    return binary_metrics(hits, alarms, cases.sum(), controls.sum())
 
 
 def _mean_curve(curves: list[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:

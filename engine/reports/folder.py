@@ -3,11 +3,11 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
-from engine.files import replacing
+from engine.files import write_together
 
 LEDGER = ".voxlens-files.json"
 """The checksums of what we wrote. A name alone does not prove that a file is ours to delete."""
@@ -19,12 +19,11 @@ def publish(folder: Path, files: Mapping[str, bytes], *, superseded: Iterable[st
     stale = {name: ledger.pop(name) for name in superseded if name in ledger and name not in files}
     ledger |= {name: _checksum(content) for name, content in files.items()}
     listing = json.dumps(ledger, indent=2, sort_keys=True).encode()
-    # Every draft is complete before any takes its place, so a full disk leaves the last run whole.
-    with ExitStack() as drafts:
-        for name, content in {LEDGER: listing, **files}.items():
-            drafts.enter_context(replacing(folder / name)).write_bytes(content)
-    for name, checksum in stale.items():
-        _remove_if_unchanged(folder / name, checksum)
+    unedited = [name for name, checksum in stale.items() if _has(folder / name, checksum)]
+    write_together(
+        {folder / name: content for name, content in {LEDGER: listing, **files}.items()},
+        removing=[folder / name for name in unedited],
+    )
     for subfolder in sorted({up for name in stale for up in Path(name).parents[:-1]}, reverse=True):
         with suppress(OSError):
             (folder / subfolder).rmdir()
@@ -37,14 +36,13 @@ def _read_ledger(folder: Path) -> dict[str, str]:
         return {}
 
 
-def _remove_if_unchanged(path: Path, checksum: str) -> None:
+def _has(path: Path, checksum: str) -> bool:
     try:
-        if path.is_file() and _checksum(path.read_bytes()) == checksum:
-            path.unlink()
+        return path.is_file() and _checksum(path.read_bytes()) == checksum
     except OSError as error:
         raise VoxlensError(
-            f"The new results are written, but {path} is from an earlier run and cannot be "
-            f"removed: {error.strerror}. Close it and delete it."
+            f"{path} is from an earlier run and cannot be removed: {error.strerror}. Close it and "
+            "delete it."
         ) from error
 
 

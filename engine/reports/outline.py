@@ -63,7 +63,7 @@ def compose(results: Results | PlanResults) -> Document:
     return Document(
         title=f"“{results.target.name}” in {results.cohort}",
         subtitle=study.overview(results),
-        notices=results.notices,
+        notices=(*summary.cautions(results), *results.notices),
         sections=[section for section in sections if section.blocks],
     )
 

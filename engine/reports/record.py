@@ -13,6 +13,7 @@ from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import TargetKind
 from engine.reports.comparison_record import comparison_list, comparison_table
 from engine.reports.results import PlanResults, Results
+from engine.reports.sections.summary import cautions
 
 _encode = json.JSONEncoder(allow_nan=False).encode
 
@@ -103,6 +104,7 @@ def _plan_record(results: PlanResults) -> dict[str, object]:
 def _record(results: Results) -> dict[str, object]:
     assessment, target, verdict = results.assessment, results.target, results.assessment.verdict
     return {
+        "cautions": cautions(results),
         "cohort": results.cohort,
         "target": {
             **asdict(target),

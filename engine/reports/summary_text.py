@@ -8,11 +8,13 @@ from engine.reports import wording
 from engine.reports.document import Banner
 from engine.reports.results import Comparison, Results
 from engine.reports.sections.comparison import outcome, standing_in_words
+from engine.reports.sections.summary import cautions
 
 _STEPS_SHOWN = 3
 
 
 def result_lines(results: Results) -> Iterator[str]:
+    yield from cautions(results)
     if results.comparison:
         yield from _ranking_lines(results, results.comparison)
     assessment, headline = results.assessment, wording.headline_metric(results.target)

@@ -21,6 +21,7 @@ from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_o
 from engine.workflows.controls import room_of, run_controls
 from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
 from engine.workflows.evaluation_record import data_used, prediction_table, scoring_in_words
+from engine.workflows.losses import cut_off_findings
 from engine.workflows.remedies import parse_remedies, try_remedies
 from engine.workflows.testbed import Run, Testbed, prepare_testbed, run_on
 
@@ -114,8 +115,10 @@ def results_of(
     }
     scoring = scoring_in_words(heard, model, scored, testbed.development is not None)
     provenance = provenance_of(data_used(heard, known), seed, settings, AUDIO_LIBRARIES)
+    analysed = zip(heard.recordings, heard.analyses, strict=True)
+    cut_off = cut_off_findings((each.name, own.notice) for each, own in analysed if own.notice)
     return replace(
-        conclude(heard.cohort, assessment, testbed.findings, scoring, provenance),
+        conclude(heard.cohort, assessment, [*testbed.findings, *cut_off], scoring, provenance),
         notices=(model.card.notice,) if model else (),
         predictions=prediction_table(heard, scored, testbed.confound_columns),
         controls=controls,

@@ -15,6 +15,7 @@ from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
 from engine.progress import Progress, ignore_progress
+from engine.study.cohort import BLANK_TARGET, Cohort
 from engine.study.recordings import Columns, Inputs, as_paths
 from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
@@ -98,16 +99,29 @@ def train(
         score_spread=fitting.score_spread(),
     )
     checksums = [analysis.checksum for each in heard for analysis in each.analyses]
-    model = Model(card, parameters, np.unique(file_marks(filter(None, checksums))))
-    summary = f"{target}, from {card.recordings:,} recordings of {card.speakers:,} speakers"
-    for each in heard:
-        if is_study(each.cohort.table.path):
-            with open_study(each.cohort.table.path) as study:
-                people = set(each.cohort.speakers[each.cohort.kept])
-                study.outputs.add("model", card.name, summary, model_bytes(model), people)
+    left_out = tuple(
+        (row.file, row.reason)
+        for each in heard
+        for row in each.cohort.exclusions().itertuples()
+        if row.reason != BLANK_TARGET
+    )
+    marks = np.unique(file_marks(filter(None, checksums)))
+    model = Model(card, parameters, marks, left_out=left_out)
+    _keep_in_studies(model, [each.cohort for each in heard])
     if out is not None:
         save_model(model, out)
     return model
+
+
+def _keep_in_studies(model: Model, cohorts: list[Cohort]) -> None:
+    card, studies = model.card, [each for each in cohorts if is_study(each.table.path)]
+    summary = f"from {card.recordings:,} recordings of {card.speakers:,} speakers"
+    for cohort in studies:
+        # A withdrawal reaches only its own study's copy, so several studies keep just a note.
+        content = b"" if studies[1:] else model_bytes(model)
+        with open_study(cohort.table.path) as study:
+            people = set(cohort.speakers[cohort.kept])
+            study.outputs.add("model", card.name, f"{card.target.name}, {summary}", content, people)
 
 
 def _together(speakers: NDArray[np.str_]) -> NDArray[np.str_]:

@@ -17,6 +17,7 @@ _CAUTIONS = {
     "order_confounded": "The order of the tasks was not counterbalanced, so the figures may "
     "reflect the time in the session rather than the load.",
     "many_excluded": "Many recordings could not be scored, and the figures leave them out.",
+    "excluded_from_one_class": "Most of the recordings that could not be scored are of one class.",
     "unsettled_conflicts": "The study had unsettled conflicts from imports or merges.",
     "unfiled_takes": "The study had takes that were not yet filed.",
     "duplicate_audio": "Some audio is in the cohort twice.",

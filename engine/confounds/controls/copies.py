@@ -1,6 +1,7 @@
 """Finding the same audio twice, however it was saved."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from engine.audio.fingerprint import likeness
 from engine.audio.traits import Traits
 from engine.confounds.controls.neighbours import linked_groups, nearest_pairs
 from engine.evaluation.units import Indices
+from engine.evaluation.vectors import computed
 
 _NEIGHBOURS = 3
 # docs/controls.md says how these were set, and what they miss.
@@ -21,20 +23,21 @@ def find_copies(traits: Sequence[Traits]) -> Indices:
 
     Signatures propose a few candidates for each, and the contours over time decide.
     """
-    signatures = np.stack([each.signature for each in traits])
     # Exact copies go first, or many of them would crowd a converted one out of the candidates.
     first_with: dict[bytes, int] = {}
-    original = [
-        first_with.setdefault(each.signature.tobytes() + each.contour.tobytes(), index)
-        for index, each in enumerate(traits)
-    ]
+    digests = (sha256(each.signature.tobytes() + each.contour.tobytes()) for each in traits)
+    original = np.array([first_with.setdefault(d.digest(), at) for at, d in enumerate(digests)])
     distinct = np.unique(original)
-    converted = [
-        (one, other)
-        for one, other in distinct[nearest_pairs(signatures[distinct], _NEIGHBOURS)].tolist()
-        if _same_audio(traits[one], traits[other])
-    ]
-    return linked_groups(len(traits), [*enumerate(original), *converted])
+    signatures = computed(
+        lambda rows: np.array([traits[each].signature for each in distinct[rows].tolist()]),
+        len(distinct),
+        len(traits[0].signature),
+    )
+    candidates = distinct[nearest_pairs(signatures, _NEIGHBOURS)]
+    same = (_same_audio(traits[one], traits[other]) for one, other in candidates)
+    converted = candidates[np.fromiter(same, bool)]
+    exact = np.column_stack([np.arange(len(traits)), original])
+    return linked_groups(len(traits), np.vstack([exact, converted]))
 
 
 def _same_audio(one: Traits, other: Traits) -> bool:

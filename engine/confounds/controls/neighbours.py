@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.evaluation.units import Indices
+from engine.evaluation.vectors import Matrix, by_blocks
 
 LEAF = 4096
 """Up to this many vectors, every pair is compared."""
@@ -13,19 +14,22 @@ _TREES = 6
 _ROWS_AT_ONCE = 512
 
 
-def nearest_pairs(vectors: NDArray[np.float32], count: int) -> Indices:
+def nearest_pairs(vectors: Matrix, count: int) -> Indices:
     """(pairs, 2), lower index first: each vector with at least its `count` nearest.
 
     More than LEAF vectors are cut into leaves along random directions, in several ways, so that
     time grows in step with their number. Close pairs then nearly always share some leaf.
     """
     random = np.random.default_rng(0)
-    pairs = [np.zeros((0, 2), dtype=np.intp)]
+    codes = np.zeros(0, dtype=np.intp)
     for _ in range(_TREES if len(vectors) > LEAF else 1):
+        pairs = [np.zeros((0, 2), dtype=np.intp)]
         for leaf in _leaves(vectors, np.arange(len(vectors)), random):
-            pairs += [leaf[each] for each in _pairs_within(vectors[leaf], count)]
-    low, high = np.sort(np.concatenate(pairs), axis=1).T
-    return np.column_stack(np.divmod(np.unique(low * len(vectors) + high), len(vectors)))
+            pairs += [leaf[each] for each in _pairs_within(np.asarray(vectors[leaf]), count)]
+        low, high = np.sort(np.concatenate(pairs), axis=1).T
+        codes = np.sort(np.concatenate([codes, low * len(vectors) + high]))
+        codes = codes[np.diff(codes, prepend=-1) > 0]
+    return np.column_stack(np.divmod(codes, len(vectors)))
 
 
 def linked_groups(count: int, pairs: ArrayLike) -> Indices:
@@ -40,14 +44,14 @@ def linked_groups(count: int, pairs: ArrayLike) -> Indices:
     return leader
 
 
-def _leaves(
-    vectors: NDArray[np.float32], members: Indices, random: np.random.Generator
-) -> Iterator[Indices]:
+def _leaves(vectors: Matrix, members: Indices, random: np.random.Generator) -> Iterator[Indices]:
     if len(members) <= LEAF:
         yield members
         return
-    one, other = vectors[random.choice(members, 2, replace=False)]
-    order = np.argsort(vectors[members] @ (one - other), kind="stable")
+    one, other = np.asarray(vectors[random.choice(members, 2, replace=False)])
+    order = np.argsort(
+        by_blocks(lambda some: some @ (one - other), vectors[members]), kind="stable"
+    )
     for half in np.array_split(members[order], 2):
         yield from _leaves(vectors, half, random)
 

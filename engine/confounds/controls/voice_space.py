@@ -10,6 +10,7 @@ from engine.evaluation.units import Floats, Indices
 from resources import RESOURCES
 
 PRIOR = RESOURCES / "speaker_encoder" / "voice_prior.npz"
+_IDS_AT_ONCE = 256
 # docs/controls.md says how these were set.
 _PRIOR_PIECES = 200
 _SHRINKAGE = 0.3
@@ -77,8 +78,12 @@ class VoiceSpace:
 
 def scatter_within(prints: Sequence[NDArray[np.float32]]) -> tuple[Floats, int]:
     """The scatter of pieces around their own id's mean, and its degrees of freedom."""
-    deviations = np.concatenate([pieces - pieces.mean(axis=0) for pieces in prints])
-    return (deviations.T @ deviations).astype(float), len(deviations) - len(prints)
+    scatter = np.zeros((prints[0].shape[1],) * 2)
+    for first in range(0, len(prints), _IDS_AT_ONCE):
+        some = prints[first : first + _IDS_AT_ONCE]
+        deviations = np.concatenate([pieces - pieces.mean(axis=0) for pieces in some])
+        scatter += deviations.T @ deviations
+    return scatter, sum(map(len, prints)) - len(prints)
 
 
 @cache

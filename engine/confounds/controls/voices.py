@@ -32,6 +32,7 @@ def find_same_voices(ids: Sequence[str], listen: Listen) -> pd.DataFrame:
     """
     prints = listen(ids, FIRST_PIECES)
     suspects = {name for pair in _alike_pairs(prints, _SUSPECT_MARGIN) for name in pair}
+    prints = {name: own for name, own in prints.items() if name not in suspects}
     prints = {**prints, **listen(sorted(suspects), MOST_PIECES)}
     same = [
         (one, other, _cosine(prints[one].mean(axis=0), prints[other].mean(axis=0)))

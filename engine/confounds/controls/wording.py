@@ -1,5 +1,6 @@
 """The controls' findings and methods, in words."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import pandas as pd
@@ -44,7 +45,10 @@ def method(traits: Sequence[Traits], *, adjusted: bool) -> str:
 
 def _copies(copies: pd.DataFrame) -> str:
     sets = copies.groupby("set")
-    named = [in_words(files.tolist()) for _, files in sets["file"]]
+    files = defaultdict(list)
+    for number, file in zip(copies["set"].tolist(), copies["file"].tolist(), strict=True):
+        files[number].append(file)
+    named = [in_words(own) for own in files.values()]
     message = f"The same audio appears more than once: {listed(named, _MOST_NAMED, '; ')}."
     labels = copies[copies["label"] != ""].groupby("set")["label"].nunique()
     for differing, what in (labels, "labels"), (sets["speaker"].nunique(), "speakers"):
