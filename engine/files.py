@@ -9,15 +9,12 @@ from pathlib import Path
 
 from engine.errors import VoxlensError
 from engine.locations import STUDY_FILE
+from engine.suffixes import AUDIO_SUFFIXES
 
 PathLike = str | os.PathLike[str]
 
 # `predict --out *.wav` names a recording that is none of the inputs.
-_NEVER_OUTPUTS = frozenset(
-    {".3gp", ".aac", ".aif", ".aifc", ".aiff", ".amr", ".au", ".caf", ".flac", ".m4a", ".mkv"}
-    | {".mov", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".rf64", ".sph", ".w64", ".wav", ".webm"}
-    | {".wma", ".cha", ".ods", ".sav", ".xls", ".xlsm", ".xlsx"}
-)
+_NEVER_OUTPUTS = AUDIO_SUFFIXES | {".cha", ".ods", ".sav", ".xls", ".xlsm", ".xlsx"}
 _ANOTHER_PLACE = "Choose another place for the output."
 _REMEDIES = {
     errno.ENOSPC: "Free some space, or choose another place for the output.",

@@ -9,7 +9,6 @@ from engine.confounds.assessment import Assessment
 from engine.findings import Finding
 from engine.reports.results import Counts, Provenance, Results
 from engine.study.cohort import Cohort
-from engine.workflows.losses import MANY_EXCLUDED as MANY_EXCLUDED
 from engine.workflows.losses import exclusion_findings
 
 _LIBRARIES = ("numpy", "pandas", "scipy")

@@ -143,3 +143,8 @@ def test_studies(full_study, tmp_path):
         return voxlens.withdraw(theirs, "P1")
 
     assert all(each.participant == "P1" for each in outcomes(attempt, TRIALS // 10))
+
+
+def test_a_name_pattern_does_not_try_every_way_to_cut_a_long_name():
+    pattern = NamePattern("{speaker}{a}{b}{c}{d}{e}{f}*x")
+    assert pattern.read(PurePosixPath("a" * 250)) is None
