@@ -94,9 +94,10 @@ def browse(folder: Path) -> None:
         print(f"    {tab.count.text()}")
     for heading in SORTS:
         place = [field.heading for field in rows.fields].index(heading)
+        redrawn.clear()
         with timed(f"Sorting by {heading}"):
             tab.table.sortByColumn(place, Qt.SortOrder.DescendingOrder)
-            window.repaint()
+            run_until(lambda: redrawn)
     with timed("Selecting every row"):
         tab.table.selectAll()
         window.repaint()

@@ -52,22 +52,20 @@ def watch(inputs: Path, scratch: Path, parts: list[str]) -> bool:
 
     from benchmarks.window_tour import PARTS, Tour
     from desktop_app.application import create_application
-    from desktop_app.jobs.job import Job
     from desktop_app.state.settings import Settings
     from desktop_app.window import Window
     from tests.desktop_app.sound_server import SoundServer
-    from tests.desktop_app.user import wait_until
+    from tests.desktop_app.user import is_busy, wait_until
 
     def settle() -> None:
         busy_at = time.monotonic()
 
         def at_rest() -> bool:
             nonlocal busy_at
-            if any(job.running for job in jobs):
+            if is_busy(window):
                 busy_at = time.monotonic()
             return time.monotonic() - busy_at > _QUIET_S
 
-        jobs = window.findChildren(Job)
         wait_until(at_rest)
 
     sound = SoundServer(scratch)

@@ -54,7 +54,7 @@ class Tour:
         page.views.tabs.setCurrentWidget(tab)
         tab.filter.setText("sex=female")
         yield "Sort them"
-        tab.table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+        tab.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
         yield "Select them all"
         tab.table.selectAll()
         for kind in PAGES:

@@ -1,5 +1,6 @@
 """Starting and ending the Qt application."""
 
+import gc
 import os
 import signal
 import sys
@@ -23,6 +24,7 @@ SWITCH_S = 0.001
 
 def create_application() -> QApplication:
     sys.setswitchinterval(SWITCH_S)
+    gc.freeze()  # A full collection would spend 50 ms on the modules, which never die.
     application = QApplication(["voxlens"])
     application.setApplicationName("Voxlens")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "voxlens.svg")))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 
-from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 
 from desktop_app.jobs.threads import start_thread
 from desktop_app.jobs.worker import Task, Worker
@@ -23,7 +24,17 @@ class Job(QObject):
         super().__init__(parent)
         self.running = False
         self._number = 0
+        self._views: tuple[str, ...] = ()
+        self._build: Callable[[], object] | None = None
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def prepare_views(self, *modules: str, build: Callable[[], object] | None = None) -> None:
+        """For views that are left out of start-up, and that the first outcome will need.
+
+        Their modules are imported on the task's thread. `build` gets a turn of the event loop to
+        itself, before the outcome is announced.
+        """
+        self._views, self._build = modules, build
 
     def start(self, stage: str, task: Task) -> None:
         """Call `task(progress)`, in place of any task under way."""
@@ -54,13 +65,25 @@ class Job(QObject):
                 self._posted.emit(number, partial(call, *args))
 
         try:
-            post(self._finish, self.succeeded, task(partial(post, self.progressed.emit)))
+            outcome = task(partial(post, self.progressed.emit))
+            for module in self._views:
+                import_module(module)
+            post(self._succeed, outcome)
         except Exception as error:
             post(self._finish, self.failed, error)
 
     def _deliver(self, number: int, call: Callable[[], None]) -> None:
         if number == self._number:
             call()
+
+    def _succeed(self, outcome: object) -> None:
+        finish = partial(self._finish, self.succeeded, outcome)
+        if build := self._build:
+            self._build = None
+            QTimer.singleShot(1, self, partial(self._deliver, self._number, finish))
+            build()
+        else:
+            finish()
 
     def _finish(self, signal: SignalInstance, outcome: object) -> None:
         self._set_running(False)

@@ -44,6 +44,8 @@ class Appearance(QObject):
         sheet = Template(Path(__file__).with_name("style.qss").read_text(encoding="utf-8"))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
+        # Replacing a sheet restyles each widget once for each of its ancestors: five times slower.
+        application.setStyleSheet("")
         application.setPalette(_palette(self.colours))
         application.setStyleSheet(
             sheet.substitute(asdict(self.colours), icons=(RESOURCES / "icons").as_posix())

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from desktop_app.jobs.building import Building
 from desktop_app.widgets.banner import Banner, Remedies
 from desktop_app.widgets.controls import ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, Part, column, row, scrolling
@@ -49,10 +50,21 @@ class WholeTable(TextTable):
         QGuiApplication.clipboard().setText("\n".join(lines))
 
 
-def block_page(name: str, *parts: Part) -> QWidget:
+def block_page(name: str, *parts: Part, later: Iterable[QWidget | QBoxLayout] = ()) -> QWidget:
+    """The `later` parts are built once the page is there, between the window's other events."""
     layout = column(*parts, STRETCH, gap=20)
     layout.setContentsMargins(8, 12, 8, 8)
-    return scrolling(layout, name)
+    page = scrolling(layout, name)
+    if later:
+        Building(page, (_add_above_stretch(layout, part) for part in later))
+    return page
+
+
+def _add_above_stretch(layout: QBoxLayout, part: QWidget | QBoxLayout) -> None:
+    if isinstance(part, QWidget):
+        layout.insertWidget(layout.count() - 1, part)
+    else:
+        layout.insertLayout(layout.count() - 1, part)
 
 
 def drawn(*sections: Iterable[document.Block]) -> Iterator[QBoxLayout]:

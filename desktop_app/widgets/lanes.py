@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -42,11 +41,11 @@ class ClockAxis(pg.AxisItem):
 
 
 class Lane(Axes):
-    def __init__(self, name: str, timed: bool = False, **options: Any) -> None:
-        super().__init__(name, "Time (min:s)", axisItems={"bottom": ClockAxis("bottom")}, **options)
+    def __init__(self, name: str, timed: bool = False) -> None:
+        super().__init__(name, "Time (min:s)", ClockAxis("bottom"))
         self.getAxis("left").setWidth(AXIS_WIDTH)
         self.getAxis("left").setStyle(hideOverlappingLabels=False)
-        self.showAxis("bottom", timed)
+        self.getAxis("bottom").setVisible(timed)
 
 
 class Stretches(pg.BarGraphItem):
@@ -61,8 +60,8 @@ class Stretches(pg.BarGraphItem):
 
 
 class WaveformLane(Lane):
-    def __init__(self, **options: Any) -> None:
-        super().__init__("Amplitude", **options)
+    def __init__(self) -> None:
+        super().__init__("Amplitude")
         self.speech = Stretches()
         self.curve = pg.PlotCurveItem()
         # Separate strokes draw many times faster than one long path.
@@ -84,8 +83,8 @@ class WaveformLane(Lane):
 class ScoreLane(Lane):
     """The frame for scores: 0 to 1, the line from which they count as raised, and the baseline."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__("Score", timed=True, **options)
+    def __init__(self) -> None:
+        super().__init__("Score", timed=True)
         self.setYRange(0, 1, padding=0.06)
         self.getAxis("left").setTicks([[(0, "0"), (RAISED_FROM, str(RAISED_FROM)), (1, "1")]])
         self._threshold = pg.InfiniteLine(RAISED_FROM, angle=0)

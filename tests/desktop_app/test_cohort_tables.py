@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from desktop_app.pages.cohort import cell_edit
+from desktop_app.pages.cohort import cell_edit, table_model
 from desktop_app.pages.recordings.page import RecordingsPage
 from engine.annotations.tiers import SECOND, TURNS, Segment
 from engine.study.store.annotations import Edit, Layer
@@ -201,3 +201,15 @@ def test_removing_asks_first_and_spares_the_original(window, page, tmp_path):
     assert finish(page) == "Removed 1 recording."
     assert "P1_b.wav" not in shown(tab, "Recording")
     assert (tmp_path / "audio" / "P1_b.wav").exists()
+
+
+def test_a_large_table_is_arranged_on_a_thread_as_last_asked(page, monkeypatch):
+    monkeypatch.setattr(table_model, "MOST_AT_ONCE", 0)
+    tab = page.views.recordings
+    rows = tab.table.content
+    rows.set_filter("sex=male")
+    rows.set_filter("sex=female")
+    rows.sort(place_of(tab.table, "age"), Qt.SortOrder.DescendingOrder)
+    rows.show_records([each for each in rows.records if "_a" in each.name], rows.fields)
+    finish(page)
+    assert shown(tab, "age") == ["100", "9"]

@@ -6,8 +6,9 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
+from desktop_app.jobs import building
 from desktop_app.jobs.job import Job, ProcessJob
 from desktop_app.jobs.threads import wait_for_threads
 from engine.errors import MissingWeightsError, VoxlensError
@@ -103,3 +104,42 @@ def test_the_worker_dies_with_a_window_that_is_killed():
         timeout=PATIENCE_S,
     )
     assert ended.returncode == 9
+
+
+def test_a_view_is_imported_off_the_gui_thread_and_built_once_before_the_outcome(
+    owner, tmp_path, monkeypatch
+):
+    (tmp_path / "late_view.py").write_text("import threading\nON = threading.current_thread()")
+    monkeypatch.syspath_prepend(tmp_path)
+    job, events = Job(owner), []
+    job.prepare_views("late_view", build=lambda: events.append(threading.current_thread()))
+    job.succeeded.connect(events.append)
+    for answer in ("first", "second"):
+        outcome(job, lambda _, answer=answer: answer)
+    assert events == [threading.main_thread(), "first", "second"]
+    assert sys.modules.pop("late_view").ON is not threading.main_thread()
+
+
+def test_an_outcome_is_dropped_if_its_job_is_cancelled_while_its_view_is_built(owner):
+    job = Job(owner)
+    results = heard(job.succeeded)
+    job.prepare_views(build=job.cancel)
+    job.start("Starting", lambda _: "stale")
+    wait_until(lambda: not job.running)
+    assert outcome(job, lambda _: "fresh") == "fresh"
+    assert results == [("fresh",)]
+
+
+def test_other_events_come_between_the_steps_of_building(owner, monkeypatch):
+    monkeypatch.setattr(building, "TURN_S", -1)
+    events = []
+
+    def steps():
+        for number in range(2):
+            events.append(number)
+            QTimer.singleShot(0, lambda: events.append("other"))
+            yield
+
+    work = building.Building(owner, steps())
+    wait_until(lambda: not work.running)
+    assert events == [0, "other", 1, "other"]

@@ -14,7 +14,7 @@ from desktop_app.widgets.curves import RocAxes
 from engine.confounds.controls.outcome import Controls
 from engine.confounds.embedding_map import EmbeddingMap, MapPanel
 from engine.reports.sections.groups import gaps, within_groups
-from tests.desktop_app.user import wait_until
+from tests.desktop_app.user import is_busy, wait_until
 from tests.reports.cohorts import AWKWARD, SHAPES
 
 POINTS = pd.DataFrame(
@@ -63,6 +63,7 @@ def show(qtbot):
         pane.go_to(tab)
         with qtbot.waitExposed(pane):
             pane.show()
+        wait_until(lambda: not is_busy(pane))
         return pane
 
     return pane_of
@@ -74,6 +75,7 @@ def test_every_shape_of_result_is_drawn_as_plain_text_within_the_window(show, sh
     pane = show(replace(SHAPES[shape](), **extras))
     for title in pane.titles:
         pane.go_to(title)
+        wait_until(lambda: not is_busy(pane))
         assert not pane.grab().isNull()
     assert pane.minimumSizeHint().width() <= 860
     assert pane.minimumSizeHint().height() <= 660
@@ -87,7 +89,7 @@ def test_the_groups_are_the_reports_own_tables_with_every_row_on_show(show):
     tables = pane.view.findChildren(WholeTable)
     expected = [*within_groups(results), *gaps(results)]
     assert [table.rows for table in tables] == [block.rows for block in expected]
-    assert [table.verticalScrollBar().maximum() for table in tables] == [0, 0]
+    wait_until(lambda: [table.verticalScrollBar().maximum() for table in tables] == [0, 0])
 
 
 def test_each_roc_curve_is_the_assessments(qapp):
@@ -114,7 +116,7 @@ def test_a_point_of_the_map_is_named_and_played_by_mouse_or_keyboard(show):
     _, plot = view.plots[3]
 
     def at(x, y):
-        return plot.mapFromScene(plot.axes.getViewBox().mapViewToScene(QPointF(x, y)))
+        return plot.mapFromScene(plot.axes.mapViewToScene(QPointF(x, y)))
 
     QTest.mouseMove(plot.viewport(), at(2, 0))
     wait_until(lambda: view.caption.text().startswith("<b>2.wav"))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from desktop_app.jobs.building import Building
 from desktop_app.jobs.job import Job
 from engine.audio.decoding import read_audio
 
@@ -46,8 +47,12 @@ def choose(menu, words):
 
 def finish(page):
     """Wait for the page's work, and return what the page then says."""
-    wait_until(lambda: not any(job.running for job in page.findChildren(Job)))
+    wait_until(lambda: not is_busy(page))
     return page.banner.message
+
+
+def is_busy(parent):
+    return any(each.running for kind in (Job, Building) for each in parent.findChildren(kind))
 
 
 def drop(window, path):

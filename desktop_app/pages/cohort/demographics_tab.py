@@ -1,5 +1,6 @@
 """A plot for each column."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import pyqtgraph as pg
@@ -7,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
+from desktop_app.jobs.building import Building
 from desktop_app.jobs.job import Job
 from desktop_app.jobs.refresh import Refresh
 from desktop_app.pages.cohort.distributions import Distribution, distributions_of
@@ -56,11 +58,18 @@ class DemographicsTab(QWidget):
             card.hide()
             card.deleteLater()
         self.distributions = distributions
-        self._cards = [_card(each) for each in distributions[:MOST_PLOTS]]
-        for place, card in enumerate(self._cards):
-            self._grid.addWidget(card, *divmod(place, ACROSS))
-        rest = len(distributions) - len(self._cards)
+        self._cards = []
+        Building(self, self._add_cards(distributions))
+        rest = max(0, len(distributions) - MOST_PLOTS)
         self._rest.setText(f"{counted(rest, 'more column')} not drawn." if rest else "")
+
+    def _add_cards(self, distributions: list[Distribution]) -> Iterator[None]:
+        for place, spread in enumerate(distributions[:MOST_PLOTS]):
+            if distributions is not self.distributions:
+                return
+            self._cards.append(card := _card(spread))
+            self._grid.addWidget(card, *divmod(place, ACROSS))
+            yield
 
 
 def _card(spread: Distribution) -> QWidget:

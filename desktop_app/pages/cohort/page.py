@@ -75,6 +75,11 @@ class CohortPage(Page):
         bars = JobBar(work.job), JobBar(work.checking)
         self.arrange([*self._actions], self.notices, self._stage, *bars, grow=self._stage)
 
+        work.reading.job.prepare_views(
+            "desktop_app.pages.cohort.tabs",
+            "desktop_app.pages.cohort.import_panel",
+            build=self._build_views,
+        )
         work.changed.connect(self._show_study)
         work.cleared.connect(self._abandon_import)
         for job in (work.job, work.checking):
@@ -130,12 +135,13 @@ class CohortPage(Page):
         else:
             self._open_study.creation_requested.emit(partial(self._import, preview))
 
-    def _show_study(self) -> None:
-        if self.work.snapshot.people and not self.views:
-            from desktop_app.pages.cohort.tabs import StudyTabs
+    def _build_views(self) -> None:
+        from desktop_app.pages.cohort.tabs import StudyTabs
 
-            self.views = StudyTabs(self.work, self.workspace.settings)
-            self._add(self.views)
+        self.views = StudyTabs(self.work, self.workspace.settings)
+        self._add(self.views)
+
+    def _show_study(self) -> None:
         if self.views:
             self.views.show_study()
         self._show_state()

@@ -1,9 +1,11 @@
 """Recordings or participants as a table. A cell's text is made only when it is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
+from desktop_app.jobs.job import Job
 from desktop_app.pages.cohort.fields import Field, Record
 from desktop_app.pages.cohort.filtering import filtered, ordered
 from desktop_app.widgets.controls import plain_tooltip, themed_icon
@@ -13,6 +15,10 @@ from engine.errors import VoxlensError
 SHOWN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = SHOWN | Qt.ItemFlag.ItemIsEditable
 TEXT, ICON, TIP = Role.DisplayRole.value, Role.DecorationRole.value, Role.ToolTipRole.value
+MOST_AT_ONCE = 5_000
+"""More rows than this are filtered and sorted on a thread."""
+Arranged = tuple[list[Record], str]
+"""The rows to show, and why the filter cannot be applied."""
 
 
 class CohortModel(QAbstractTableModel):
@@ -27,6 +33,8 @@ class CohortModel(QAbstractTableModel):
         self._query = ""
         self._order: tuple[str, bool] | None = None
         self._saved: dict[tuple[int, int], str] = {}
+        self._arranging = Job(self)
+        self._arranging.succeeded.connect(self._show_arranged)
 
     def show_records(self, records: Sequence[Record], fields: Sequence[Field]) -> None:
         """After an edit, rows stay where they are, so that the next one lands where it is aimed."""
@@ -41,8 +49,11 @@ class CohortModel(QAbstractTableModel):
         else:
             self.beginResetModel()
             self.records, self.fields = records, fields
-            self._arrange()
+            self.shown, self.complaint = self._arrangement()()
             self.endResetModel()
+        if self._arranging.running:
+            self._arranging.cancel()
+            self._rearrange()
 
     def show_saved(self, rows: Sequence[int], column: int, text: str) -> None:
         """Show an edit until the study has been read again."""
@@ -90,22 +101,37 @@ class CohortModel(QAbstractTableModel):
         return plain_tooltip(field.meaning) if role == TIP else field.heading
 
     def _rearrange(self) -> None:
-        self.beginResetModel()
-        self._arrange()
-        self.endResetModel()
+        arrange = self._arrangement()
+        if len(self.records) <= MOST_AT_ONCE:
+            self._show_arranged(arrange())
+        else:
+            self._arranging.start("Sorting", lambda _: arrange())
 
-    def _arrange(self) -> None:
-        try:
-            self.shown, self.complaint = filtered(self.records, self.fields, self._query), ""
-        except VoxlensError as error:
-            self.shown, self.complaint = [], str(error)
-        if self._order and self.sorted_column >= 0:
-            self.shown = ordered(self.shown, self.fields[self.sorted_column], self._order[1])
+    def _arrangement(self) -> Callable[[], Arranged]:
+        """Of the table as it is now, to be worked out on any thread."""
+        place = self.sorted_column
+        order = (self.fields[place], self._order[1]) if self._order and place >= 0 else None
+        return partial(_arranged, self.records, self.fields, self._query, order)
+
+    def _show_arranged(self, arranged: Arranged) -> None:
+        self.beginResetModel()
+        self.shown, self.complaint = arranged
+        self.endResetModel()
 
     def _redraw(self) -> None:
         if self.shown:
             last = self.index(len(self.shown) - 1, len(self.fields) - 1)
             self.dataChanged.emit(self.index(0, 0), last)
+
+
+def _arranged(
+    records: Sequence[Record], fields: Sequence[Field], query: str, order: tuple[Field, bool] | None
+) -> Arranged:
+    try:
+        kept = filtered(records, fields, query)
+    except VoxlensError as error:
+        return [], str(error)
+    return ordered(kept, *order) if order else kept, ""
 
 
 def _headings(fields: Sequence[Field]) -> list[str]:

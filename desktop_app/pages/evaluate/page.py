@@ -47,6 +47,9 @@ class EvaluatePage(Page):
         self._asked: dict[str, Any] | None = None
         """The options of the evaluation under way."""
         self.job = ProcessJob(self)
+        self.job.prepare_views(
+            "desktop_app.pages.evaluate.results_pane", "desktop_app.pages.evaluate.comparison_pane"
+        )
         self._steps = Steps(self.job)
         self.clips = ClipPlayer(self)
         self.form = EvaluationForm(workspace.settings, self._evaluate)

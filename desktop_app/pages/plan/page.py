@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,9 @@ class PlanPage(Page):
         self.desk: Desk | None = None
         """Built with the first plan, to keep start-up quick."""
         self.reading, self.writing = Steps(Job(self)), Steps(ProcessJob(self))
+        self.reading.job.prepare_views(
+            "desktop_app.pages.plan.desk", build=lambda: self._built_desk
+        )
         self.notice = Banner(dismissible=False)
         self._stage = QStackedWidget()
         self._stage.addWidget(
@@ -109,18 +112,20 @@ class PlanPage(Page):
 
     def _begin(self, path: Path | None, sheet: Sheet) -> None:
         if self.may_discard():
-            self.desk = self.desk or self._build_desk()
+            self.desk = self._built_desk
+            self._stage.setCurrentWidget(self.desk)
             self.desk.start_from(sheet, path)
             self.desk.grid.go_to(0, 0)
             self.banner.hide()
             self._show_state()
             self.begun.emit()
 
-    def _build_desk(self) -> Desk:
+    @cached_property
+    def _built_desk(self) -> Desk:
         from desktop_app.pages.plan.desk import Desk
 
         desk = Desk()
-        self._stage.setCurrentIndex(self._stage.addWidget(desk))
+        self._stage.addWidget(desk)
         order_tabbing(self)
         desk.changed.connect(self._show_state)
         desk.grid.refused.connect(self.banner.show_error)

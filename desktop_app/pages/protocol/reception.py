@@ -28,6 +28,9 @@ class Reception(QWidget):
         self.form, self.visits = SetupForm(workspace), VisitList(self._export)
         self.exporting = ProcessJob(self)
         self._reading = Refresh(Job(self), "Reading the visits")
+        self._reading.job.prepare_views(
+            "desktop_app.pages.protocol.consent", "desktop_app.pages.protocol.visit_view"
+        )
         body = row(self.form, self.visits, grow=self.visits)
         self.setLayout(column(body, JobBar(self.exporting), grow=body))
         for signal in (self.form.failed, self.exporting.failed, self._reading.job.failed):

@@ -86,6 +86,7 @@ class RatersPage(Page):
         for signal in (self._open.tiers_changed, self._open.cohort_changed):
             signal.connect(self._invalidate)
         self._open.layer_changed.connect(self._notice_edit)
+        self._job.prepare_views("desktop_app.pages.raters.results", build=self._build_results)
         self._job.succeeded.connect(self._show_agreement)
         self._export_job.succeeded.connect(self._announce_export)
         for signal in (self._job.failed, self._job.cancelled):
@@ -191,23 +192,24 @@ class RatersPage(Page):
         self.guide.show_step(step)
         self.views.setCurrentWidget(self.guide)
 
+    def _build_results(self) -> None:
+        from desktop_app.pages.raters.results import Results
+
+        self.results = Results(self._open)
+        self.results.finished.toggled.connect(self._invalidate)
+        self.results.desk.progressed.connect(self.subtitle.setText)
+        self.results.desk.detail.failed.connect(self.banner.show_error)
+        autoplay, settings = self.results.desk.detail.autoplay, self.workspace.settings
+        autoplay.setChecked(bool(settings.get("autoplay")))
+        autoplay.toggled.connect(lambda on: settings.set("autoplay", "on" * on))
+        self.views.addWidget(self.results)
+
     def _show_agreement(self, agreement: "Agreement") -> None:
+        assert self.results
         self._stale = False
         if not agreement.recordings:
             self._guide(LABEL)
             return
-        if not self.results:
-            # Built late, since it imports the engine.
-            from desktop_app.pages.raters.results import Results
-
-            self.results = Results(self._open)
-            self.results.finished.toggled.connect(self._invalidate)
-            self.results.desk.progressed.connect(self.subtitle.setText)
-            self.results.desk.detail.failed.connect(self.banner.show_error)
-            autoplay, settings = self.results.desk.detail.autoplay, self.workspace.settings
-            autoplay.setChecked(bool(settings.get("autoplay")))
-            autoplay.toggled.connect(lambda on: settings.set("autoplay", "on" * on))
-            self.views.addWidget(self.results)
         awaited = self.window().focusWidget() is self.views
         self.results.show_agreement(agreement)
         self._export.setEnabled(True)

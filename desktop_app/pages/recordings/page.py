@@ -77,6 +77,8 @@ class RecordingsPage(Page):
         self.arrange(actions, self._stage, JobBar(self.adding.job), grow=self._stage)
         for job in (self.loading.job, self.adding.job, self.listing):
             job.failed.connect(self.banner.show_error)
+        editor = "desktop_app.pages.recordings.editor"
+        self.loading.job.prepare_views(editor, build=lambda: self.editor)
         self.listing.succeeded.connect(self._take_order)
         open_study.show_requested.connect(self.show_recording)
         open_study.revisited.connect(self._show_change)

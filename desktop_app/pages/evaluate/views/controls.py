@@ -1,7 +1,8 @@
 """What the room and the embedding predict, and whether anything leaks between speakers."""
 
+from collections.abc import Iterator
 from functools import partial
-from itertools import cycle
+from itertools import chain, cycle
 
 import numpy as np
 import pandas as pd
@@ -59,11 +60,15 @@ def controls_tab(results: Results) -> Tab:
 
 
 def _view(results: Results, controls: Controls) -> QWidget:
+    words = drawn(room(results), leaks(results), [Facts([("What was run", controls.method)])])
+    return block_page("Controls", later=chain(_pictures(results, controls), words))
+
+
+def _pictures(results: Results, controls: Controls) -> Iterator[QWidget]:
     plots = side_by_side(_predictability(controls), _noise_floors(results, controls))
     pictures = panel(plots)
     pictures.setFixedHeight(max(PLOT_HEIGHT * bool(plots.count()), plots.minimumSize().height()))
-    words = drawn(room(results), leaks(results), [Facts([("What was run", controls.method)])])
-    return block_page("Controls", pictures, *words)
+    yield pictures
 
 
 def _predictability(controls: Controls) -> QBoxLayout | None:

@@ -1,9 +1,11 @@
 """The map: a column for each ever narrower group, by a confound above and by the target below."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
+from desktop_app.jobs.building import Building
 from desktop_app.pages.evaluate.follow_ups import FollowUps
 from desktop_app.pages.evaluate.views.interval_plot import shortened
 from desktop_app.pages.evaluate.views.map_plot import MapPlot
@@ -11,7 +13,7 @@ from desktop_app.pages.evaluate.views.marks import marks_key
 from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.controls import Button, Choice, ElidedLabel, Label
 from desktop_app.widgets.empty_state import EmptyState
-from desktop_app.widgets.layout import column, row
+from desktop_app.widgets.layout import column, order_tabbing, row
 from engine.confounds.embedding_map import EmbeddingMap, MapPanel
 from engine.reports.results import Results
 
@@ -32,9 +34,17 @@ class MapView(QWidget):
         for place, (level, fixed) in enumerate(zip(embedding_map.panels, held, strict=False)):
             grid.addLayout(self._heading(level, fixed), 0, place)
             grid.setColumnStretch(place, 1)
+        layout = column(grid, self.caption, grow=grid, gap=4)
+        layout.setContentsMargins(8, 8, 8, 2)
+        self.setLayout(layout)
+        follow_ups.guard(self._allow)
+        Building(self, self._add_plots(grid))
+
+    def _add_plots(self, grid: QGridLayout) -> Iterator[None]:
+        for place, level in enumerate(self._map.panels[: len(self._map.within) + 1]):
             for line, by, name, groups in (
                 (1, "group", level.confound, level.groups),
-                (3, "label", embedding_map.target, embedding_map.labels),
+                (3, "label", self._map.target, self._map.labels),
             ):
                 plot = MapPlot(f"{level.title}, coloured by {name}", level.points, by, groups)
                 plot.pointed.connect(partial(self._name, level))
@@ -43,10 +53,8 @@ class MapView(QWidget):
                 grid.addWidget(marks_key(name, groups), line, place)
                 grid.addWidget(plot, line + 1, place)
                 grid.setRowStretch(line + 1, 1)
-        layout = column(grid, self.caption, grow=grid, gap=4)
-        layout.setContentsMargins(8, 8, 8, 2)
-        self.setLayout(layout)
-        follow_ups.guard(self._allow)
+                yield
+        order_tabbing(self)
 
     def _heading(self, level: MapPanel, fixed: str | None) -> QBoxLayout:
         if fixed is None:

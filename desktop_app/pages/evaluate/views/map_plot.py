@@ -95,7 +95,7 @@ class MapPlot(Plot):
             self.chosen.emit(self._current)
 
     def _row_at(self, position: QPointF) -> int | None:
-        view = self.axes.getViewBox()
+        view = self.axes
         point = view.mapSceneToView(self.mapToScene(position.toPoint()))
         pixels = np.hypot(*((self._places - (point.x(), point.y())) / view.viewPixelSize()).T)
         return int(pixels.argmin()) if pixels.min() <= REACH_PIXELS else None

@@ -1,11 +1,13 @@
 """The figures that the verdict rests on, and the two pictures to look at first."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
 
 import pandas as pd
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from desktop_app.jobs.building import Building
 from desktop_app.pages.evaluate.views.interval_plot import interval_plot, side_by_side
 from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.blocks import conclusion, tiles
@@ -28,10 +30,17 @@ def overview_tab(results: Results) -> Tab:
 
 
 def _view(results: Results) -> QWidget:
-    plots = side_by_side(_roc(results) or _comparison(results), _groups(results) or _rates(results))
+    plots = side_by_side()
     layout = column(tiles(conclusion(verdict(results)).figures), plots, grow=plots, gap=14)
     layout.setContentsMargins(6, 12, 6, 0)
-    return scrolling(layout, "Overview")
+    view = scrolling(layout, "Overview")
+    Building(view, (plots.addLayout(plot, 1) for plot in _plots(results) if plot))
+    return view
+
+
+def _plots(results: Results) -> Iterator[QBoxLayout | None]:
+    yield _roc(results) or _comparison(results)
+    yield _groups(results) or _rates(results)
 
 
 def _roc(results: Results) -> QBoxLayout | None:

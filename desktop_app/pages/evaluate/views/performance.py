@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 import pandas as pd
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from desktop_app.jobs.building import Building
 from desktop_app.pages.evaluate.views.tab import Tab
 from desktop_app.widgets.blocks import block_page, drawn
 from desktop_app.widgets.controls import Label
@@ -30,21 +32,25 @@ def _view(results: Results) -> QWidget:
         performance.overall(results), performance.over_folds(results), _each_fold(results)
     )
     curves = _thresholds(results.assessment.thresholds)
-    return block_page("Performance", *curves, *tables)
+    return block_page("Performance", later=chain(curves, tables))
 
 
 def _thresholds(curves: pd.DataFrame) -> Iterator[QBoxLayout]:
     if curves.empty:
         return
-    plots = []
-    for metric, own in curves.groupby("metric", sort=False):
-        name = wording.metric_name(metric)
-        axes = CurveAxes(name, "Threshold", 0.5)
-        axes.show_curves(own, "threshold", "value")
-        plots.append(Plot(f"{name} at each threshold", axes))
-        plots[-1].setFixedHeight(PLOT_HEIGHT)
-    title = Label("At each decision threshold", "strong")
-    yield column(row(title, curve_key(*curves["curve"].unique())), row(*plots), gap=0)
+    title, plots = Label("At each decision threshold", "strong"), row()
+    by_metric = curves.groupby("metric", sort=False)
+    Building(title, (plots.addWidget(_plot(*each)) for each in by_metric))
+    yield column(row(title, curve_key(*curves["curve"].unique())), plots, gap=0)
+
+
+def _plot(metric: str, curves: pd.DataFrame) -> Plot:
+    name = wording.metric_name(metric)
+    axes = CurveAxes(name, "Threshold", 0.5)
+    axes.show_curves(curves, "threshold", "value")
+    plot = Plot(f"{name} at each threshold", axes)
+    plot.setFixedHeight(PLOT_HEIGHT)
+    return plot
 
 
 def _each_fold(results: Results) -> Iterator[Table]:

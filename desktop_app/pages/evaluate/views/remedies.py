@@ -17,7 +17,7 @@ TRY_REMEDIES = "Try the remedies"
 
 def remedies_tab(results: Results, follow_ups: FollowUps) -> Tab:
     if results.remedies:
-        return "Remedies", lambda: block_page("Remedies", *drawn(before_and_after(results)))
+        return "Remedies", lambda: block_page("Remedies", later=drawn(before_and_after(results)))
     if not results.assessment.metrics or results.assessment.cells.empty:
         return None
     return "Remedies", partial(_offer, follow_ups)

@@ -28,5 +28,7 @@ def methods_tab(results: Results) -> Tab:
 
 
 def _tab(title: str, *sections: Iterable[Block]) -> Tab:
-    blocks = list(chain(*sections))
-    return (title, lambda: block_page(title, *drawn(blocks))) if blocks else None
+    blocks = chain(*sections)
+    if (first := next(blocks, None)) is None:
+        return None
+    return title, lambda: block_page(title, later=drawn([first], blocks))

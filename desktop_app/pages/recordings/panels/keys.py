@@ -1,8 +1,11 @@
 """What each key and gesture does."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea
 
+from desktop_app.jobs.building import Building
 from desktop_app.pages.recordings.commands import Command, Commands
 from desktop_app.widgets.controls import Label
 from desktop_app.widgets.layout import scrolling
@@ -39,6 +42,12 @@ def key_list(commands: Commands) -> QScrollArea:
     grid.setContentsMargins(0, 8, 4, 0)
     grid.setSpacing(3)
     grid.setColumnStretch(0, 1)
+    area = scrolling(grid, "Keys")
+    Building(area, _fill(grid, groups))
+    return area
+
+
+def _fill(grid: QGridLayout, groups: dict[str, list[tuple[str, str]]]) -> Iterator[None]:
     for title, rows in groups.items():
         heading = Label(title, "strong")
         heading.setContentsMargins(0, 8 * bool(grid.count()), 0, 0)
@@ -47,7 +56,7 @@ def key_list(commands: Commands) -> QScrollArea:
             line = grid.rowCount()
             grid.addWidget(Label(text, "muted", wrap=True), line, 0)
             grid.addWidget(Label(keys), line, 1, Qt.AlignmentFlag.AlignRight)
-    return scrolling(grid, "Keys")
+        yield
 
 
 def _rows(commands: list[Command]) -> list[tuple[str, str]]:
