@@ -1,6 +1,6 @@
 """From audio to features: an hour of speech, a live window, and speaker embeddings."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +8,8 @@ import numpy as np
 import soundfile
 
 from benchmarks.made_speech import Row, rows_of, write_recording, write_table
-from benchmarks.peers.contest import Bench, Result, Side, alternate
-from benchmarks.processes import VOXLENS, Run, run
+from benchmarks.peers.contest import Bench, Result, Side
+from benchmarks.processes import VOXLENS, run
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.parallel import map_on_cores, usable_cores
@@ -63,21 +63,21 @@ def live_window(bench: Bench) -> Iterator[Result]:
 
 
 def speakers(name: str, bench: Bench) -> Iterator[Result]:
-    """Timed within each process, from the files to the vectors, once the network has run."""
+    """From the files to the vectors once the network has run, and then with start-up too."""
     title, package, count = SPEAKER_ROWS[name]
     folder, rows = bench.folder(), bench.sample(rows_of(bench.data / "emodb"), count)
-    table, checkpoint = write_table(folder / "cohort.csv", rows), folder / "embedding_model.ckpt"
+    checkpoint = folder / "embedding_model.ckpt"
     seeded = name != "resemblyzer" and _provide_checkpoint(bench, name, checkpoint)
-
-    def side(run_side: Callable[..., Run], out: str) -> Callable[[int], Side]:
-        words = ("speakers", name, table, checkpoint, folder / out)
-        return lambda _: Side.within(run_side(*words), "corpus")
-
-    ours, theirs = alternate(bench.repeats(1), side(bench.ours, "a"), side(bench.theirs, "b"))
-    cosine = _worst_cosine(np.load(folder / "a.npy"), np.load(folder / "b.npy"))
+    # The first round converts our network, and compiles what the peer compiles once.
+    for some in (rows[:2], rows):
+        words = "speakers", name, write_table(folder / "cohort.csv", some), checkpoint
+        runs = bench.ours(*words, folder / "ours"), bench.theirs(*words, folder / "theirs")
+    cosine = _worst_cosine(np.load(folder / "ours.npy"), np.load(folder / "theirs.npy"))
     remark = f"Worst centred cosine {cosine:.5f}" + "; seeded weights in the real layout" * seeded
-    work, peer = f"{title} over {len(rows)} EmoDB clips", f"{package}, file by file"
-    yield Result(work, peer, 2, ours, theirs, remark, sound=cosine >= LEAST_COSINE)
+    peer, sound = (f"{package}, file by file", 2), cosine >= LEAST_COSINE
+    within = (Side.within(each, "corpus") for each in runs)
+    yield Result(f"{title} over {len(rows)} EmoDB clips", *peer, *within, remark, sound)
+    yield Result("The same, whole process", *peer, *map(Side.whole, runs), sound=sound)
 
 
 def _provide_checkpoint(bench: Bench, name: str, checkpoint: Path) -> bool:

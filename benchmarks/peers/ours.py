@@ -27,10 +27,11 @@ def live(data: str) -> None:
 def speakers(name: str, table: str, checkpoint: str, out: str) -> None:
     encoder, files, vectors = find_encoder(name), files_in(table), []
     if Path(checkpoint).exists() and encoder.weights.missing():
-        os.environ["VOXLENS_WEIGHTS"] = str(Path.cwd())
+        os.environ["VOXLENS_WEIGHTS"] = str(Path(checkpoint).with_name("weights"))
         names = {"name": f"seeded-{name}", "repository": f"seeded/{name}"}
         weights = replace(encoder.weights, **names, sha256=sha256_of(Path(checkpoint)))
-        weights.add(Path(checkpoint))
+        if weights.missing():
+            weights.add(Path(checkpoint))
         encoder = replace(encoder, weights=weights)
     encoder.prepare(ignore_progress)
 
