@@ -37,8 +37,10 @@ def commands(features: list[Feature], folder: Path) -> dict[str, str]:
 def calls(features: list[Feature], folder: Path) -> dict[str, str]:
     script = "import sys, benchmarks.commands as own; own.call_each(sys.argv[1:])"
     timed = run([sys.executable, "-c", script, *(each.name for each in features)], folder)
-    print(*(f"{line}\n" for _, line in timed.remarks), sep="", end="", file=sys.stderr)
-    return json.loads(timed.output.splitlines()[-1])
+    cells = json.loads(timed.output.splitlines()[-1])
+    if FAILED in cells.values():
+        print(*(line for _, line in timed.remarks), sep="\n", file=sys.stderr)
+    return cells
 
 
 def call_each(names: list[str]) -> None:

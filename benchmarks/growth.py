@@ -27,7 +27,7 @@ def stages(timed: Run) -> str:
     seconds: Counter[str] = Counter()
     for (began, stage), (ended, _) in pairwise([(0, "Start-up"), *found, (timed.seconds, "")]):
         seconds[stage] += ended - began
-    return "; ".join(f"{stage} {took:.1f}" for stage, took in seconds.items())
+    return "; ".join(f"{stage} {took:.1f}" for stage, took in seconds.items() if took >= 0.05)
 
 
 def show(work: str, hours: float, timed: Run, outcome: str) -> None:

@@ -5,13 +5,13 @@ a fresh draw of that actor's clips, so no two are alike.
 """
 
 import csv
-from collections.abc import Iterator
+import wave
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import soundfile
 import soxr
 
 from engine.audio.decoding import read_audio
@@ -55,7 +55,7 @@ def write_cohort(data: Path, folder: Path, hours: float, speakers: int) -> Path:
             for take in range(each):
                 file = f"{person['speaker']}/{person['speaker']}_{take}.wav"
                 said = actor.say(EMOTIONS[take % 2], length, speed, random)
-                soundfile.write(folder / file, _steps(np.convolve(said, taps, "same")), SPEECH_RATE)
+                _write_wav(folder / file, [np.convolve(said, taps, "same")])
                 rows.append({"file": file, "stress": take % 2} | person)
         return rows
 
@@ -74,9 +74,7 @@ def write_recording(data: Path, path: Path, seconds: float, voices: int = 1) -> 
             emotions, speed = EMOTIONS[number // 2 % 2], random.uniform(0.98, 1.02)
             yield actors[number % voices].say(emotions, min(turn, total - start), speed, random)
 
-    with soundfile.SoundFile(path, "w", SPEECH_RATE, 1, "PCM_16") as file:
-        for said in turns():
-            file.write(_steps(said))
+    _write_wav(path, turns())
     return path
 
 
@@ -110,5 +108,9 @@ def _filter(random: np.random.Generator) -> Samples:
     return taps / np.abs(taps).sum()
 
 
-def _steps(samples: Samples) -> np.ndarray:
-    return (samples.clip(-0.98, 0.98) * 32767).astype(np.int16)
+def _write_wav(path: Path, parts: Iterable[Samples]) -> None:
+    """Not with soundfile, which waits for the disk after each of a cohort's 40,000 files."""
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, SPEECH_RATE, 0, "NONE", ""))
+        for part in parts:
+            file.writeframes((part.clip(-0.98, 0.98) * 32767).astype(np.int16).tobytes())
