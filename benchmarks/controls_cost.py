@@ -9,9 +9,7 @@ import tempfile
 import time
 from collections import Counter
 
-import sklearn.linear_model  # noqa: F401  Loaded now, so that no stage is charged for it.
-
-from engine.workflows import analysis, evaluate
+from engine.workflows import evaluate, listening, testbed
 
 
 def charge(module, name: str, clock, spent: Counter) -> None:
@@ -29,8 +27,9 @@ def charge(module, name: str, clock, spent: Counter) -> None:
 def main(tables: list[str]) -> None:
     spent = Counter()
     # It runs beside decoding on other threads, which the process's clock would count too.
-    charge(analysis, "measure_traits", time.thread_time, spent)
-    for name in "find_leaks", "room_of", "run_controls":
+    charge(listening, "measure_traits", time.thread_time, spent)
+    charge(testbed, "find_leaks", time.process_time, spent)
+    for name in "room_of", "run_controls":
         charge(evaluate, name, time.process_time, spent)
     for table in tables:
         with tempfile.TemporaryDirectory() as cache:

@@ -51,10 +51,13 @@ def test_metrics_equal_scikit_learns_whole_less_a_speaker_and_resampled(kind, se
     units = Units.of_recordings(cohort)
     draws = np.bincount(random.integers(8, size=8), minlength=8)
     figures, resampled = measure(units), measure_resampled(units, draws[:, None])
+    # With many more resamples than speakers, the AUC is found another way.
+    often = measure_resampled(units, np.tile(draws[:, None], 70))
     for ours, times in [
         ({name: figure.value for name, figure in figures.items()}, 1),
         ({name: figure.left_out[3] for name, figure in figures.items()}, speakers != 3),
         ({name: figure[0] for name, figure in resampled.items()}, draws[speakers]),
+        ({name: figure[-1] for name, figure in often.items()}, draws[speakers]),
     ]:
         expected = by_scikit_learn(kind, labels, scores, weights * times)
         assert {name: ours[name] for name in expected} == pytest.approx(expected)
