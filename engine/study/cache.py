@@ -41,7 +41,10 @@ class Cache:
 
     def get(self, key: bytes) -> Arrays | None:
         row = self._connection.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchone()
-        return None if row is None else safetensors.numpy.load(row[0])
+        if row is None:
+            return None
+        # As loaded, each array drags 500 bytes of views and buffers, and cohorts hold a million.
+        return {name: array.copy() for name, array in safetensors.numpy.load(row[0]).items()}
 
     def put(self, entries: Mapping[bytes, Arrays]) -> None:
         with self._connection:
@@ -52,7 +55,6 @@ class Cache:
 
     def forget(self, checksums: Iterable[bytes]) -> None:
         starts = [_digest(COHORT), *(_digest(checksum.hex()) for checksum in checksums)]
-        self._connection.execute("PRAGMA secure_delete = ON")
         with self._connection:
             self._connection.executemany(
                 "DELETE FROM entries WHERE key BETWEEN ? AND ?",
@@ -72,6 +74,8 @@ def open_cache(folder: Path) -> Iterator[Cache]:
     try:
         with closing(sqlite3.connect(file, timeout=_WAIT_FOR_OTHERS_S)) as connection:
             connection.set_authorizer(deny_programs)
+            # While adding too: SQLite moves entries as it grows, and would leave copies behind.
+            connection.execute("PRAGMA secure_delete = ON")
             connection.execute(
                 "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)"
             )
