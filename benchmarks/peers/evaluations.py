@@ -79,9 +79,10 @@ def second_evaluation(bench: Bench) -> Iterator[Result]:
 
 
 def _emodb(bench: Bench) -> list[Row]:
-    # With a letter, since nkululeko would read 03 as a number.
-    rows = bench.sample(rows_of(bench.data / "emodb"))
+    # By emotion, so that a sample has some of each.
+    rows = bench.sample(sorted(rows_of(bench.data / "emodb"), key=lambda row: row["emotion"]))
     kept = ("file", "emotion", "sex", "age")
+    # With a letter, since nkululeko would read 03 as a number.
     return [{name: row[name] for name in kept} | {"speaker": f"s{row['speaker']}"} for row in rows]
 
 
