@@ -1,6 +1,7 @@
 """The report's blocks as widgets, so that the window and the report say the same thing."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -56,7 +57,7 @@ def block_page(name: str, *parts: Part, later: Iterable[QWidget | QBoxLayout] = 
     layout.setContentsMargins(8, 12, 8, 8)
     page = scrolling(layout, name)
     if later:
-        Building(page, (_add_above_stretch(layout, part) for part in later))
+        Building(page, map(partial(_add_above_stretch, layout), later))
     return page
 
 

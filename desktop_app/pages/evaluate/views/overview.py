@@ -34,7 +34,7 @@ def _view(results: Results) -> QWidget:
     layout = column(tiles(conclusion(verdict(results)).figures), plots, grow=plots, gap=14)
     layout.setContentsMargins(6, 12, 6, 0)
     view = scrolling(layout, "Overview")
-    Building(view, (plots.addLayout(plot, 1) for plot in _plots(results) if plot))
+    Building(view, map(partial(plots.addLayout, stretch=1), filter(None, _plots(results))))
     return view
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 
 import pandas as pd
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -40,7 +40,7 @@ def _thresholds(curves: pd.DataFrame) -> Iterator[QBoxLayout]:
         return
     title, plots = Label("At each decision threshold", "strong"), row()
     by_metric = curves.groupby("metric", sort=False)
-    Building(title, (plots.addWidget(_plot(*each)) for each in by_metric))
+    Building(title, map(plots.addWidget, starmap(_plot, by_metric)))
     yield column(row(title, curve_key(*curves["curve"].unique())), plots, gap=0)
 
 
