@@ -71,6 +71,13 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
             raise _unwritable(output, "it is a recording, a transcript or a workbook")
 
 
+def check_csv_output(output: Path, inputs: Iterable[Path]) -> None:
+    """A spreadsheet refuses to open CSV under a workbook's name."""
+    check_outputs([output], inputs)
+    if output.suffix.lower() in _NEVER_OUTPUTS:
+        raise _unwritable(output, "the table is saved as CSV", "End the name in .csv.")
+
+
 def _check_place(output: Path) -> None:
     _check_kind(output)
     if any((up / STUDY_FILE).is_file() for up in Path(os.path.realpath(output)).parents):

@@ -2,7 +2,7 @@
 
 from engine.classifiers.model import Model, load_model
 from engine.classifiers.recipe import expand_recipes, load_recipe
-from engine.errors import VoxlensError
+from engine.errors import UnclearPositiveError, VoxlensError
 from engine.exchange.files import read_annotations, write_annotations
 from engine.reports.results import PlanResults, Results
 from engine.reports.writing import export_figures, write_results
@@ -48,6 +48,7 @@ __all__ = [
     "Model",
     "PlanResults",
     "Results",
+    "UnclearPositiveError",
     "VoxlensError",
     "add_weights",
     "audit",

@@ -31,6 +31,12 @@ class Request(NamedTuple):
     """Keyword arguments of `compare` (with recipes), `evaluate`, or with no audio `audit`."""
     has_audio: bool
 
+    @property
+    def sources(self) -> list[Path]:
+        """The table, and the files of its model or recipes."""
+        given = [self.table, self.options.get("model"), *self.options.get("recipes", ())]
+        return [each for each in given if isinstance(each, Path)]
+
 
 class Segment(NamedTuple):
     start: float
@@ -168,11 +174,10 @@ def save_results(
     results: Results | PlanResults, sources: list[Path], folder: Path, progress: Progress
 ) -> Path:
     from engine.files import check_outputs
-    from engine.reports.writing import export_figures, result_paths, write_results
+    from engine.reports.writing import result_paths, write_results
 
     check_outputs(result_paths(folder), sources)
-    write_results(results, folder)
-    export_figures(results, folder)
+    write_results(results, folder, figures=True)
     return folder
 
 

@@ -35,10 +35,10 @@ class ReportButtons(QWidget):
         save = partial(self._save_report, ".html")
         self.setLayout(row(export, Button("Save report…", save, "file-chart-outline", keys=keys)))
 
-    def offer(self, results: Results | PlanResults, name: str, source: Path | None) -> None:
-        """`source` is the file that the results came from, which no export may replace."""
+    def offer(self, results: Results | PlanResults, name: str, *sources: Path | None) -> None:
+        """`sources` are the files that the results came from, which no export may replace."""
         self._results, self._stem = results, Path(name).stem
-        self._sources = [source] if source else []
+        self._sources = list(filter(None, sources))
 
     def _save_report(self, suffix: str) -> None:
         name = f"{self._stem} report{suffix}"

@@ -12,16 +12,8 @@ from engine.audio.samples import Audio, Samples
 from engine.audio.source import BLOCK_SAMPLES, Source, UnreadableAudioError, open_source
 from engine.files import PathLike
 
-__all__ = ["AUDIO_SUFFIXES", "UnreadableAudioError", "audio_notice", "probe_audio", "read_audio"]
+__all__ = ["UnreadableAudioError", "audio_notice", "probe_audio", "read_audio"]
 
-AUDIO_SUFFIXES = frozenset(
-    {".aif", ".aifc", ".aiff", ".au", ".bwf", ".caf", ".flac", ".rf64", ".sph", ".w64", ".wav"}
-    | {".3ga", ".aac", ".ac3", ".amr", ".ape", ".awb", ".dss", ".m4a", ".m4b", ".mka", ".mp2"}
-    | {".mp3", ".oga", ".ogg", ".opus", ".spx", ".weba", ".wma", ".wv"}
-    | {".3g2", ".3gp", ".3gpp", ".asf", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4"}
-    | {".mpeg", ".mpg", ".mts", ".ogv", ".webm", ".wmv"}
-)
-"""What is looked for in a folder. A file that is named is read whatever its suffix."""
 _FILTER_S = 0.05
 """The resampler hears no further than this to either side."""
 

@@ -72,3 +72,12 @@ def quality_of(samples: Samples, speech: Sequence[tuple[int, int]]) -> Quality:
     floor = float(np.quantile(frame_levels(samples), 0.05)) ** 2
     snr_db = min(_CLEANEST_DB, 10 * np.log10(max(float(power) - floor, 1e-20) / max(floor, 1e-20)))
     return Quality(float(clipped), max(0.0, float(snr_db)), sum(lengths) / SPEECH_RATE)
+
+
+def joined_quality(parts: Sequence[Quality]) -> Quality:
+    """Of a recording from those of its parts, each counting for as much speech as it holds."""
+    if not (speech_s := sum(each.speech_s for each in parts)):
+        return parts[0]
+    clipped = sum(each.clipped * (each.speech_s / speech_s) for each in parts)
+    snr_db = sum(each.snr_db * (each.speech_s / speech_s) for each in parts)
+    return Quality(clipped, snr_db, speech_s)

@@ -130,6 +130,6 @@ def _summarise(remarks: list[list[str]], lead: str) -> None:
     """A line for each different remark, naming its first file."""
     files_by_text: dict[str, list[str]] = {}
     for file, text in remarks:
-        files_by_text.setdefault(text, []).append(file)
+        files_by_text.setdefault(text, []).append(file or "a row")
     for text, (first, *others) in [each for each in files_by_text.items() if each[0]][:10]:
         remark(f"{lead} for {first}{f' and {len(others):,} more' if others else ''}: {text}")

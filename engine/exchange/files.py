@@ -83,7 +83,16 @@ def write_annotations(
     media: PathLike | None = None,
 ) -> tuple[str, ...]:
     """Write the whole file or none of it, and return notes on what the format could not hold."""
-    path = Path(path)
+    content, notes = annotation_bytes(tiers, Path(path), duration, media)
+    with replacing(Path(path)) as draft:
+        draft.write_bytes(content)
+    return notes
+
+
+def annotation_bytes(
+    tiers: Iterable[Tier], path: Path, duration: int | None, media: PathLike | None
+) -> tuple[bytes, tuple[str, ...]]:
+    """With the notes. `path` is where the file will lie, since links to media start there."""
     check_writable_format(path)
     chosen = _FORMATS[path.suffix.lower()]
     ordered = [replace(tier, segments=tuple(sorted(tier.segments))) for tier in tiers]
@@ -100,9 +109,7 @@ def write_annotations(
     content = chosen.load().write(export).encode(errors="replace")
     if len(content) > limits.LARGEST_ANNOTATION_FILE:
         raise export.refusal(excess.TOO_LARGE)
-    with replacing(path) as draft:
-        draft.write_bytes(content)
-    return tuple(export.notes)
+    return content, tuple(export.notes)
 
 
 def check_writable_format(path: Path) -> None:

@@ -1,5 +1,6 @@
 """Saving results. Plotting and typesetting load on first use, since they are slow to import."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
@@ -31,12 +32,20 @@ def result_paths(folder: PathLike) -> list[Path]:
     return [Path(folder, name) for name in (*_FILES, *_recipes_files(folder), LEDGER)]
 
 
-def write_results(results: Results | PlanResults, folder: PathLike, *, pdf: bool = False) -> None:
+def write_results(
+    results: Results | PlanResults,
+    folder: PathLike,
+    *,
+    pdf: bool = False,
+    figures: bool = False,
+    beside: Mapping[str, bytes] | None = None,
+) -> None:
     """Write the report, results.json and the tables, in place of an earlier run's files.
 
-    Each recipe of a comparison has its own, in a folder under `recipes`.
+    Each recipe of a comparison has its own, in a folder under `recipes`. `figures` adds those of
+    `export_figures`, and `beside` further files by name. All are written, or none.
     """
-    files = _files(results)
+    files = {**_files(results), **(_figures(results) if figures else {}), **(beside or {})}
     if pdf:
         files["report.pdf"] = _pdf(_document(results))
     if isinstance(results, Results) and results.comparison:
@@ -49,15 +58,7 @@ def write_results(results: Results | PlanResults, folder: PathLike, *, pdf: bool
 
 def export_figures(results: Results | PlanResults, folder: PathLike) -> None:
     """Write each figure into `folder`/figures, as SVG and as PNG at 300 dpi."""
-    from engine.reports.drawing.png import as_png
-    from engine.reports.drawing.svg import as_svg
-
-    files = {}
-    for chart in _document(results).charts:
-        drawing = chart.draw().with_notices(results.notices)
-        for suffix, render in zip(_FIGURE_FORMATS, (as_svg, as_png), strict=True):
-            files[f"figures/{chart.name}.{suffix}"] = render(drawing)
-    publish(Path(folder), files, superseded=_FIGURE_FILES)
+    publish(Path(folder), _figures(results), superseded=_FIGURE_FILES)
 
 
 def write_html(results: Results | PlanResults, path: PathLike) -> None:
@@ -80,6 +81,18 @@ def _files(results: Results | PlanResults) -> dict[str, bytes]:
     texts["results.json"] = results_json(results)
     files = {name: text.encode(errors="replace") for name, text in texts.items()}
     return files | {"report.html": _html(_document(results), linked=True)}
+
+
+def _figures(results: Results | PlanResults) -> dict[str, bytes]:
+    from engine.reports.drawing.png import as_png
+    from engine.reports.drawing.svg import as_svg
+
+    files = {}
+    for chart in _document(results).charts:
+        drawing = chart.draw().with_notices(results.notices)
+        for suffix, render in zip(_FIGURE_FORMATS, (as_svg, as_png), strict=True):
+            files[f"figures/{chart.name}.{suffix}"] = render(drawing)
+    return files
 
 
 def _recipes_files(folder: PathLike) -> list[str]:

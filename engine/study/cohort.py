@@ -22,6 +22,7 @@ from engine.text import column_key
 
 CORPUS = "corpus"
 BLANK_TARGET = "The target is blank."
+REPEATED_ROW = "The same recording is in an earlier row."
 _NAMES_PEOPLE = re.compile(
     r"(speaker|participant|subject|patient|person|actor)[ .]?(id|no|number|code)?|id|pid"
 )

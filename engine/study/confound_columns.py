@@ -68,9 +68,13 @@ def read_confounds(
             findings += categories.findings
         if is_sex(spec.column):
             check_one_sex_each(table, spec.column, speakers)
-    # In a column that no figure rests on, a slip is told but stops nothing.
-    findings += [Finding("table_slip", slip) for slip in slips_in(table, speakers)]
-    return confounds, findings
+    return confounds, findings + table_slips(cohort)
+
+
+def table_slips(cohort: Cohort) -> list[Finding]:
+    """In a column that no figure rests on, a slip is told but stops nothing."""
+    table, speakers = cohort.table.take(cohort.kept), cohort.speakers[cohort.kept].tolist()
+    return [Finding("table_slip", slip) for slip in slips_in(table, speakers)]
 
 
 def confound_values(confound: Confound) -> list[object]:

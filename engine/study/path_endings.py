@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 
-from engine.audio.decoding import AUDIO_SUFFIXES
+from engine.suffixes import AUDIO_SUFFIXES
 from engine.text import folded
 
 Parts = tuple[str, ...]

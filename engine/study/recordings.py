@@ -9,20 +9,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.files import PathLike
+from engine.findings import tell
 from engine.study.categories import NO, YES, Categories, answer, first_conflict, read_identifiers
 from engine.study.channel_column import CHANNEL, channel_named
-from engine.study.file_search import find_files
+from engine.study.file_search import Found, find_files
 from engine.study.numbers import is_missing, read_numbers
 from engine.study.store.study import is_study
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import TABLE_SUFFIXES, Table
+from engine.suffixes import AUDIO_SUFFIXES
 from engine.text import folded
 
 Inputs = PathLike | Sequence[PathLike]
 
+_NO_FILE = "No file is named. Add it, or delete the row."
 _ALL_CHANNELS = frozenset({"all", "both", "mix", "mixed", "mono", "stereo"})
 
 
@@ -81,6 +83,7 @@ def gather_recordings(inputs: Inputs, columns: Columns) -> list[Recording]:
         if is_study(path) or (path.suffix.lower() in TABLE_SUFFIXES and not path.is_dir()):
             table = read_table_or_study(path, [columns.file, columns.speaker])
             recordings += recordings_in(table, columns)
+            tell(table.findings)
         elif path.is_dir():
             recordings += [Recording(file, str(file)) for file in audio_under(path)]
         else:
@@ -91,22 +94,21 @@ def gather_recordings(inputs: Inputs, columns: Columns) -> list[Recording]:
 def recordings_in(table: Table, columns: Columns) -> list[Recording]:
     """One for each row."""
     names = table.texts(columns.file)
-    if "" in names:
-        raise table.fault(
-            names.index(""), columns.file, "No file is named. Add it, or delete the row."
-        )
     speakers = [""] * len(table)
     if table.has(columns.speaker) or columns.speaker != Columns.speaker:
         speakers = read_speakers(table, columns.speaker).tolist()
     times = stretches_in(table, *(name if table.has(name) else None for name in ("start", "end")))
     visits = list(map(folded, table.texts("visit"))) if table.has("visit") else [""] * len(table)
     channels = channels_in(table, columns.file)
-    found = {} if table.listings else find_files(table.path.parent, names)
+    found = {} if table.listings else _named_files(table, names)
     recordings = []
     for index, calm in enumerate(baseline_rows(table).tolist()):
-        name = names[index]
-        listing = table.listings.get(table.rows[index])
-        source = vars(listing) if listing else found[name]._asdict()
+        name, row = names[index], table.rows[index]
+        if listing := table.listings.get(row):
+            source = vars(listing)
+        else:
+            # A path of its own, so that two blank rows are not one recording listed twice.
+            source = (found.get(name) or Found(table.path / f"row {row}", _NO_FILE))._asdict()
         start, end = times[index]
         recordings.append(
             Recording(
@@ -122,6 +124,14 @@ def recordings_in(table: Table, columns: Columns) -> list[Recording]:
             )
         )
     return recordings
+
+
+def _named_files(table: Table, names: Sequence[str]) -> dict[str, Found]:
+    """`NA` is a name only where there is such a file."""
+    found = find_files(table.path.parent, filter(None, names))
+    return {
+        name: each for name, each in found.items() if not is_missing(name) or each.path.is_file()
+    }
 
 
 def stretches_in(

@@ -11,7 +11,7 @@ from engine.errors import VoxlensError
 from engine.findings import Finding
 from engine.phrases import listed
 from engine.study.categories import first_conflict, is_sex, read_categories
-from engine.study.numbers import numeric_share, read_numbers
+from engine.study.numbers import is_missing, numeric_share, read_numbers
 from engine.study.tables import Table
 from engine.text import column_key
 
@@ -90,7 +90,7 @@ def check_repeated_rows(
     if table.listings:
         return
     if table.has(file_column):
-        owners: Sequence[str] = table.texts(file_column)
+        owners: Sequence[str] = ["" if is_missing(n) else n for n in table.texts(file_column)]
     elif speakers and _one_row_each(speakers):
         owners = speakers
     else:

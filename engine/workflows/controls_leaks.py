@@ -17,10 +17,10 @@ from engine.evaluation.units import Indices
 from engine.phrases import in_words
 from engine.progress import Progress
 from engine.study.cache import Arrays
-from engine.study.cohort import Cohort
+from engine.study.cohort import REPEATED_ROW, Cohort
 from engine.study.fold_columns import are_given, choose_folds
 from engine.workflows.controls_voices import Audible, Listener
-from engine.workflows.heard_cohort import REPEATED_ROW, HeardCohort
+from engine.workflows.heard_cohort import HeardCohort
 from engine.workflows.listening_plan import front_end
 from engine.workflows.remembered import remembered
 

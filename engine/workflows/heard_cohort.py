@@ -20,14 +20,12 @@ from engine.live.baseline import Baseline, baseline_of
 from engine.live.scoring import comparable_part
 from engine.progress import Progress
 from engine.study.categories import first_conflict
-from engine.study.cohort import Cohort, read_cohort
+from engine.study.cohort import REPEATED_ROW, Cohort, read_cohort
 from engine.study.recordings import Columns, Recording, baselines_for, recordings_in
 from engine.study.row_choice import Conditions, rows_where
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import Table
 from engine.workflows.analysis import Analysis, analyse
-
-REPEATED_ROW = "The same recording is in an earlier row."
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.findings import Finding
 from engine.phrases import listed
-from engine.study.cohort import BLANK_TARGET, Cohort
+from engine.study.cohort import BLANK_TARGET, REPEATED_ROW, Cohort
 
 MANY_EXCLUDED = 0.1
 _TIMES_THE_OTHERS = 3
@@ -20,7 +20,7 @@ Rows = NDArray[np.bool_]
 
 def exclusion_findings(cohort: Cohort) -> list[Finding]:
     """Labelled rows that were left out. If they are many, or of one class, the rest may mislead."""
-    labelled = (cohort.reasons != BLANK_TARGET) & ~cohort.is_baseline
+    labelled = ~np.isin(cohort.reasons, [BLANK_TARGET, REPEATED_ROW]) & ~cohort.is_baseline
     lost = labelled & (cohort.reasons != "")
     if not lost.any():
         return []

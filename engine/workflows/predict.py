@@ -9,7 +9,7 @@ import pandas as pd
 
 from engine.classifiers.model import Model, load_model
 from engine.errors import VoxlensError
-from engine.files import PathLike, check_outputs
+from engine.files import PathLike, check_csv_output
 from engine.live.baseline import Baseline, baseline_of
 from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
@@ -56,7 +56,7 @@ def predict(
                 *(r.path for r in listed + given),
             ]
             model_file = [] if isinstance(model, Model | None) else [Path(model)]
-            check_outputs([Path(out)], sources + model_file)
+            check_csv_output(Path(out), sources + model_file)
         scored, calm = _pair_with_baselines(listed, given, baseline_first)
         needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
         analyses = dict(zip(needed, analyse_for(scorer, needed, progress), strict=True))

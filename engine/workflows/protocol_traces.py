@@ -13,6 +13,7 @@ from engine.live.baseline import Baseline
 from engine.live.reading import Reading, check_can_score_live
 from engine.live.replay import hear_baseline, replay
 from engine.progress import Progress
+from engine.study.channel_column import channel_of
 from engine.study.store.attempts import Attempt
 from engine.study.store.protocol_tiers import BASELINE_LABEL, MARKERS
 from engine.study.store.recordings import StudyRecording
@@ -82,9 +83,10 @@ class _References:
         if not calm:
             return Baseline()
         recordings = self._study.recordings
-        files = [recordings.path(recordings.get(number)) for number in calm]
+        own = list(map(recordings.get, calm))
+        whole = [(recordings.path(each), None, None) for each in own]
         try:
-            return hear_baseline(self._model, [(file, None, None) for file in files])
+            return hear_baseline(self._model, whole, list(map(channel_of, own)))
         except UnreadableAudioError as error:
             return Baseline(obstacle=f"The baseline cannot be read. {error.cause}")
 
@@ -92,8 +94,9 @@ class _References:
 def _trace(study: Study, model: Model, recording: StudyRecording, baseline: Baseline) -> Trace:
     if not _speaks_alone(study, recording):
         return Trace(recording, [], OTHERS_SPEAK)
+    path = study.recordings.path(recording)
     try:
-        return Trace(recording, replay(model, study.recordings.path(recording), baseline))
+        return Trace(recording, replay(model, path, baseline, channel=channel_of(recording)))
     except UnreadableAudioError as error:
         return Trace(recording, [], error.cause)
 

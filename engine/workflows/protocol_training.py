@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.classifiers.model import Model, model_bytes, save_model
+from engine.classifiers.model import Model, model_bytes
 from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
@@ -73,12 +73,12 @@ def train_on_protocol(
     results = replace(results, notices=(*results.notices, model.card.notice))
     progress("Keeping the model and its report", 0, 0)
     summary = f"Load against easy, from {counted(model.card.speakers, 'participant')}"
+    content = model_bytes(model)
     with study.database.writing():
         keep_results(study, results)
-        study.outputs.add("model", model.name, summary, model_bytes(model), twins.participants)
+        study.outputs.add("model", model.name, summary, content, twins.participants)
     if out is not None:
-        write_results(results, out, pdf=pdf)
-        save_model(model, Path(out, MODEL_FILE))
+        write_results(results, out, pdf=pdf, beside={MODEL_FILE: content})
     return ProtocolTraining(model, results)
 
 

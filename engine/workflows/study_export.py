@@ -14,7 +14,7 @@ import pandas as pd
 from engine.annotations.tiers import SECOND, Tier, ticks
 from engine.audio.decoding import UnreadableAudioError
 from engine.errors import VoxlensError
-from engine.exchange.files import WRITE_FORMATS, write_annotations
+from engine.exchange.files import WRITE_FORMATS, annotation_bytes
 from engine.files import PathLike
 from engine.phrases import listed
 from engine.progress import Progress, ignore_progress
@@ -69,7 +69,7 @@ def export_study(
         # In plain sight, since a crash would leave people's voices in it.
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=DRAFT_PREFIX) as scratch:
             draft = Path(scratch, out.name)
-            notes = _grouped(_write(study, draft, suffix, audio, progress))
+            notes = _grouped(_write(study, draft, out, suffix, audio, progress))
             if out.exists():
                 out.rmdir()
             draft.rename(out)
@@ -100,8 +100,9 @@ def _suffix(name: str | None) -> str | None:
 
 
 def _write(
-    study: Study, folder: Path, suffix: str | None, audio: bool, progress: Progress
+    study: Study, folder: Path, out: Path, suffix: str | None, audio: bool, progress: Progress
 ) -> Iterator[tuple[str, str]]:
+    """Into `folder`, which will become `out`."""
     recordings, kinds = study.recordings.all(), {tier.name: tier.kind for tier in study.tiers.all()}
     rows, segments, files, taken = [], [], {}, set[str]()
     for done, recording in enumerate(recordings):
@@ -113,7 +114,8 @@ def _write(
         elif audio:
             file = f"{place}{media.suffix}"
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            media = shutil.copyfile(media, folder / file)
+            shutil.copyfile(media, folder / file)
+            media = out / file
         whose = [file, recording.participant, recording.visit]
         rows.append(_row(recording, file))
         files[recording.id] = file
@@ -140,10 +142,11 @@ def _write(
                 )
                 for layer, own in layers.items()
             ]
-            notes = write_annotations(
-                tiers, folder / f"{place}{suffix}", duration=ticks(recording.duration), media=media
-            )
-            yield from ((f"{place}{suffix}", note) for note in notes)
+            name = f"{place}{suffix}"
+            content, notes = annotation_bytes(tiers, out / name, ticks(recording.duration), media)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+            yield from ((name, note) for note in notes)
     people = [{"speaker": each.name, **each.fields} for each in study.people.all()]
     write_csv(pd.DataFrame(people), folder / "participants.csv")
     visits = [

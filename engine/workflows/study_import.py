@@ -5,16 +5,18 @@ from collections import defaultdict
 from dataclasses import replace
 
 from engine.audio.decoding import UnreadableAudioError, audio_notice, read_audio
-from engine.audio.quality import Quality, quality_of
+from engine.audio.quality import Quality, joined_quality, quality_of
 from engine.audio.samples import SPEECH_RATE
 from engine.parallel import map_on_cores
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.study.channel_column import channel_of
 from engine.study.importing.preview import Entry, ImportPreview
+from engine.study.recordings import Recording
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
+from engine.workflows.chapters import chapters_of, edges_of
 from engine.workflows.study_importer import Importer, ImportReport
 
 _SAVED_AT_ONCE = 50
@@ -64,12 +66,8 @@ def measure_quality(study: Study, progress: Progress = ignore_progress) -> None:
     """Of the recordings that have none yet. Those whose audio is missing stay so."""
 
     def measure(recording: StudyRecording) -> Quality | None:
-        try:
-            path = study.recordings.path(recording)
-            samples = read_audio(path, rate=SPEECH_RATE, channel=channel_of(recording)).samples
-        except UnreadableAudioError:
-            return None
-        return quality_of(samples, find_speech(samples))
+        path = study.recordings.path(recording)
+        return _quality(Recording(path, recording.name, channel=channel_of(recording)))
 
     waiting = [each for each in study.recordings.all() if each.quality is None]
     found = {}
@@ -82,3 +80,18 @@ def measure_quality(study: Study, progress: Progress = ignore_progress) -> None:
             study.recordings.set_qualities(found)
             found = {}
         progress("Checking each recording's quality", done, len(waiting))
+
+
+def _quality(recording: Recording) -> Quality | None:
+    """A chapter at a time, so that a long recording is never held whole."""
+    [edges] = edges_of([recording])
+    if isinstance(edges, str):
+        return None
+    parts = []
+    for each in chapters_of(recording, edges):
+        try:
+            samples = read_audio(each.path, each.start, each.end, SPEECH_RATE, each.channel).samples
+        except UnreadableAudioError:
+            return None
+        parts.append(quality_of(samples, find_speech(samples)))
+    return joined_quality(parts)

@@ -14,14 +14,17 @@ from engine.classifiers.recipe import Recipe, load_recipe
 from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs
+from engine.findings import tell
 from engine.progress import Progress, ignore_progress
 from engine.study.cohort import BLANK_TARGET, Cohort
+from engine.study.confound_columns import table_slips
 from engine.study.recordings import Columns, Inputs, as_paths
 from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
 from engine.study.tables import Table
 from engine.text import folded
 from engine.workflows.heard_cohort import hear, read_recorded_cohort
+from engine.workflows.losses import cut_off_findings, exclusion_findings
 from engine.workflows.readiness import check_obtainable
 from engine.workflows.training_examples import training_examples
 
@@ -70,9 +73,15 @@ def train(
         recipe_file = [] if isinstance(recipe, Recipe) else [Path(recipe)]
         check_outputs([Path(out)], [*paths, *recipe_file, *audio])
     check_obtainable([method])
+    for cohort, _ in read:
+        tell([*cohort.findings, *table_slips(cohort)])
     relative = method.uses_baseline(any(cohort.is_baseline.any() for cohort, _ in read))
     heard = [hear(*each, method, relative, progress) for each in read]
     heard = [each.without_unscorable(drawing=method.baseline is not None) for each in heard]
+    for each in heard:
+        analysed = zip(each.recordings, each.analyses, strict=True)
+        tell(exclusion_findings(each.cohort))
+        tell(cut_off_findings((recording.name, own.notice) for recording, own in analysed))
 
     examples = Examples.joined([training_examples(each, seed, progress) for each in heard])
     labels = np.concatenate([each.cohort.labels[each.cohort.kept] for each in heard])

@@ -120,3 +120,59 @@ def test_a_model_of_two_studies_is_only_noted_in_each(table, tmp_path):
     assert voxlens.withdraw(studies[0], "voice01").models == ("both",)
     with open_study(studies[1], write=False) as other:
         assert [other.outputs.content(each) for each in other.outputs.all()] == [b""]
+
+
+def test_a_row_that_names_no_file_is_left_out_like_a_missing_one(table):
+    rows = pd.read_csv(table).head(12)
+    unrecorded = pd.DataFrame({"speaker": "absent", "condition": ["case", "control", "case"]})
+    unrecorded["file"] = ["NA", "NA", ""]
+    pd.concat([rows, unrecorded]).to_csv(blanks := table.with_name("blanks.csv"), index=False)
+    results = voxlens.evaluate(blanks, target="condition", folds=2)
+    assert (results.counts.recordings, results.exclusions["row"].tolist()) == (12, [14, 15, 16])
+    assert results.exclusions["reason"].str.startswith("No file is named").all()
+    assert voxlens.embed(blanks)["e0"].isna().tolist() == [False] * 12 + [True] * 3
+
+
+def test_a_row_listed_twice_is_no_loss_to_the_cohort(table):
+    rows = pd.read_csv(table).head(12)
+    pd.concat([rows, rows[:2]]).to_csv(twice := table.with_name("twice.csv"), index=False)
+    results = voxlens.evaluate(twice, target="condition", folds=2)
+    kinds = {each.kind for each in results.findings}
+    assert results.counts.excluded == 2
+    assert "duplicate_audio" in kinds
+    assert "many_excluded" not in kinds
+
+
+def test_work_with_no_report_tells_of_slips_and_rows_passed_over(table, caplog):
+    rows = pd.read_csv(table).head(13).assign(age=[30] * 12 + [999])
+    rows.loc[:1, ["speaker", "sex"]] = [["both", "female"], ["both", "male"]]
+    slips = table.with_name("slips.csv")
+    slips.write_text(rows.to_csv(index=False) + "Note: two moved away\n")
+    voxlens.train(slips, target="condition")
+    assert "row 3, column 'sex': Speaker 'both' is 'male' here but 'female' in row 2" in caplog.text
+    assert "row 14, column 'age': 999 is not an age" in caplog.text
+    assert "cut.wav: The file is cut off" in caplog.text
+    caplog.clear()
+    voxlens.predict(slips)
+    assert "not read: row 15 (Note: two moved away)" in caplog.text
+
+
+def test_an_evaluation_hears_each_row_on_its_own_channel(table, tmp_path):
+    rows = pd.read_csv(table).head(12)
+    apart, together = [], []
+    for place in range(0, 12, 2):
+        pair = [soundfile.read(table.parent / file) for file in rows["file"][place : place + 2]]
+        both = np.column_stack([np.resize(samples, 3 * rate) for samples, rate in pair])
+        soundfile.write(tmp_path / f"{place} both.wav", both, pair[0][1])
+        for side in (0, 1):
+            soundfile.write(tmp_path / f"{place} {side}.wav", both[:, side], pair[0][1])
+            apart.append(f"{place} {side}.wav")
+            together.append(f"{place} both.wav")
+
+    def scores(**columns):
+        rows.assign(**columns).to_csv(tmp_path / "t.csv", index=False)
+        results = voxlens.evaluate(tmp_path / "t.csv", target="condition", folds=2)
+        assert results.counts.excluded == 0
+        return results.predictions.set_index("speaker")["score"].to_dict()
+
+    assert scores(file=together, channel=["left", "2"] * 6) == pytest.approx(scores(file=apart))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from desktop_app.jobs import tasks
 from engine.classifiers.model import STARTER
 from engine.errors import VoxlensError
 from engine.files import write_together
@@ -64,6 +65,24 @@ def test_a_full_disk_or_a_table_open_in_excel_leaves_the_last_run(tmp_path, monk
     assert contents(tmp_path) == before
 
 
+def test_figures_and_a_model_come_with_their_report_or_not_at_all(tmp_path):
+    results = simulated()
+    (tmp_path / "figures").touch()
+    (tmp_path / "model.voxmodel").mkdir()
+    for extra in ({"figures": True}, {"beside": {"model.voxmodel": b"weights"}}):
+        with pytest.raises(VoxlensError, match="Cannot write"):
+            write_results(results, tmp_path, **extra)
+        assert list(contents(tmp_path)) == ["figures"]
+
+
+def test_the_window_saves_no_report_over_a_model_or_a_recipe(tmp_path):
+    (own := tmp_path / "ours").write_text("ours")
+    for options in ({"model": own}, {"recipes": ["default", own]}):
+        sources = tasks.Request(tmp_path / "t.csv", options, has_audio=True).sources
+        with pytest.raises(VoxlensError, match="one of the inputs"):
+            tasks.save_report(None, sources, own, print)
+
+
 def test_the_longest_name_can_be_written_and_a_pipe_is_not_replaced(tmp_path):
     frame = pd.DataFrame({"a": [1]})
     write_csv(frame, tmp_path / f"{'n' * 251}.csv")
@@ -71,6 +90,14 @@ def test_the_longest_name_can_be_written_and_a_pipe_is_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(VoxlensError, match="a device or a pipe"):
         write_csv(frame, tmp_path / "pipe")
+
+
+@pytest.mark.parametrize("name", ["predict", "replay"])
+def test_csv_is_not_saved_under_a_workbooks_name(command, tmp_path, name):
+    clip = DEMO_TABLE.parent / "clips" / "voice02.opus"
+    status, printed = command(name, clip, "--out", tmp_path / "scores.xlsx")
+    assert (status, contents(tmp_path)) == (2, {})
+    assert "End the name in .csv" in printed
 
 
 LABEL = "--target condition --positive case"

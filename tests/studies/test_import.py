@@ -1,4 +1,5 @@
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -169,6 +170,18 @@ def test_an_export_stays_in_its_folder_and_imports_back(study, sound, bring_in, 
         pd.testing.assert_frame_equal(first[kept], second[kept])
     with pytest.raises(voxlens.VoxlensError, match="new or empty"):
         export_study(study, tmp_path / "out")
+
+
+@pytest.mark.parametrize("audio", [True, False])
+def test_an_exported_elan_file_finds_its_sound(study, sound, bring_in, tmp_path, audio):
+    sound("a.wav")
+    bring_in("file,speaker,start,end\noriginals/a.wav,P1,0,0.5")
+    export_study(study, tmp_path / "out", annotations="eaf", audio=audio)
+    eaf = tmp_path / "out" / "P1" / "a.eaf"
+    link = ElementTree.parse(eaf).find("HEADER/MEDIA_DESCRIPTOR").attrib
+    media = Path(link["MEDIA_URL"].removeprefix("file://"))
+    assert media.samefile(eaf.parent / link["RELATIVE_MEDIA_URL"])
+    assert (media.parent == eaf.parent) == audio
 
 
 def test_a_removed_column_leaves_no_trace(study, sound, bring_in):

@@ -72,6 +72,12 @@ def test_a_file_listed_twice_with_two_labels_is_refused(tmp_path):
         voxlens.evaluate(plain(rows, tmp_path), target="ill")
 
 
+def test_a_script_can_tell_when_the_positive_class_must_be_named(tmp_path):
+    rows = [[*row[:3], {"0": "A", "1": "B"}.get(row[3], row[3])] for row in cohort()]
+    with pytest.raises(voxlens.UnclearPositiveError, match="one of: A, B"):
+        audited(plain(rows, tmp_path))
+
+
 def test_an_import_tells_of_slips_beforehand(tmp_path):
     table = plain(cohort(["p0", "male", "999", "1", "0"]), tmp_path)
     said = " ".join(voxlens.preview_study_import(tmp_path / "study", [table]).remarks)

@@ -192,6 +192,8 @@ def test_two_people_on_two_channels_are_kept_apart(run, save, voice, calm, tmp_p
     with open_study("lab", write=False) as study:
         talks = [each for each in study.recordings.all() if each.name == "talk.wav"]
     assert [each.quality.speech_s < 3.1 for each in talks] == [True, True]
+    windows = voxlens.study_tables("lab").windows.query("file == 'talk.wav'")
+    assert windows.dropna(subset="pitch_hz").query("participant == 'B'")["end"].min() > 3
 
     run("embed talk.wav --channel 2 --windows --out e.parquet")
     assert pd.read_parquet("e.parquet")["start"].min() > 2.9

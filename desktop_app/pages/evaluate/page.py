@@ -146,7 +146,7 @@ class EvaluatePage(Page):
             self.pane.follow_ups.map_wanted.connect(self._draw_map)
             self.pane.follow_ups.clip_wanted.connect(self.clips.play)
         if self.results:
-            self.report.offer(self.results, self.results.cohort, self._request.table)
+            self.report.offer(self.results, self.results.cohort, *self._request.sources)
         self._enable_actions()
 
     def _follow_up(self, **options: object) -> tasks.Request:

@@ -24,9 +24,9 @@ from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import Part, row
 from desktop_app.wording import clock
-from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.study.channel_column import channel_of
+from engine.suffixes import AUDIO_SUFFIXES
 
 if TYPE_CHECKING:
     from desktop_app.pages.recordings.editor import Editor

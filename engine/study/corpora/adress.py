@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.study.corpora.chat_header import described_in
 from engine.study.corpora.contents import Contents, CorpusRecording, cells, sex_of
 from engine.study.corpora.folders import Folder
 from engine.study.tables import read_table
+from engine.suffixes import AUDIO_SUFFIXES
 
 _AUDIO = "(?P<split>train|test)/full_wave_enhanced_audio(?:/(?P<group>cc|cd))?"
 _STEM = r"(?P<speaker>s\d+)"

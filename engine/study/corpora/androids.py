@@ -7,11 +7,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from engine.annotations.tiers import Segment, ticks
-from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.errors import VoxlensError
 from engine.study.corpora.contents import Contents, CorpusRecording, sex_of
 from engine.study.corpora.folders import Folder
 from engine.study.sheets.delimited import split_rows
+from engine.suffixes import AUDIO_SUFFIXES
 from engine.text import decode, folded, read_bytes
 
 # The number repeats across the groups, so only the two together name a speaker.

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from engine.annotations.tiers import Segment, ticks
-from engine.audio.decoding import AUDIO_SUFFIXES
 from engine.study.corpora.contents import Contents, CorpusRecording, cells, sex_of
 from engine.study.corpora.folders import Folder
 from engine.study.numbers import read_numbers
 from engine.study.tables import read_table
+from engine.suffixes import AUDIO_SUFFIXES
 
 _SPLITS = {"train": "train", "dev": "development", "test": "test"}
 _LABELS = {
