@@ -1,6 +1,7 @@
 """Finding speech with Silero VAD."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -44,17 +45,17 @@ class Detection(NamedTuple):
     """Before any stretch was heard again."""
 
 
-def find_speech(samples: Sliceable) -> list[Span]:
+def find_speech(samples: Sliceable, most_gain: float = inf) -> list[Span]:
     """The stretches of speech, in order and apart, whatever the recording's gain."""
-    return spans_of(detect_speech(samples).probabilities, len(samples))
+    return spans_of(detect_speech(samples, most_gain).probabilities, len(samples))
 
 
-def detect_speech(samples: Sliceable) -> Detection:
+def detect_speech(samples: Sliceable, most_gain: float = inf) -> Detection:
     """Silero is deaf to some shouts and high, frightened voices, where stress matters most.
 
     So a loud stretch that it rejects is heard again, slowed to a lower pitch.
     """
-    if not (gain := gain_for_detection(samples)):
+    if not (gain := min(gain_for_detection(samples), most_gain)):
         return Detection(np.zeros(0, dtype=np.float32), np.zeros(0, dtype=np.float32))
     at_first = silero_probabilities(samples, gain)
     probabilities = at_first.copy()

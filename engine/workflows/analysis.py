@@ -93,6 +93,9 @@ def _analysis(hearing: Hearing, source: Source, plan: Plan) -> Analysis:
     entries, arithmetic = found
     traits = Traits.from_arrays(entries.pop(None)) if plan.with_traits else None
     parts = [EmbeddedSpeech.from_arrays(arrays) for arrays in entries.values()]
+    # A part that hears a long recording whole may miss the little that a chapter finds.
+    if not all(map(len, parts)):
+        parts = [part[:0] for part in parts]
     circumstances = parts.pop().embeddings if plan.with_circumstances else None
     speech = combined(plan.recipe, parts)
     if circumstances is not None:

@@ -1,29 +1,39 @@
 """A long recording as chapters that are heard apart, and their entries joined again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from math import inf
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from engine.audio.decoding import UnreadableAudioError, probe_audio, read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.audio.traits import Traits, joined_traits
-from engine.segmentation.chapters import chapter_edges
+from engine.segmentation.chapters import chapter_edges, most_gain_in
 from engine.study.cache import Arrays
 from engine.study.recordings import Recording
 from engine.workflows.listening_plan import notice_in, with_notice
 
+Result = TypeVar("Result")
+
+
+class Division(NamedTuple):
+    edges: Sequence[int] = ()
+    """In samples from the recording's start."""
+    most_gain: float = inf
+
 
 def edges_of(recordings: Sequence[Recording]) -> list[list[int] | str]:
     """Each one's edges in samples from its start, or else why it cannot be read."""
-    found: list[list[int] | str] = []
-    for recording in recordings:
-        try:
-            found.append(_edges(recording))
-        except UnreadableAudioError as error:
-            found.append(error.cause)
-    return found
+    return [_or_cause(_edges, each) for each in recordings]
+
+
+def divisions_of(recordings: Sequence[Recording]) -> list[Division | str]:
+    """With what finding speech in the chapters needs."""
+    return [_or_cause(_division, each) for each in recordings]
 
 
 def chapters_of(recording: Recording, edges: Sequence[int]) -> list[Recording]:
@@ -47,14 +57,28 @@ def join_traits(entries: Sequence[Arrays], edges: Sequence[int]) -> Arrays:
     return joined_traits([Traits.from_arrays(entry) for entry in entries], edges).arrays()
 
 
-def _edges(recording: Recording) -> list[int]:
-    def read(first: int, last: int) -> Samples:
-        times = _seconds(recording, first), _seconds(recording, last)
-        return read_audio(recording.path, *times, SPEECH_RATE, channel=recording.channel).samples
+def _or_cause(work: Callable[[Recording], Result], recording: Recording) -> Result | str:
+    try:
+        return work(recording)
+    except UnreadableAudioError as error:
+        return error.cause
 
+
+def _edges(recording: Recording) -> list[int]:
     duration = probe_audio(recording.path)[0]
     seconds = min(duration, recording.end or duration) - (recording.start or 0)
-    return chapter_edges(max(0, round(seconds * SPEECH_RATE)), read)
+    return chapter_edges(max(0, round(seconds * SPEECH_RATE)), partial(_read, recording))
+
+
+def _division(recording: Recording) -> Division:
+    if len(edges := _edges(recording)) <= 2:
+        return Division(edges)
+    return Division(edges, most_gain_in(edges[-1], partial(_read, recording)))
+
+
+def _read(recording: Recording, first: int, last: int) -> Samples:
+    times = _seconds(recording, first), _seconds(recording, last)
+    return read_audio(recording.path, *times, SPEECH_RATE, channel=recording.channel).samples
 
 
 def _seconds(recording: Recording, place: int) -> float:

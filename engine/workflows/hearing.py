@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from math import inf
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from engine.parallel import bundles, on_one_core
 from engine.progress import Progress, ignore_progress
 from engine.study.cache import Arrays, Cache
 from engine.study.recordings import Recording
-from engine.workflows.chapters import chapters_of, edges_of, join_speech, join_traits
+from engine.workflows.chapters import Division, chapters_of, divisions_of, join_speech, join_traits
 from engine.workflows.cluster import has_cluster, spread
 from engine.workflows.listening import Heard, listen
 from engine.workflows.listening_plan import Plan, Request, Slot
@@ -24,6 +24,7 @@ from engine.workflows.listening_plan import Plan, Request, Slot
 _RECORDINGS_A_BATCH = 64
 _SECONDS_A_TASK = 300
 _ERASED = "Its analysis was erased while this ran, as a withdrawal does."
+_UNDIVIDED = Division()
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Source:
     checksum: bytes
     recording: Recording
     keys: dict[Slot, bytes]
-    edges: Sequence[int] = ()
+    division: Division = _UNDIVIDED
     chapter_keys: Sequence[dict[Slot, bytes]] = ()
     """Of a long recording. Entries that its chapters have are never kept whole."""
     failure: str = ""
@@ -48,7 +49,7 @@ class Hearing:
     def complete(self, sources: Sequence[Source]) -> None:
         """Each group of entries is kept as soon as it is made, so that a run can resume."""
         unfinished = [each for each in sources if not all(map(self._has, each.keys.values()))]
-        self._find_edges(unfinished)
+        self._divide(unfinished)
         requests = self._lacking(each for source in unfinished for each in self._requests(source))
         device = "cuda" if has_cluster() else device_for(sum(each.seconds for each in requests))
         if device == "cuda":
@@ -79,40 +80,47 @@ class Hearing:
                 pieces.append(found[0])
                 used = max(used, found[1], key=self._arithmetics.index)
             join = join_traits if slot is None else join_speech
-            entries[slot] = join(pieces, source.edges) if keys else pieces[0]
+            entries[slot] = join(pieces, source.division.edges) if keys else pieces[0]
         return entries, used
 
-    def _find_edges(self, sources: Sequence[Source]) -> None:
+    def _divide(self, sources: Sequence[Source]) -> None:
         """Only a long recording's are kept: a short one's cost no more than its header."""
         unknown = []
         for source in sources:
-            if (entry := self._cache.get(_edges_key(source))) is None:
+            if (entry := self._cache.get(_division_key(source))) is None:
                 unknown.append(source)
             else:
-                source.edges = entry["edges"].tolist()
+                source.division = Division(*(entry[name].tolist() for name in Division._fields))
         batches = bundles((_portable(each) for each in unknown), lambda _: 1, _RECORDINGS_A_BATCH)
-        found = spread(edges_of, batches, lambda recording: recording.path, self._progress)
-        for source, edges in zip(unknown, (e for some in found for e in some), strict=True):
-            if isinstance(edges, str):
-                source.failure = edges
-            else:
-                source.edges = edges
-        long = [each for each in unknown if len(each.edges) > 2]
-        self._cache.put({_edges_key(each): {"edges": np.array(each.edges)} for each in long})
+        found = spread(divisions_of, batches, lambda recording: recording.path, self._progress)
+        long = {}
+        for source, division in zip(unknown, chain.from_iterable(found), strict=True):
+            if isinstance(division, str):
+                source.failure = division
+                continue
+            source.division = division
+            if len(division.edges) > 2:
+                parts = division._asdict().items()
+                long[_division_key(source)] = {name: np.array(each) for name, each in parts}
+        self._cache.put(long)
 
     def _requests(self, source: Source) -> Iterator[Request]:
         if source.failure:
             return
         recording, whole = _portable(source), source.keys
-        if len(source.edges) > 2:
+        edges, most_gain = source.division
+        if len(edges) > 2:
             by_chapter = self._plan.by_chapter & whole.keys()
             whole = {slot: key for slot, key in whole.items() if slot not in by_chapter}
-            chapters = chapters_of(recording, source.edges)
+            chapters = chapters_of(recording, edges)
             keys = [self._plan.keys(source.checksum, chapter) for chapter in chapters]
-            source.chapter_keys = [{slot: each[slot] for slot in by_chapter} for each in keys]
-            seconds = [(last - first) / SPEECH_RATE for first, last in pairwise(source.edges)]
-            yield from map(Request, chapters, source.chapter_keys, seconds)
-        yield Request(recording, whole, source.edges[-1] / SPEECH_RATE)
+            mark = f"gain {most_gain}".encode()
+            source.chapter_keys = [
+                {slot: each[slot] + mark for slot in by_chapter} for each in keys
+            ]
+            seconds = [(last - first) / SPEECH_RATE for first, last in pairwise(edges)]
+            yield from map(Request, chapters, source.chapter_keys, seconds, repeat(most_gain))
+        yield Request(recording, whole, edges[-1] / SPEECH_RATE)
 
     def _lacking(self, requests: Iterable[Request]) -> list[Request]:
         """With only the entries that the cache lacks, each once."""
@@ -142,8 +150,8 @@ class Hearing:
         return None
 
 
-def _edges_key(source: Source) -> bytes:
-    return source.keys[0] + b"edges"
+def _division_key(source: Source) -> bytes:
+    return source.keys[0] + b"division"
 
 
 def _portable(source: Source) -> Recording:

@@ -78,7 +78,7 @@ def _segment(request: Request, cuts: Sequence[WindowSettings]) -> _Segmented:
         return _Segmented(request, {}, failure=error.cause)
     if recording.room:
         audio = replace(audio, samples=in_room(audio.samples, recording.room))
-    speech = find_speech(audio.samples)
+    speech = find_speech(audio.samples, request.most_gain)
     # The room is what is left of everyone's speech, so it is measured before any is silenced.
     traits = measure_traits(audio, speech) if None in request.keys else None
     if recording.within is not None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.metadata import version
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,8 @@ class Request(NamedTuple):
     recording: Recording
     keys: dict[Slot, bytes]
     seconds: float
+    most_gain: float = inf
+    """For finding speech in a chapter."""
 
     def read(self) -> Audio:
         own = self.recording
