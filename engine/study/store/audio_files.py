@@ -77,10 +77,13 @@ class AudioFiles:
         self.delete_discarded()
 
     def delete_discarded(self) -> None:
-        """Delete the copies and the embeddings of audio that no recording has any longer."""
+        """Delete the copies of audio that no recording has any longer, and all its embeddings.
+
+        Those of shared audio go too, since some are of one speaker's turns or channel alone.
+        """
         discards = self._database.rows(
-            "SELECT checksum, location FROM discards "
-            "WHERE checksum NOT IN (SELECT checksum FROM recordings)"
+            "SELECT checksum, iif(checksum IN (SELECT checksum FROM recordings), '', location) "
+            "FROM discards"
         )
         try:
             for _, location in discards:
