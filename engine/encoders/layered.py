@@ -12,7 +12,12 @@ from engine.audio.samples import Samples
 from engine.encoders.device import take_gpu
 from engine.encoders.layer_states import LayerStates
 from engine.encoders.layers import Layers, as_ranges
-from engine.encoders.networks.onnx_runtime import OnnxRuntime, export_graph, graph_file
+from engine.encoders.networks.onnx_runtime import (
+    OnnxRuntime,
+    delete_older_graphs,
+    export_graph,
+    graph_file,
+)
 from engine.encoders.networks.placement import Placement
 from engine.encoders.networks.runtimes import Inputs, Runtime
 from engine.encoders.sources.checkpoints import Checkpoint
@@ -82,6 +87,7 @@ class LayeredEncoder(Generic[Source]):
             progress(f"Preparing {self.weights.name} for this machine, once", 0, 0)
             clip = np.zeros(100 * self.weights.shape.hop, dtype=np.float32)
             export_graph(self.network(), self._inputs([clip, clip]), self._graph)
+            delete_older_graphs(self.weights.identity, (_DEFINITION, _GRAPH))
 
     def network(self) -> "torch.nn.Module":
         """It gives (clips, time, layers, width), for every layer up to the deepest chosen."""
@@ -118,7 +124,7 @@ class LayeredEncoder(Generic[Source]):
     @property
     def _graph(self) -> Path:
         """Every choice of layers that ends at one depth shares it."""
-        return graph_file(f"{self.weights.identity}-to{self.numbers[-1]}-d{_DEFINITION}-g{_GRAPH}")
+        return graph_file(self.weights.identity, self.numbers[-1], (_DEFINITION, _GRAPH))
 
     @property
     def _runtime(self) -> Runtime:

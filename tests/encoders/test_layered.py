@@ -91,11 +91,18 @@ def test_the_graph_matches_transformers_at_any_length(tmp_path):
     model = seeded("WavLMModel", num_hidden_layers=2, **NEAR)
     model.save_pretrained(tmp_path)
     encoder = find_encoder(f"folder:{tmp_path}@last")
+    own, other = encoder.weights.identity, f"other-{encoder.weights.identity}"
+    kept = [f"{own}-to1-d1-g2", f"{own}-to2-d1-g99", f"{other}-to2-d1"]
+    graphs = encoder._graph.parent
+    graphs.mkdir(parents=True, exist_ok=True)
+    for name in [*kept, f"{own}-to1-d1", f"{own}-to2-d1-g1"]:
+        (graphs / f"{name}.onnx").touch()
     assert not encoder.is_prepared()
     clips = [noise(720), noise(16_001), noise(16_001)[::-1].copy(), noise(80_000)]
     for clip, frames in zip(clips, encoder.frames([*map(whole, clips)]), strict=True):
         np.testing.assert_allclose(frames, hidden_states(model, clip)[2], atol=1e-3)
     assert find_encoder(f"folder:{tmp_path}@1-2:mean").is_prepared()
+    assert {each.stem for each in graphs.glob(f"*{own}-*")} == {*kept, encoder._graph.stem}
 
 
 def test_we_pool_speech_and_the_papers_pool_everything(folder):

@@ -1,9 +1,11 @@
 """Running a network on the CPU, as an ONNX graph that is exported once on each machine."""
 
 import logging
+import re
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +22,9 @@ from engine.parallel import map_on_cores, usable_cores
 if TYPE_CHECKING:
     import torch
 
+Edition = tuple[int, int]
+"""The numbers of the embeddings' definition and of the graph's."""
+
 PRECISION = "float32"
 """Part of the cache's key. Change it whenever the numbers of the CPU move."""
 _MOST_THREADS = 4
@@ -28,8 +33,21 @@ _MOST_SHARED_BYTES = 2e8
 """A session with threads holds a second copy of the weights."""
 
 
-def graph_file(name: str) -> Path:
-    return weights_folder() / "graphs" / f"{name}.onnx"
+def graph_file(weights: str, depth: int, edition: Edition) -> Path:
+    return _graphs() / f"{weights}-to{depth}-d{edition[0]}-g{edition[1]}.onnx"
+
+
+def delete_older_graphs(weights: str, edition: Edition) -> None:
+    """Of every depth. Newer ones stay, for another Voxlens that shares the folder."""
+    names = re.compile(rf"{re.escape(weights)}-to\d+-d(\d+)(?:-g(\d+))?\.onnx")
+    for graph in _graphs().glob("*.onnx"):
+        if (name := names.fullmatch(graph.name)) and (int(name[1]), int(name[2] or 0)) < edition:
+            with suppress(OSError):
+                graph.unlink()
+
+
+def _graphs() -> Path:
+    return weights_folder() / "graphs"
 
 
 class OnnxRuntime(Runtime):
