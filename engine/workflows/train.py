@@ -80,7 +80,8 @@ def train(
     heard = [each.without_unscorable(drawing=method.baseline is not None) for each in heard]
     for each in heard:
         analysed = zip(each.recordings, each.analyses, strict=True)
-        tell(exclusion_findings(each.cohort))
+        # The model itself names what it left out. Only a caution needs telling.
+        tell(own for own in exclusion_findings(each.cohort) if own.kind != "excluded")
         tell(cut_off_findings((recording.name, own.notice) for recording, own in analysed))
 
     examples = Examples.joined([training_examples(each, seed, progress) for each in heard])

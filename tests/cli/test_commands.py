@@ -64,7 +64,7 @@ def test_train_predict_evaluate_audit_and_embed_work_together(voxlens, files, tm
     assert first["confounds"]["c_auc"] == pytest.approx(second["confounds"]["c_auc"])
     assert (tmp_path / "first" / "report.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "first" / "figures" / "roc.svg").exists()
-    assert pd.read_parquet("calm.parquet").shape == (1, 3 + 1536)
+    assert pd.read_parquet("calm.parquet").shape == (1, 4 + 1536)
 
 
 @pytest.mark.parametrize(
