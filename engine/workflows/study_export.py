@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from engine.annotations.tiers import SECOND, Tier, ticks
+from engine.annotations.tiers import SECOND, Segment, Tier, ticks
 from engine.audio.decoding import UnreadableAudioError
 from engine.errors import VoxlensError
 from engine.exchange.files import WRITE_FORMATS, annotation_bytes
@@ -19,6 +19,7 @@ from engine.files import PathLike
 from engine.phrases import listed
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
+from engine.study.store.annotations import Layer
 from engine.study.store.audio_files import checksum_of
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
@@ -104,6 +105,9 @@ def _write(
 ) -> Iterator[tuple[str, str]]:
     """Into `folder`, which will become `out`."""
     recordings, kinds = study.recordings.all(), {tier.name: tier.kind for tier in study.tiers.all()}
+    annotated: dict[int, dict[Layer, list[Segment]]] = defaultdict(dict)
+    for layer, own in study.annotations.layers().items():
+        annotated[layer.recording][layer] = own
     rows, segments, files, taken = [], [], {}, set[str]()
     for done, recording in enumerate(recordings):
         progress("Exporting", done, len(recordings))
@@ -119,7 +123,7 @@ def _write(
         whose = [file, recording.participant, recording.visit]
         rows.append(_row(recording, file))
         files[recording.id] = file
-        layers = study.annotations.layers(recording=recording.id)
+        layers = annotated.pop(recording.id, {})
         segments += [
             [
                 *whose,

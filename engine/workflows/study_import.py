@@ -1,6 +1,7 @@
 """Bringing recordings, a spreadsheet and existing annotations into a study."""
 
 import re
+import time
 from collections import defaultdict
 from dataclasses import replace
 
@@ -13,13 +14,16 @@ from engine.segmentation.speech import find_speech
 from engine.study.channel_column import channel_of
 from engine.study.importing.preview import Entry, ImportPreview
 from engine.study.recordings import Recording
+from engine.study.store.audio_files import AudioFile
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
 from engine.workflows.chapters import chapters_of, edges_of
 from engine.workflows.study_importer import Importer, ImportReport
 
+_Received = tuple[list[Entry], AudioFile | None]
 _SAVED_AT_ONCE = 50
+_SAVED_EVERY_S = 1
 _WITHDRAWN = (
     "This participant has withdrawn. Delete their rows and files, or if they have consented again, "
     "give them a new id."
@@ -40,17 +44,40 @@ def run_import(
             report.left_out.append((entry.name or f"row {entry.row}", entry.problem))
         elif entry.name:
             by_recording[entry.path, entry.existing, folded(entry.speaker)].append(entry)
-    for done, entries in enumerate(by_recording.values()):
-        progress("Importing recordings", done, len(by_recording))
-        try:
-            importer.add_recording(entries)
-            if entries[0].path and (notice := audio_notice(entries[0].path)):
-                report.notes.append(f"{entries[0].name}: {notice}")
-        except UnreadableAudioError as error:
-            report.left_out.append((entries[0].name, error.cause))
+    received: list[_Received] = []
+    due = time.monotonic() + _SAVED_EVERY_S
+    try:
+        for done, entries in enumerate(by_recording.values()):
+            progress("Importing recordings", done, len(by_recording))
+            name, path = entries[0].name, entries[0].path
+            try:
+                file = path and study.recordings.receive(path, link=preview.request.link)
+                received.append((entries, file))
+                if path and (notice := audio_notice(path)):
+                    report.notes.append(f"{name}: {notice}")
+            except UnreadableAudioError as error:
+                report.left_out.append((name, error.cause))
+            if len(received) == _SAVED_AT_ONCE or time.monotonic() > due:
+                batch, received = received, []
+                _save(study, importer, batch)
+                due = time.monotonic() + _SAVED_EVERY_S
+    finally:
+        _save(study, importer, received)
     importer.add_people([entry for entry in listed if not (entry.name or entry.problem)])
     report.conflicts = study.conflicts.count() - conflicts
     return report
+
+
+def _save(study: Study, importer: Importer, batch: list[_Received]) -> None:
+    """In one transaction, since each waits for the disk several times."""
+    try:
+        with study.database.writing():
+            for entries, file in batch:
+                importer.add_recording(entries, file)
+    finally:
+        for _, file in batch:
+            if file:
+                study.audio.settle(file.checksum)
 
 
 def _problem_of(entry: Entry, withdrawn: set[str]) -> str:

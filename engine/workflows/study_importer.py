@@ -49,24 +49,16 @@ class Importer:
             (e.path and str(e.path.absolute()), folded(e.speaker)) for e in preview.entries
         }
 
-    def add_recording(self, entries: list[Entry]) -> None:
-        """All the rows about one file and one speaker."""
-        study, first = self._study, entries[0]
-        file = first.path and study.recordings.receive(first.path, link=self._preview.request.link)
-        try:
-            with study.database.writing():
-                number, new = first.existing or 0, False
-                if file:
-                    number, new = self._place(file, first)
-                recording = study.recordings.get(number)
-                for entry in entries:
-                    self._describe(recording, entry, new and entry is first)
-                self._add_stretches(recording, entries)
-                if first.path:
-                    self._add_annotations_beside(recording, first.path)
-        finally:
-            if file:
-                study.audio.settle(file.checksum)
+    def add_recording(self, entries: list[Entry], file: AudioFile | None) -> None:
+        """All the rows about one file and one speaker. It belongs in a transaction."""
+        first = entries[0]
+        number, new = self._place(file, first) if file else (first.existing or 0, False)
+        recording = self._study.recordings.get(number)
+        for entry in entries:
+            self._describe(recording, entry, new and entry is first)
+        self._add_stretches(recording, entries)
+        if first.path:
+            self._add_annotations_beside(recording, first.path)
         self._report.added += new
         self._report.known += not new
 

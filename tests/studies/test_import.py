@@ -277,3 +277,20 @@ def test_a_fault_in_a_study_names_the_recording(study, sound, bring_in):
     bring_in("speaker,age,ill\np1,30,0\np2,999,1")
     with pytest.raises(voxlens.VoxlensError, match=r"p2_a\.wav of p2, column 'age'"):
         voxlens.audit(study.folder, target="ill", confounds="age")
+
+
+def test_an_interrupted_import_keeps_what_it_had_read_and_can_be_run_again(study, sound, tmp_path):
+    for number in range(60):
+        sound(f"p{number}_a.wav", seed=number)
+    preview = preview_import(ImportRequest((tmp_path / "originals",), "{speaker}_*"))
+
+    def interrupt(stage, done, total):
+        if done == 55:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_import(study, preview, interrupt)
+    assert [study.recordings.path(r).is_file() for r in study.recordings.all()] == [True] * 55
+    assert not any((study.folder / "incoming").iterdir())
+    report = run_import(study, preview)
+    assert (report.added, report.known) == (5, 55)
