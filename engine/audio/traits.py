@@ -82,7 +82,7 @@ def joined_traits(chapters: Sequence[Traits], edges: Sequence[int]) -> Traits:
     # A chapter lacks the few frames that would reach into the next one.
     contours = [
         np.pad(each.contour, [(0, length // room.HOP - len(each.contour)), (0, 0)], mode="edge")
-        for each, length in zip(chapters, lengths, strict=True)
+        for each, length in zip(chapters, lengths.tolist(), strict=True)
     ]
     return Traits(
         floor_db=np.median([each.floor_db for each in paused], axis=0),

@@ -124,7 +124,7 @@ class Hearing:
 
     def _lacking(self, requests: Iterable[Request]) -> list[Request]:
         """With only the entries that the cache lacks, each once."""
-        lacking, seen = [], set()
+        lacking, seen = [], set[bytes]()
         for request in requests:
             keys = request.keys.items()
             if own := {slot: key for slot, key in keys if key not in seen and not self._has(key)}:
