@@ -50,11 +50,11 @@ def logistic_fits(
         return total, gradient
 
     def evened(gradient: Floats, penalty: float) -> Floats:
-        """Divided by a guess at the loss's curvature in each direction."""
-        curvatures = penalty + _CURVATURE * variances
-        least, slopes = curvatures.min(), gradient[:, :-1]
-        step = slopes / least + (slopes @ axes * (1 / curvatures - 1 / least)) @ axes.T
-        return np.column_stack([step, gradient[:, -1] / _CURVATURE])
+        """Divided by the root of a guess at the loss's curvature in each direction."""
+        roots = np.sqrt(penalty + _CURVATURE * variances)
+        least, slopes = roots.min(), gradient[:, :-1]
+        step = slopes / least + (slopes @ axes * (1 / roots - 1 / least)) @ axes.T
+        return np.column_stack([step, gradient[:, -1] / _CURVATURE**0.5])
 
     found = np.zeros((classes - fixed, standard.shape[1] + 1))
     for penalty in penalties:
@@ -73,39 +73,14 @@ def _main_axes(standard: Matrix) -> tuple[Floats, Floats]:
     return basis @ turn, variances.clip(0)
 
 
-def _minimum(loss: Loss, evened: Callable[[Floats], Floats], values: Floats) -> Floats:
-    height, gradient = loss(values)
-    history: list[tuple[Floats, Floats]] = []
-    for _ in range(_MOST_STEPS):
-        if not np.abs(gradient).max() > _TOLERANCE:
-            break
-        step = -_by_inverse_curvature(gradient, history, evened)
-        for _ in range(30):
-            lower, onward = loss(values + step)
-            # A convex loss that still falls is lower, even where rounding hides it.
-            if lower <= height + 1e-4 * np.vdot(gradient, step) or np.vdot(onward, step) <= 0:
-                break
-            step = step / 3
-        else:
-            break
-        if np.vdot(step, onward - gradient) > 0:
-            history = [*history[1 - _REMEMBERED :], (step, onward - gradient)]
-        values, height, gradient = values + step, lower, onward
-    return values
+def _minimum(loss: Loss, evened: Callable[[Floats], Floats], start: Floats) -> Floats:
+    """The search runs over a step from `start`, in coordinates that `evened` stretches."""
+    from scipy.optimize import minimize
 
+    def after(step: Floats) -> tuple[float, Floats]:
+        height, gradient = loss(start + evened(step.reshape(start.shape)))
+        return height, evened(gradient).ravel()
 
-def _by_inverse_curvature(
-    gradient: Floats, history: list[tuple[Floats, Floats]], evened: Callable[[Floats], Floats]
-) -> Floats:
-    """Nocedal's two loops, over earlier steps and the changes that they made in the gradient."""
-    parts = []
-    for step, change in reversed(history):
-        parts.append(np.vdot(step, gradient) / np.vdot(step, change))
-        gradient = gradient - parts[-1] * change
-    found = evened(gradient)
-    if history:
-        step, change = history[-1]
-        found *= np.vdot(step, change) / np.vdot(change, evened(change))
-    for (step, change), part in zip(history, reversed(parts), strict=True):
-        found += step * (part - np.vdot(change, found) / np.vdot(step, change))
-    return found
+    options = {"gtol": _TOLERANCE, "ftol": 0, "maxiter": _MOST_STEPS, "maxcor": _REMEMBERED}
+    found = minimize(after, np.zeros(start.size), jac=True, method="L-BFGS-B", options=options)
+    return start + evened(found.x.reshape(start.shape))

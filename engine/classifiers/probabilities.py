@@ -38,20 +38,14 @@ def for_every_class(probabilities: Floats, classes: NDArray[np.int64], target: T
 
 def sharpness(scores: Floats, codes: NDArray[np.intp], weights: Floats) -> float:
     """The factor that makes held-out scores the best logits. It never changes a decision."""
+    from scipy.optimize import minimize_scalar
+
     rows, classes = scores.shape
     # As in Platt's method, a few rows that are all right do not earn certainty.
     wanted = (np.eye(classes)[codes] * rows + 1) / (rows + classes) * weights[:, np.newaxis]
-    aim, totals = (wanted * scores).sum(), wanted.sum(axis=1)
-    low, high = _SHARPNESS_RANGE
-    factor = 1.0
-    # The loss is convex in the factor: Newton's steps, or halving where they leave the bracket.
-    for _ in range(100):
-        chances = softmax(scores * factor)
-        means = (chances * scores).sum(axis=1, keepdims=True)
-        slope, bend = totals @ means[:, 0] - aim, totals @ (chances * (scores - means) ** 2).sum(1)
-        low, high = (low, factor) if slope > 0 else (factor, high)
-        onward = factor - slope / max(bend, 1e-100)
-        factor, last = onward if low <= onward <= high else np.sqrt(low * high), factor
-        if abs(factor - last) < 1e-7 * last:
-            break
-    return float(factor)
+    best = minimize_scalar(
+        lambda power: -(wanted * log_softmax(scores * np.exp(power))).sum() / weights.sum(),
+        bounds=np.log(_SHARPNESS_RANGE),
+        method="bounded",
+    )
+    return float(np.exp(best.x))

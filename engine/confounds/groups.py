@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from engine.confounds.benchmark import by_fold
 from engine.confounds.cells import describe, split_rows
 from engine.confounds.confound import Confound
-from engine.evaluation.distributions import Z_95
 from engine.evaluation.estimate import Estimate
-from engine.evaluation.intervals import estimates, variance_factor
+from engine.evaluation.intervals import Z_95, estimates, variance_factor
 from engine.evaluation.metrics import METRICS, measure, measure_resampled
 from engine.evaluation.units import Floats, Units, divide, mean_of_known
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
+from scipy.special import ndtr
 
 from engine.confounds.adjustment import Adjustment
 from engine.confounds.confound import Confound
 from engine.confounds.terms import categorical_cells, indicators, smooth_terms
-from engine.evaluation.distributions import normal_tail
 from engine.evaluation.intervals import variance_factor
 from engine.evaluation.scored import Refit, ScoredCohort
 from engine.evaluation.target import TargetKind
@@ -126,12 +126,12 @@ def conditional_independence(
     observed = _statistics(
         comparison, adjustment, score_residuals[:, None], label_residuals[:, None]
     )[0]
-    p_value = normal_tail(observed / np.sqrt(variance_factor(cohort.held_out)))
+    p_value = ndtr(-observed / np.sqrt(variance_factor(cohort.held_out)))
     if refit is None or p_value < BEYOND_REFITS:
         return replace(result, p_value=float(p_value))
     null = _refitted_statistics(comparison, adjustment, recordings.labels, refit, seed)
     # The refits only approximate the head, so they may raise the bar but never lower it.
-    p_value = max((1 + (null >= observed).sum()) / (1 + REFITS), normal_tail(observed))
+    p_value = max((1 + (null >= observed).sum()) / (1 + REFITS), ndtr(-observed))
     return replace(result, p_value=float(p_value), refits=REFITS)
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
+from scipy.special import expit, logit, ndtri, stdtrit
 
-from engine.evaluation.distributions import Z_95, student_95
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.metrics import METRICS, Jackknife, measure
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Units
 
+Z_95 = float(ndtri(0.975))
 UNKNOWN = Estimate(np.nan, np.nan, np.nan)
 FEWEST_SPEAKERS = 3
 """Leaving one of two out compares nobody with anybody, so it misses most of the variance."""
@@ -64,7 +65,7 @@ def half_width(metric: str, variance: float, units: Units, among: int = 2) -> fl
 @cache
 def _quantile(freedom: int, among: int) -> float:
     if among <= 2:
-        return student_95(freedom)
+        return float(stdtrit(freedom, 0.975))
     from scipy.stats import studentized_range
 
     return float(studentized_range.ppf(0.95, among, freedom) / np.sqrt(2))
@@ -94,8 +95,7 @@ def _estimate(
         inside = np.clip(value, -1 + 1e-12, 1 - 1e-12)
         low, high = np.tanh(np.arctanh(inside) + sides / (1 - inside**2))
     else:
-        logits = np.log(value / (1 - value)) + sides / (value * (1 - value))
-        low, high = np.exp(-np.logaddexp(0, -logits))
+        low, high = expit(logit(value) + sides / (value * (1 - value)))
     return Estimate(value, float(min(low, value)), float(max(high, value)))
 
 

@@ -1,25 +1,14 @@
-"""What stands in for SciPy and scikit-learn on an evaluation's path, against them."""
+"""The fits on an evaluation's path, against independent answers."""
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
-from scipy.sparse import coo_array, csgraph
 from sklearn import linear_model
 
 from engine.classifiers.logistic import logistic_fits
-from engine.classifiers.probabilities import log_softmax, sharpness, softmax
-from engine.confounds.controls.neighbours import linked_groups
+from engine.classifiers.probabilities import softmax
 from engine.errors import VoxlensError
 from engine.evaluation import vectors
-from engine.evaluation.distributions import normal_tail, student_95
 from engine.evaluation.ridge import Ridge, ridge_solution
-
-
-def test_the_distributions_equal_scipys():
-    freedoms = [*range(1, 40), 100, 1000, 100_000]
-    assert list(map(student_95, freedoms)) == pytest.approx(stats.t.ppf(0.975, freedoms), rel=1e-9)
-    sizes = [-9, -1, 0, 2, 30]
-    assert list(map(normal_tail, sizes)) == pytest.approx(stats.norm.sf(sizes), rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("shape", [(70, 200), (2100, 45), (700, 650)])
@@ -49,25 +38,6 @@ def test_logistic_fits_reach_scikit_learns_optimum(classes, rows):
         theirs.fit(features, codes, sample_weight=weights / weights.sum())
         ours = softmax(features @ slopes.T + intercepts)
         np.testing.assert_allclose(ours, theirs.predict_proba(features), atol=1e-3)
-
-
-@pytest.mark.parametrize(("signal", "scale"), [(2, 1), (2, 40), (9, 0.01), (-1, 1), (2, 1e-5)])
-def test_sharpness_minimises_the_loss_within_its_range(signal, scale):
-    random = np.random.default_rng(0)
-    actual = np.eye(3)[codes := np.arange(90) % 3]
-    scores, wanted = (random.normal(size=(90, 3)) + signal * actual) * scale, (actual * 90 + 1) / 93
-    best = optimize.minimize_scalar(
-        lambda power: -(wanted * log_softmax(scores * np.exp(power))).sum(),
-        bounds=np.log([1e-2, 1e3]),
-    )
-    assert sharpness(scores, codes, np.ones(90)) == pytest.approx(np.exp(best.x), rel=1e-3)
-
-
-@pytest.mark.parametrize("links", [0, 100, 250, 900])
-def test_linked_groups_are_the_connected_components(links):
-    pairs = np.random.default_rng(links).integers(400, size=(links, 2))
-    _, group = csgraph.connected_components(coo_array((np.ones(links), pairs.T), (400, 400)))
-    assert (linked_groups(400, pairs) == np.unique(group, return_index=True)[1][group]).all()
 
 
 def test_a_matrix_read_in_blocks_holds_what_an_array_would(monkeypatch):

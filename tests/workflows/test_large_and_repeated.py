@@ -102,6 +102,6 @@ def test_an_evaluation_and_its_report_load_no_heavy_library(clips, evaluate, tmp
         "import sys, voxlens\n"
         "for target in 'stress', 'emotion':\n"
         "    voxlens.evaluate('t.csv', target=target, confounds=['sex', 'age'], out='r')\n"
-        "print(*sys.modules.keys() & {'scipy', 'sklearn', 'matplotlib'})"
+        "print(*sys.modules.keys() & {'scipy.stats', 'sklearn', 'matplotlib'})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split() == []

@@ -35,13 +35,15 @@ def nearest_pairs(vectors: Matrix, count: int) -> Indices:
 def linked_groups(count: int, pairs: ArrayLike) -> Indices:
     """For each of `count` items, the first item that a chain of pairs joins it to."""
     first, second = np.asarray(pairs, dtype=np.intp).reshape(-1, 2).T
-    leader = np.arange(count)
-    while (apart := leader[first] != leader[second]).any():
-        first, second = leader[first[apart]], leader[second[apart]]
-        np.minimum.at(leader, np.maximum(first, second), np.minimum(first, second))
-        while (leader[leader] != leader).any():
-            leader = leader[leader]
-    return leader
+    if (first == second).all():
+        return np.arange(count)
+    # Only now: most cohorts have no link, and the import takes longer than this control.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
+    _, group = connected_components(links, directed=False)
+    return np.unique(group, return_index=True)[1][group]
 
 
 def _leaves(vectors: Matrix, members: Indices, random: np.random.Generator) -> Iterator[Indices]:
