@@ -6,14 +6,19 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
+import voxlens
+from benchmarks.media_files import LOSSLESS, LOSSY
 from engine.audio.fingerprint import likeness
-from engine.classifiers.recipe import load_recipe
+from engine.classifiers.recipe import Recipe, load_recipe
 from engine.classifiers.recipe_tables import WindowSettings
+from engine.encoders.embedded import NO_SPEECH
 from engine.progress import ignore_progress
 from engine.segmentation import chapters
+from engine.segmentation.speech import find_speech
 from engine.study.cache import forget
 from engine.study.recordings import Recording
-from engine.workflows import listening, listening_plan
+from engine.study.store.study import open_study
+from engine.workflows import listening, listening_plan, study_import
 from engine.workflows.analysis import analyse
 
 DEFAULT = load_recipe("default")
@@ -78,6 +83,25 @@ def test_chapters_give_what_the_whole_gives(long_file, hear, seconds_read, stret
     assert np.abs(joined.traits.floor_db - whole.traits.floor_db).mean() < 3
 
 
+def test_faint_voices_in_a_chapter_of_their_own_are_not_turned_up(tmp_path, voice, hear):
+    near, far = voice["calm"][: 8 * RATE], voice["angry"][: 8 * RATE]
+    faint = far * near.std() / far.std() / 3000
+    samples = np.concatenate([near, np.zeros(8 * RATE), faint])
+    soundfile.write(tmp_path / "rest.wav", samples, RATE, "FLOAT")
+    for seconds in (1000, 12):
+        assert 7 * RATE < hear(tmp_path / "rest.wav", seconds).speech.spans.max() < 9 * RATE
+    assert hear(tmp_path / "rest.wav", 12, start=14.0).speech.speech_s.sum() > 4
+
+
+def test_speech_that_only_the_chapters_find_gives_no_speaker_vector(long_file, hear, monkeypatch):
+    find = listening.find_speech
+    monkeypatch.setattr(
+        listening, "find_speech", lambda samples, gain: find(samples, gain) * (gain < np.inf)
+    )
+    recipe = Recipe(name="own", speaker={"encoders": ["resemblyzer"], "source": "recording"})
+    assert hear(long_file, 7, recipe, end=10.0).obstacle == NO_SPEECH
+
+
 def test_a_padded_copy_is_known_though_its_chapters_differ(long_file, hear):
     samples = soundfile.read(long_file)[0]
     soundfile.write(long_file.with_name("copy.flac"), np.pad(samples / 2, (23456, 0)), RATE)
@@ -127,3 +151,33 @@ def test_cuts_fall_in_pauses_and_no_chapter_is_much_too_long(length, phase):
     assert (edges[0], edges[-1]) == (0, length)
     assert is_pause(edges[1:-1]).all()
     assert 0 < np.diff(edges).min() <= np.diff(edges).max() <= chapters.LONGEST_CHAPTER + 6 * RATE
+
+
+@pytest.mark.parametrize(
+    "form", ["RF64", "FLAC, 44 kHz", "MP3", "Ogg Vorbis", "WebM from a browser"]
+)
+def test_a_cut_off_file_gives_its_chapters_and_its_warning(form, tmp_path, voice, hear):
+    (LOSSLESS | LOSSY)[form](path := tmp_path / "cut", voice["calm"][: 12 * RATE])
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 5 // 6 | 1])
+    analysis = hear(path, 7)
+    assert analysis.notice.startswith("The file is cut off")
+    assert 7.5 < analysis.speech.spans.max() / RATE < 10.5  # An Ogg loses its last page whole.
+
+
+def test_an_import_judges_quality_a_chapter_at_a_time(long_file, tmp_path, monkeypatch):
+    def quality(name):
+        voxlens.import_study(tmp_path / name, long_file)
+        with open_study(tmp_path / name, write=False) as study:
+            return study.recordings.all()[0].quality
+
+    whole, lengths = quality("whole"), []
+    monkeypatch.setattr(chapters, "LONGEST_CHAPTER", 15 * RATE)
+    monkeypatch.setattr(
+        study_import,
+        "find_speech",
+        lambda samples: lengths.append(len(samples)) or find_speech(samples),
+    )
+    parts = quality("parts")
+    assert max(lengths) < 22 * RATE < sum(lengths) == soundfile.info(long_file).frames
+    assert parts.speech_s == pytest.approx(whole.speech_s, rel=0.05)
+    assert parts.snr_db == pytest.approx(whole.snr_db, abs=1.5)
