@@ -1,14 +1,15 @@
 """Ridge regression, with one Gram matrix for every penalty and every column of outputs."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from engine.errors import VoxlensError
 from engine.evaluation.units import Floats
 from engine.evaluation.vectors import Array, Matrix, blocks, combinations_of
 
-_MOST_WITHOUT_SCIPY = 640
-"""Up to this many equations, SciPy's quicker solver would not repay the time to import it."""
-_STRIDE = 32
+_MOST_IN_DOUBLE = 640
+"""More equations than this are first tried in their own precision, which is quicker."""
 
 
 class Ridge:
@@ -43,12 +44,10 @@ class Ridge:
 def ridge_solution(gram: Array, ridge: float | Floats, right: Array) -> Floats:
     """Solves a Gram matrix with a raised diagonal."""
     try:
-        if len(gram) <= _MOST_WITHOUT_SCIPY:
-            return _solved_by_numpy(_raised(gram, ridge, np.float64), right)
-        try:
-            return _solved_by_scipy(_raised(gram, ridge, gram.dtype.type), right)
-        except np.linalg.LinAlgError:
-            return _solved_by_scipy(_raised(gram, ridge, np.float64), right)
+        if len(gram) > _MOST_IN_DOUBLE:
+            with suppress(np.linalg.LinAlgError):
+                return _solved(gram, ridge, right, gram.dtype.type)
+        return _solved(gram, ridge, right, np.float64)
     except np.linalg.LinAlgError as error:
         raise VoxlensError(
             "The recipe's head cannot be fitted: its least penalty or shrinkage is too small for "
@@ -56,27 +55,11 @@ def ridge_solution(gram: Array, ridge: float | Floats, right: Array) -> Floats:
         ) from error
 
 
-def _raised(gram: Array, ridge: float | Floats, precision: type) -> Array:
+def _solved(gram: Array, ridge: float | Floats, right: Array, precision: type) -> Floats:
+    from scipy.linalg import cho_factor, cho_solve
+
     raised: Array = gram.astype(precision)
     raised[np.diag_indices(len(gram))] += ridge
     # The transpose is the same matrix, in LAPACK's order.
-    return raised.T
-
-
-def _solved_by_scipy(matrix: Array, right: Array) -> Floats:
-    from scipy.linalg import cho_factor, cho_solve
-
-    factor = cho_factor(matrix, lower=True, overwrite_a=True, check_finite=False)
-    return cho_solve(factor, right.astype(matrix.dtype), check_finite=False).astype(np.float64)
-
-
-def _solved_by_numpy(matrix: Floats, right: Array) -> Floats:
-    """NumPy has no triangular solver, so this substitutes a few rows at a time."""
-    lower, found = np.linalg.cholesky(matrix), right.astype(np.float64)
-    parts = [slice(first, first + _STRIDE) for first in range(0, len(lower), _STRIDE)]
-    inverses = [(part, np.linalg.inv(lower[part, part])) for part in parts]
-    for part, inverse in inverses:
-        found[part] = inverse @ (found[part] - lower[part, : part.start] @ found[: part.start])
-    for part, inverse in reversed(inverses):
-        found[part] = inverse.T @ (found[part] - lower[part.stop :, part].T @ found[part.stop :])
-    return found
+    factor = cho_factor(raised.T, lower=True, overwrite_a=True, check_finite=False)
+    return cho_solve(factor, right.astype(precision), check_finite=False).astype(np.float64)
