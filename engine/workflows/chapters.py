@@ -1,11 +1,11 @@
 """A long recording as chapters that are heard apart, and their entries joined again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from engine.study.cache import Arrays
 from engine.study.recordings import Recording
 from engine.workflows.listening_plan import notice_in, with_notice
 
-Result = TypeVar("Result")
-
 
 class Division(NamedTuple):
     edges: Sequence[int] = ()
@@ -26,14 +24,15 @@ class Division(NamedTuple):
     most_gain: float = inf
 
 
-def edges_of(recordings: Sequence[Recording]) -> list[list[int] | str]:
-    """Each one's edges in samples from its start, or else why it cannot be read."""
-    return [_or_cause(_edges, each) for each in recordings]
-
-
 def divisions_of(recordings: Sequence[Recording]) -> list[Division | str]:
-    """With what finding speech in the chapters needs."""
-    return [_or_cause(_division, each) for each in recordings]
+    """Each one's chapters, or else why it cannot be read."""
+    found: list[Division | str] = []
+    for recording in recordings:
+        try:
+            found.append(_division(recording))
+        except UnreadableAudioError as error:
+            found.append(error.cause)
+    return found
 
 
 def chapters_of(recording: Recording, edges: Sequence[int]) -> list[Recording]:
@@ -55,13 +54,6 @@ def join_speech(entries: Sequence[Arrays], edges: Sequence[int]) -> Arrays:
 
 def join_traits(entries: Sequence[Arrays], edges: Sequence[int]) -> Arrays:
     return joined_traits([Traits.from_arrays(entry) for entry in entries], edges).arrays()
-
-
-def _or_cause(work: Callable[[Recording], Result], recording: Recording) -> Result | str:
-    try:
-        return work(recording)
-    except UnreadableAudioError as error:
-        return error.cause
 
 
 def _edges(recording: Recording) -> list[int]:

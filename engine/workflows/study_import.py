@@ -18,7 +18,7 @@ from engine.study.store.audio_files import AudioFile
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
-from engine.workflows.chapters import chapters_of, edges_of
+from engine.workflows.chapters import chapters_of, divisions_of
 from engine.workflows.study_importer import Importer, ImportReport
 
 _Received = tuple[list[Entry], AudioFile | None]
@@ -111,14 +111,14 @@ def measure_quality(study: Study, progress: Progress = ignore_progress) -> None:
 
 def _quality(recording: Recording) -> Quality | None:
     """A chapter at a time, so that a long recording is never held whole."""
-    [edges] = edges_of([recording])
-    if isinstance(edges, str):
+    [division] = divisions_of([recording])
+    if isinstance(division, str):
         return None
     parts = []
-    for each in chapters_of(recording, edges):
+    for each in chapters_of(recording, division.edges):
         try:
             samples = read_audio(each.path, each.start, each.end, SPEECH_RATE, each.channel).samples
         except UnreadableAudioError:
             return None
-        parts.append(quality_of(samples, find_speech(samples)))
+        parts.append(quality_of(samples, find_speech(samples, division.most_gain)))
     return joined_quality(parts)

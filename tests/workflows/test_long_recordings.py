@@ -175,7 +175,7 @@ def test_an_import_judges_quality_a_chapter_at_a_time(long_file, tmp_path, monke
     monkeypatch.setattr(
         study_import,
         "find_speech",
-        lambda samples: lengths.append(len(samples)) or find_speech(samples),
+        lambda samples, gain: lengths.append(len(samples)) or find_speech(samples, gain),
     )
     parts = quality("parts")
     assert max(lengths) < 22 * RATE < sum(lengths) == soundfile.info(long_file).frames
