@@ -11,7 +11,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, ValidationError, field_validator
 
-from engine.classifiers.examples import as_votes
+from engine.classifiers.examples import AnyFeatures, as_votes
 from engine.classifiers.features import features_of, layout_of
 from engine.classifiers.frames import Frames
 from engine.classifiers.protocol import Features, Parameters, Settings
@@ -88,7 +88,7 @@ class Model:
     def name(self) -> str:
         return self.card.name
 
-    def score(self, features: Features | Frames) -> NDArray[np.float64]:
+    def score(self, features: AnyFeatures) -> NDArray[np.float64]:
         recipe, target = self.card.recipe, self.card.target
         scores = recipe.head.predict(self.parameters, features, target, layout_of(recipe))
         return as_votes(scores, target) if recipe.aggregate == "vote" else scores

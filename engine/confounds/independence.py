@@ -219,7 +219,9 @@ def _refitted_statistics(
     speakers = comparison.speakers
     residuals = adjustment.residuals(comparison.units(labels[:, None]))
     inflated = residuals * _inflation(comparison, adjustment)[:, None]
-    signs = np.random.default_rng(seed).choice(np.int8([-1, 1]), (speakers.max() + 1, REFITS))
+    signs = np.random.default_rng(seed).choice(
+        np.array([-1, 1], np.int8), (speakers.max() + 1, REFITS)
+    )
     found = []
     for some in np.array_split(signs, min(REFITS, 1 + REFITS * len(labels) // _LABELS_AT_ONCE), 1):
         noise = inflated * (some[speakers] if comparison.within else some)
