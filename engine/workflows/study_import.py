@@ -51,7 +51,7 @@ def run_import(
             progress("Importing recordings", done, len(by_recording))
             name, path = entries[0].name, entries[0].path
             try:
-                file = path and study.recordings.receive(path, link=preview.request.link)
+                file = study.recordings.receive(path, link=preview.request.link) if path else None
                 received.append((entries, file))
                 if path and (notice := audio_notice(path)):
                     report.notes.append(f"{name}: {notice}")
