@@ -21,7 +21,7 @@ from desktop_app.window import PAGES, Window
 from tests.desktop_app.editor.annotator import Annotator
 from tests.desktop_app.protocol.assistant import Assistant, write_protocol
 from tests.desktop_app.sound_server import SoundServer
-from tests.desktop_app.user import choose, drop, press, wait_until
+from tests.desktop_app.user import choose, drop, is_busy, press, wait_until
 
 Actions = Iterator[str]
 PARTS = ("pages", "study", "importing", "editor", "raters", "evaluate", "compare", "map")
@@ -208,6 +208,7 @@ class Tour:
         for name in ("Dark", "Light"):
             yield "Change the appearance"
             appearance().choose(name)
+            wait_until(lambda: not is_busy(appearance()))
 
     def _tabs(self, name: str, parent: QWidget) -> Actions:
         yield ""

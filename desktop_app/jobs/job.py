@@ -80,8 +80,12 @@ class Job(QObject):
         finish = partial(self._finish, self.succeeded, outcome)
         if build := self._build:
             self._build = None
-            QTimer.singleShot(1, self, partial(self._deliver, self._number, finish))
-            build()
+            announce = partial(self._deliver, self._number, finish)
+            try:
+                build()
+            finally:
+                # Only now: a timer that is overdue would go before everything else that waits.
+                QTimer.singleShot(1, self, announce)
         else:
             finish()
 

@@ -5,10 +5,12 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
+from desktop_app.jobs.building import Building
 from desktop_app.theme.colours import DARK, LIGHT, Colours
 from resources import RESOURCES
 
@@ -44,18 +46,26 @@ class Appearance(QObject):
         sheet = Template(Path(__file__).with_name("style.qss").read_text(encoding="utf-8"))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        # Replacing a sheet restyles each widget once for each of its ancestors: five times slower.
-        application.setStyleSheet("")
+        # Qt would restyle at once each widget whose rules it remembers. This makes it forget them.
+        application.style().unpolish(application)
         application.setPalette(_palette(self.colours))
         application.setStyleSheet(
             sheet.substitute(asdict(self.colours), icons=(RESOURCES / "icons").as_posix())
         )
         self.changed.emit()
+        on_show_first = sorted(application.allWidgets(), key=QWidget.isVisible, reverse=True)
+        Building(self, map(_restyle, on_show_first))
 
 
 @cache
 def appearance() -> Appearance:
     return Appearance()
+
+
+def _restyle(widget: QWidget) -> None:
+    if isValid(widget) and widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        QWidget.style(widget).polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
 
 
 def _palette(colours: Colours) -> QPalette:

@@ -59,10 +59,15 @@ class TextTable(QTableView):
     def rows(self) -> Sequence[Sequence[str]]:
         return self._model.rows
 
-    def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def show_rows(
+        self, headings: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[int] = ()
+    ) -> None:
+        """Columns past those with `widths` are fitted to their text."""
         self._model.beginResetModel()
         self._model.headings, self._model.rows = headings, rows
         self._model.endResetModel()
-        for place in range(len(headings) - 1):
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width)
+        for place in range(len(widths), len(headings) - 1):
             self.resizeColumnToContents(place)
             self.setColumnWidth(place, min(self.columnWidth(place), WIDEST_COLUMN))

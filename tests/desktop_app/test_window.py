@@ -20,7 +20,7 @@ from desktop_app.theme.colours import DARK, LIGHT
 from desktop_app.window import Window
 from desktop_app.wording import clock
 from tests.desktop_app.studies import write_noise
-from tests.desktop_app.user import PATIENCE_S, wait_until
+from tests.desktop_app.user import is_busy, PATIENCE_S, wait_until
 
 
 def test_starting_loads_nothing_slow_and_workers_load_no_qt():
@@ -106,6 +106,11 @@ def test_plots_and_widgets_change_appearance_together(window, qapp):
         appearance().choose(name)
         assert qapp.palette().color(QPalette.ColorRole.Window).name() == colours.window
         assert plot.backgroundBrush().color().name() == colours.card
+        wait_until(lambda: not is_busy(appearance()))
+        for page in window.pages.values():
+            assert (
+                page.subtitle.palette().color(QPalette.ColorRole.WindowText).name() == colours.muted
+            )
 
 
 @pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])

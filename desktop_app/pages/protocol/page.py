@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -161,10 +162,17 @@ class ProtocolPage(Page):
         self._alerts.follow(sitting)
         sitting.started.connect(self._show_participant_window)
         sitting.moved.connect(self._hold_devices)
-        self._show(self.view)
-        self._name(visit.run.participant, visit.run.visit, visit.protocol)
-        self.take_keys()
-        self.filing.warm_up()
+        # Building the view and showing it each take a turn of the event loop.
+        self._stack.setEnabled(False)
+        QTimer.singleShot(1, self, partial(self._present, self.view, visit))
+
+    def _present(self, view: VisitView, visit: Visit) -> None:
+        self._stack.setEnabled(True)
+        if view is self.view:
+            self._show(view)
+            self._name(visit.run.participant, visit.run.visit, visit.protocol)
+            self.take_keys()
+            self.filing.warm_up()
 
     def _leave(self) -> None:
         if self.view:

@@ -60,9 +60,7 @@ class CaseList(TextTable):
         top = self.verticalScrollBar().value()
         self.cases = cases
         last = "Final" if cases and cases[0].settled else "Labels"
-        self.show_rows(("Recording", "Time", "Difference", last), _Lines(agreement, cases))
-        for place, width in enumerate(WIDTHS):
-            self.setColumnWidth(place, width)
+        self.show_rows(("Recording", "Time", "Difference", last), _Lines(agreement, cases), WIDTHS)
         self.verticalScrollBar().setValue(top)
         self.setCurrentIndex(self.model().index(min(chosen, len(cases) - 1), 0))
 

@@ -50,8 +50,12 @@ class Annotations:
         self._tiers = tiers
 
     def segments(self, layer: Layer) -> list[Segment]:
-        found = self.layers(recording=layer.recording, tier=layer.tier, rater=layer.rater)
-        return next(iter(found.values()), [])
+        rows = self._database.rows(
+            "SELECT start, end, label, machine, confidence FROM segments WHERE layer = ? "
+            "ORDER BY start, end, label",
+            [self.id_of(layer)],
+        )
+        return [*map(_segment, rows)]
 
     def layers(
         self, *, recording: int | None = None, tier: str | None = None, rater: str | None = None
@@ -222,4 +226,4 @@ def _values(segment: Segment) -> Row:
 
 
 def _segment(row: Row) -> Segment:
-    return Segment(row[3], row[4], row[5], bool(row[6]), row[7])
+    return Segment(row[-5], row[-4], row[-3], bool(row[-2]), row[-1])

@@ -92,6 +92,7 @@ class Assistant:
     def admit(self, participant, visit=""):
         self.receive(participant, visit)
         press(self.page, "They agree")
+        wait_until(lambda: not self.page.view or self.page.view.isVisible())
 
     @contextmanager
     def speaking(self, speech, source=None):

@@ -1,7 +1,7 @@
 """Annotation files into and out of the open recording."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from desktop_app.jobs.building import Building
 from desktop_app.jobs.job import Job
 from desktop_app.jobs.steps import Steps
 from desktop_app.pages.recordings.annotating.sheet import Sheet
@@ -35,10 +36,11 @@ class Exchange(QObject):
         super().__init__(parent)
         self._sheet, self._settings, self._banner, self._parent = sheet, settings, banner, parent
         self._imported: list[Path] = []
+        self._taking: Generator[None, None, None] | None = None
         self.steps = Steps(Job(self))
         self.steps.job.failed.connect(banner.show_error)
-        sheet.open_study.replaced.connect(self.steps.job.cancel)
-        sheet.open_study.rater_changed.connect(self.steps.job.cancel)
+        sheet.open_study.replaced.connect(self._stop)
+        sheet.open_study.rater_changed.connect(self._stop)
 
     def ask_import(self) -> None:
         suffixes = (*sorted(READ_SUFFIXES), *SPELLINGS.values())
@@ -48,7 +50,7 @@ class Exchange(QObject):
     def import_file(self, path: Path) -> None:
         assert self._sheet.entry
         self._imported.append(path)
-        then = partial(self._take, self._sheet.entry, path)
+        then = partial(self._begin_taking, self._sheet.entry, path)
         self.steps.start(f"Reading {path.name}", lambda progress: read_annotations(path), then)
 
     def ask_export(self, suffix: str) -> None:
@@ -71,7 +73,19 @@ class Exchange(QObject):
                 partial(self._report, f"Exported {counted(len(tiers), 'tier')} to {path}."),
             )
 
-    def _take(self, entry: StudyRecording, path: Path, file: AnnotationFile) -> None:
+    def _begin_taking(self, entry: StudyRecording, path: Path, file: AnnotationFile) -> None:
+        """Thousands of segments take several turns of the event loop to save and to show."""
+        self._taking = self._take(entry, path, file)
+        Building(self, self._taking)
+
+    def _stop(self) -> None:
+        self.steps.job.cancel()
+        if self._taking:
+            self._taking.close()
+
+    def _take(
+        self, entry: StudyRecording, path: Path, file: AnnotationFile
+    ) -> Generator[None, None, None]:
         """Nothing is removed, and nothing that is there already is added again."""
         sight, open_study, notes = self._sheet.sight, self._sheet.open_study, list(file.notes)
         incoming: dict[Layer, Counter[Segment]] = {}
@@ -82,14 +96,17 @@ class Exchange(QObject):
                 notes.append(f"“{tier.name}” was left out. {error}")
             else:
                 incoming.setdefault(layer, Counter()).update(tier.segments)
-        open_study.tiers_changed.emit()
+            yield
         edits = []
         for layer, segments in incoming.items():
             # No format marks suggestions, so one that went out must not come back as a second copy.
             present = (replace(s, machine=False, confidence=1.0) for s in sight.segments(layer))
             if added := tuple((segments - Counter(present)).elements()):
                 edits.append(Edit(layer, added=added))
-        if edits and not open_study.edit("Import annotations", *edits):
+        saved = not edits or open_study.edit("Import annotations", *edits)
+        yield
+        open_study.tiers_changed.emit()
+        if not saved:
             return
         new = [each for edit in edits for each in edit.added]
         if known := sum(each.total() for each in incoming.values()) - len(new):
