@@ -20,7 +20,7 @@ from desktop_app.theme.colours import DARK, LIGHT
 from desktop_app.window import Window
 from desktop_app.wording import clock
 from tests.desktop_app.studies import write_noise
-from tests.desktop_app.user import is_busy, PATIENCE_S, wait_until
+from tests.desktop_app.user import PATIENCE_S, is_busy, wait_until
 
 
 def test_starting_loads_nothing_slow_and_workers_load_no_qt():
