@@ -65,14 +65,23 @@ def order_tabbing(root: QWidget) -> None:
 
 def _tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _tab_stops(item.widget() or item.layout())
+        for member in _members(part):
+            yield from _tab_stops(member)
     elif isinstance(part, QScrollArea):
         yield from _tab_stops(part.widget())
     elif part and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part
     elif part:
         yield from _tab_stops(part.layout())
+
+
+def _members(layout: QLayout) -> list[QWidget | QLayout]:
+    """Not by itemAt: PySide keeps an item's wrapper after Qt has deleted the item, and then hands
+    it out for whatever Qt makes next at that address."""
+    owner = layout.parentWidget()
+    near = [*layout.children(), *(owner.children() if owner else ())]
+    places = {layout.indexOf(each): each for each in near if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]
 
 
 class Card(QFrame):
