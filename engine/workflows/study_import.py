@@ -48,7 +48,8 @@ def run_import(
     due = time.monotonic() + _SAVED_EVERY_S
     try:
         for done, entries in enumerate(by_recording.values()):
-            progress("Importing recordings", done, len(by_recording))
+            # Only what is saved, since a cancel kills the worker and says that it is kept.
+            progress("Importing recordings", done - len(received), len(by_recording))
             name, path = entries[0].name, entries[0].path
             try:
                 file = study.recordings.receive(path, link=preview.request.link) if path else None

@@ -87,7 +87,7 @@ def test_a_cancelled_import_keeps_whole_recordings_only(window, tmp_path):
     drop(window, tmp_path / "more")
 
     def cancel_soon(stage, done, total):
-        if stage == "Importing recordings" and done == 3:
+        if stage == "Importing recordings" and done >= 3:
             page.work.job.cancel()
 
     page.work.job.progressed.connect(cancel_soon)

@@ -284,8 +284,12 @@ def test_an_interrupted_import_keeps_what_it_had_read_and_can_be_run_again(study
         sound(f"p{number}_a.wav", seed=number)
     preview = preview_import(ImportRequest((tmp_path / "originals",), "{speaker}_*"))
 
+    calls = []
+
     def interrupt(stage, done, total):
-        if done == 55:
+        assert done == len(study.recordings.all()), "it counts only what a kill would spare"
+        calls.append(done)
+        if len(calls) > 55:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
