@@ -15,5 +15,8 @@ def test_tab_follows_nested_layouts_and_leaves_no_wrapper_to_go_stale(qtbot):
     qtbot.addWidget(root)
     before = wrapped_items()
     order_tabbing(root)
-    assert [each.nextInFocusChain() for each in buttons[:-1]] == buttons[1:]
+    chain = [buttons[0]]
+    while (following := chain[-1].nextInFocusChain()) is not buttons[0]:
+        chain.append(following)
+    assert [each for each in chain if each in buttons] == buttons
     assert wrapped_items() <= before

@@ -90,9 +90,10 @@ def test_a_protocol_trains_the_model_that_then_scores_a_newcomer_live(
                 wait_until(lambda: live.session.baseline_speech > LEAST_SPEECH_S)
                 if live.session.baseline is Baseline.RECORDING:
                     live.readout.finish.click()
-            wait_until(lambda: len(heard()) >= 3)
+            wait_until(lambda: len(heard()) >= 7)
         return np.median(heard())
 
     press(live, "Record baseline")
-    assert scores_of("calm", 0) < 0.5 < scores_of("clashing", 2)
+    # A window reaches 3.5 s back, into the calm speech before.
+    assert scores_of("calm", 0) < 0.5 < scores_of("clashing", 3.5)
     press(live, "Stop and save")
