@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise, repeat
 from math import inf
-from pathlib import Path
 
 import numpy as np
 
@@ -156,13 +155,11 @@ def _division_key(source: Source) -> bytes:
 
 def _portable(source: Source) -> Recording:
     """A cluster's workers have other working folders."""
-    path: Path = source.recording.path
-    return (
-        source.recording if path.is_absolute() else replace(source.recording, path=path.absolute())
-    )
+    return replace(source.recording, path=source.recording.path.absolute())
 
 
 def _listen_on_worker(plan: Plan, requests: Sequence[Request]) -> list[Heard]:
+    # The plan arrives with the sender's settings; a copy works them out here.
     if replace(plan).settings != plan.settings:
         raise VoxlensError(
             "A worker of the cluster has other weights or audio libraries than this machine, so "
