@@ -13,7 +13,7 @@ from engine.annotations.tiers import SECOND, Segment
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.study import create_study
 from engine.study.store.tiers import TierSpec
-from engine.workflows.agreement import rater_agreement
+from engine.workflows.annotation.agreement import rater_agreement
 
 LABELS = ("calm", "tense", "low")
 RULES = Rules(SECOND // 10, spellings(LABELS, ()))

@@ -28,7 +28,7 @@ from engine.progress import ignore_progress
 from engine.segmentation.speech import CHUNK, Span, find_speech
 from engine.segmentation.turns import Turn, VoiceModel, find_turns
 from engine.segmentation.voice_cues import PROJECTIONS
-from engine.workflows.automatic_tiers import turns_tier
+from engine.workflows.annotation.automatic_tiers import turns_tier
 
 app = typer.Typer(add_completion=False)
 _SEED = 100

@@ -18,7 +18,7 @@ from engine.audio.decoding import probe_audio, read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.encoders.registry import TRANSCRIBERS
 from engine.progress import ignore_progress
-from engine.workflows.automatic_tiers import transcript_tier
+from engine.workflows.annotation.automatic_tiers import transcript_tier
 
 SENTENCES = {
     "DFA": "Don't forget a jacket.",

@@ -6,13 +6,13 @@ from engine.errors import UnclearPositiveError, VoxlensError
 from engine.exchange.files import read_annotations, write_annotations
 from engine.reports.results import PlanResults, Results
 from engine.reports.writing import export_figures, write_results
-from engine.workflows.agreement import rater_agreement
+from engine.workflows.annotation.agreement import rater_agreement
+from engine.workflows.annotation.automatic_tiers import segment
+from engine.workflows.annotation.convert import convert
+from engine.workflows.annotation.settling import settle_ratings
 from engine.workflows.audit import audit
-from engine.workflows.automatic_tiers import segment
 from engine.workflows.cluster import on_cluster
 from engine.workflows.compare import compare
-from engine.workflows.convert import convert
-from engine.workflows.corpus_import import import_corpus
 from engine.workflows.embed import embed
 from engine.workflows.embedding_map import map_embeddings
 from engine.workflows.encoder_training import finetune, pretrain
@@ -27,10 +27,9 @@ from engine.workflows.model_library import (
 )
 from engine.workflows.plan import plan
 from engine.workflows.predict import predict
-from engine.workflows.protocol_training import train_on_protocol
+from engine.workflows.protocol.training import train_on_protocol
 from engine.workflows.recipe_list import list_recipes
-from engine.workflows.settling import settle_ratings
-from engine.workflows.studies import (
+from engine.workflows.study.by_folder import (
     export_study,
     import_study,
     merge_study,
@@ -40,6 +39,7 @@ from engine.workflows.studies import (
     study_tables,
     withdraw,
 )
+from engine.workflows.study.corpus_import import import_corpus
 from engine.workflows.trace import replay
 from engine.workflows.train import train
 from engine.workflows.weights import add_weights, fetch_weights, list_weights

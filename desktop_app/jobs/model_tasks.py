@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.reports.document import Block, KeyFigure
     from engine.study.store.study import Study
     from engine.workflows.model_sources import ListedModel, ModelSource
-    from engine.workflows.protocol_training import ProtocolTraining
+    from engine.workflows.protocol.training import ProtocolTraining
     from engine.workflows.weights import WeightsEntry
 
 
@@ -144,6 +144,6 @@ def remove_model(path: Path, progress: Progress) -> None:
 
 
 def train(study: Study, progress: Progress) -> ProtocolTraining:
-    from engine.workflows.protocol_training import train_on_protocol
+    from engine.workflows.protocol.training import train_on_protocol
 
     return train_on_protocol(study, progress=progress)

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from engine.study.store.outputs import Output
     from engine.study.store.study import Study
     from engine.workflows.describe import TableSummary
-    from engine.workflows.study_import import ImportReport
-    from engine.workflows.study_merge import MergeReport
-    from engine.workflows.study_withdrawal import Withdrawal
+    from engine.workflows.study.importing import ImportReport
+    from engine.workflows.study.merge import MergeReport
+    from engine.workflows.study.withdrawal import Withdrawal
 
 
 class Survey(NamedTuple):
@@ -64,7 +64,7 @@ def open_as(path: Path, progress: Progress, write: bool = True, take_over: bool 
 
 
 def survey(study: Study, progress: Progress) -> Survey:
-    from engine.workflows.study_audio import missing_audio
+    from engine.workflows.study.relinking import missing_audio
 
     return Survey(frozenset(each.id for each in missing_audio(study)), _unmarked(study))
 
@@ -81,13 +81,13 @@ def _unmarked(study: Study) -> frozenset[int]:
 
 
 def bring_in(study: Study, preview: ImportPreview, progress: Progress) -> ImportReport:
-    from engine.workflows.study_import import run_import
+    from engine.workflows.study.importing import run_import
 
     return run_import(study, preview, progress)
 
 
 def check_quality(study: Study, progress: Progress) -> None:
-    from engine.workflows.study_import import measure_quality
+    from engine.workflows.study.importing import measure_quality
 
     measure_quality(study, progress)
 
@@ -101,13 +101,13 @@ def remove(study: Study, recordings: Sequence[int], progress: Progress) -> None:
 
 
 def find_audio(study: Study, folder: Path, progress: Progress) -> int:
-    from engine.workflows.study_audio import find_missing_audio
+    from engine.workflows.study.relinking import find_missing_audio
 
     return find_missing_audio(study, folder, progress)
 
 
 def merge(study: Study, other: Path, progress: Progress) -> MergeReport:
-    from engine.workflows.study_merge import merge_study
+    from engine.workflows.study.merge import merge_study
 
     return merge_study(study, other, progress)
 
@@ -127,14 +127,14 @@ def settle(
 def export(
     study: Study, out: Path, annotations: str | None, audio: bool, progress: Progress
 ) -> list[str]:
-    from engine.workflows.study_export import export_study
+    from engine.workflows.study.export import export_study
 
     return export_study(study, out, annotations=annotations, audio=audio, progress=progress)
 
 
 def discard_export(study: Study, out: Path, progress: Progress) -> None:
     """A killed export leaves its draft, with people's voices in it."""
-    from engine.workflows.study_export import DRAFT_PREFIX
+    from engine.workflows.study.export import DRAFT_PREFIX
 
     for scratch in out.parent.glob(f"{DRAFT_PREFIX}*"):
         if (scratch / out.name).is_dir():
@@ -148,13 +148,13 @@ def save_kept(study: Study, output: Output, path: Path, progress: Progress) -> N
 
 
 def foresee_withdrawal(study: Study, participant: str, progress: Progress) -> Withdrawal:
-    from engine.workflows.study_withdrawal import preview_withdrawal
+    from engine.workflows.study.withdrawal import preview_withdrawal
 
     return preview_withdrawal(study, participant)
 
 
 def erase(study: Study, participant: str, progress: Progress) -> Withdrawal:
-    from engine.workflows.study_withdrawal import withdraw
+    from engine.workflows.study.withdrawal import withdraw
 
     return withdraw(study, participant)
 

@@ -36,8 +36,8 @@ def agreement(
 ) -> None:
     """Say how far the raters agree: Cohen's kappa, Krippendorff's alpha and boundaries."""
     from engine.reports.sections import agreement as sections
-    from engine.workflows.agreement import rater_agreement
-    from engine.workflows.settling import settle_ratings
+    from engine.workflows.annotation.agreement import rater_agreement
+    from engine.workflows.annotation.settling import settle_ratings
 
     if settle:
         count = settle_ratings(folder, tier, settle, tolerance=tolerance, finished=finished)

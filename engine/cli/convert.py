@@ -15,7 +15,7 @@ def convert(
     out: Annotated[Path, Argument(help="Its suffix names the format: any of those but .cha.")],
 ) -> None:
     """Convert annotations to another format, and name what it cannot hold."""
-    from engine.workflows.convert import convert
+    from engine.workflows.annotation.convert import convert
 
     for note in convert(annotations, out):
         remark(f"Note: {note}")

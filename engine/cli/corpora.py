@@ -32,7 +32,7 @@ def import_corpus(
     ] = False,
 ) -> None:
     """Make a study of a published corpus, with its labels, turns and official folds."""
-    from engine.workflows.corpus_import import import_corpus
+    from engine.workflows.study.corpus_import import import_corpus
 
     with showing_progress() as progress:
         report = import_corpus(

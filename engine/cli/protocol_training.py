@@ -26,7 +26,7 @@ def train(
 ) -> None:
     """Train a model on load tasks against their easy twins, and test it on unseen speakers."""
     from engine.reports.summary_text import result_lines
-    from engine.workflows.protocol_training import MODEL_FILE, train_on_protocol
+    from engine.workflows.protocol.training import MODEL_FILE, train_on_protocol
 
     with showing_progress() as progress:
         trained = train_on_protocol(

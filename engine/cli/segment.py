@@ -30,7 +30,7 @@ def segment(
     channel: Channel = None,
 ) -> None:
     """Find the speech in a recording, who speaks when, and if asked what they say."""
-    from engine.workflows.automatic_tiers import segment
+    from engine.workflows.annotation.automatic_tiers import segment
 
     with showing_progress() as progress:
         segment(

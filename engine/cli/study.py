@@ -43,7 +43,7 @@ def import_(
     visit_column: ColumnName = None,
 ) -> None:
     """Add recordings and a spreadsheet to a study, which is created if it is new."""
-    from engine.workflows.studies import import_study, preview_study_import
+    from engine.workflows.study.by_folder import import_study, preview_study_import
 
     columns = {
         "file_column": file_column,
@@ -83,7 +83,7 @@ def export(
     audio: Annotated[bool, Option("--audio", help="Also a copy of each recording.")] = False,
 ) -> None:
     """Write a study's participants, recordings and segments as tables."""
-    from engine.workflows.studies import export_study
+    from engine.workflows.study.by_folder import export_study
 
     with showing_progress() as progress:
         notes = export_study(folder, out, annotations=annotations, audio=audio, progress=progress)
@@ -100,7 +100,7 @@ def tables(
     ] = None,
 ) -> None:
     """Write scores, pitch, loudness, rate, markers and ratings by window and by step."""
-    from engine.workflows.studies import study_tables
+    from engine.workflows.study.by_folder import study_tables
 
     with showing_progress() as progress:
         written = study_tables(folder, out, model=model, progress=progress)
@@ -114,7 +114,7 @@ def merge(
     others: Annotated[list[Path], Argument(metavar="OTHER...", help="Only read.", readable=False)],
 ) -> None:
     """Take other stations' or raters' studies into this one."""
-    from engine.workflows.studies import merge_study
+    from engine.workflows.study.by_folder import merge_study
 
     for other in others:
         with showing_progress() as progress:
@@ -152,7 +152,7 @@ def withdraw(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a participant's recordings, annotations, embeddings and predictions, for good."""
-    from engine.workflows.studies import withdraw
+    from engine.workflows.study.by_folder import withdraw
 
     if not yes and sys.stdin.isatty():
         typer.confirm(f"Erase {participant} from {folder}? It cannot be undone", abort=True)
@@ -174,7 +174,7 @@ def relink(
     search: Annotated[Path, Argument(metavar="FOLDER", help="Where to look.", readable=False)],
 ) -> None:
     """Find missing audio by its content, whatever it is now called."""
-    from engine.workflows.studies import relink_study
+    from engine.workflows.study.by_folder import relink_study
 
     with showing_progress() as progress:
         missing = relink_study(folder, search, progress=progress)

@@ -11,7 +11,7 @@ from engine.errors import VoxlensError
 from engine.study.recordings import Columns, gather_recordings
 from engine.study.store.annotations import Layer
 from engine.study.store.study import open_study
-from engine.workflows.corpus_import import import_corpus
+from engine.workflows.study.corpus_import import import_corpus
 
 STEMS = ["01_CF56_1", "02_CM57_2", "03_CF30_4", "01_PM58_2", "02_PF47_x", "03_PF66_3"]
 NO_VOICE = "Mark which one is the participant"

@@ -15,7 +15,7 @@ from desktop_app.widgets.model_card import CardDialog
 from desktop_app.window import Window
 from engine.classifiers.model import load_model, save_model
 from engine.encoders.registry import PUBLISHED_MODELS, find_encoder
-from engine.workflows.study_withdrawal import withdraw
+from engine.workflows.study.withdrawal import withdraw
 from tests.desktop_app.studies import question, show_study
 from tests.desktop_app.user import drop, finish, press, wait_until
 from tests.models.lab import ACTORS, record_study

@@ -22,7 +22,7 @@ from engine.encoders.networks import speakers as speaker_networks
 from engine.encoders.weights import sha256_of
 from engine.encoders.xvector import XVECTOR
 from engine.errors import VoxlensError
-from engine.workflows.automatic_tiers import turns_tier
+from engine.workflows.annotation.automatic_tiers import turns_tier
 from engine.workflows.weights import add_weights, describe_weights
 from tests.encoders.clips import whole
 from tests.encoders.pretend_gpu import pretend_gpu

@@ -32,7 +32,7 @@ from engine.workflows.encoder_training_speech import find_clips, split_by_speake
 from engine.workflows.evaluate import evaluate
 from engine.workflows.model_library import list_models
 from engine.workflows.model_sources import Origin
-from engine.workflows.studies import import_study, withdraw
+from engine.workflows.study.by_folder import import_study, withdraw
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")
 

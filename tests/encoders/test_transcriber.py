@@ -11,7 +11,7 @@ from engine.audio.decoding import read_audio
 from engine.encoders import transcriber, whisper
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import ignore_progress
-from engine.workflows.automatic_tiers import transcript_tier
+from engine.workflows.annotation.automatic_tiers import transcript_tier
 from engine.workflows.weights import add_weights, describe_weights, fetch_weights
 
 TINY = "transcriber-tiny"

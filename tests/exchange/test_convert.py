@@ -6,7 +6,7 @@ import pytest
 from engine import limits
 from engine.errors import VoxlensError
 from engine.exchange.files import READ_SUFFIXES, WRITE_FORMATS, read_annotations, write_annotations
-from engine.workflows.convert import convert
+from engine.workflows.annotation.convert import convert
 from tests.exchange.samples import BY_SUFFIX, LONG_TEXTGRID, intervals, labelled, rows
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from engine.workflows.protocol_training import train_on_protocol
+from engine.workflows.protocol.training import train_on_protocol
 from tests.models.lab import ACTORS, record_study
 
 

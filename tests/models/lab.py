@@ -6,7 +6,7 @@ from engine.audio.decoding import read_audio
 from engine.protocols.loading import parse_protocol
 from engine.study.store.people import Scope
 from engine.study.store.study import create_study
-from engine.workflows.protocol_visit import begin_visit
+from engine.workflows.protocol.visit import begin_visit
 from tests.protocols.sittings import RATE, TEXT, record
 
 NUMBERS = """

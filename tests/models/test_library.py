@@ -15,7 +15,7 @@ from engine.workflows.model_library import (
     remove_model,
 )
 from engine.workflows.model_sources import Origin
-from engine.workflows.study_withdrawal import withdraw
+from engine.workflows.study.withdrawal import withdraw
 from engine.workflows.train import train
 from engine.workflows.trials import NOT_ABOVE_CHANCE
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.study.store.study import create_study
-from engine.workflows.protocol_visit import begin_visit
+from engine.workflows.protocol.visit import begin_visit
 from tests.protocols.sittings import brief
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.protocols.loading import load_protocol, parse_protocol
-from engine.workflows.protocol_filing import file_take
-from engine.workflows.protocol_visit import new_take
+from engine.workflows.protocol.filing import file_take
+from engine.workflows.protocol.visit import new_take
 
 RATE = 16_000
 STEPS = """

@@ -13,10 +13,10 @@ from engine.audio.take_log import log_path
 from engine.errors import VoxlensError
 from engine.study.store.study import create_study, open_study
 from engine.study.study_tables import read_table_or_study
-from engine.workflows import protocol_voices
-from engine.workflows.protocol_filing import Recovery, file_take, recover_takes
-from engine.workflows.protocol_summary import summarise_visit
-from engine.workflows.protocol_visit import (
+from engine.workflows.protocol import voices as protocol_voices
+from engine.workflows.protocol.filing import Recovery, file_take, recover_takes
+from engine.workflows.protocol.summary import summarise_visit
+from engine.workflows.protocol.visit import (
     begin_visit,
     choose_attempt,
     file_ratings,
@@ -24,16 +24,16 @@ from engine.workflows.protocol_visit import (
     find_visit,
     skip_step,
 )
-from engine.workflows.studies import recover_study
-from engine.workflows.study_export import export_study
-from engine.workflows.study_merge import merge_study
-from engine.workflows.study_withdrawal import withdraw
+from engine.workflows.study.by_folder import recover_study
+from engine.workflows.study.export import export_study
+from engine.workflows.study.merge import merge_study
+from engine.workflows.study.withdrawal import withdraw
 from tests.protocols.sittings import RATE, brief, conditions, finish, record, start
 
 KILLED = """
 import os, signal, sys, soundfile
 from engine.study.store.study import open_study
-from engine.workflows.protocol_visit import find_visit, new_take
+from engine.workflows.protocol.visit import find_visit, new_take
 study = open_study(sys.argv[1])
 visit = find_visit(study, "Zelda-71", "day 1")
 take = new_take(study, visit, visit.protocol.step("clashing"), 16000)

@@ -9,9 +9,9 @@ from engine.classifiers.model import load_model
 from engine.errors import VoxlensError
 from engine.live.replay import hear_baseline
 from engine.live.scorer import LiveScorer
-from engine.workflows.protocol_tables import tidy_tables
-from engine.workflows.protocol_visit import begin_visit, file_ratings, file_timed_step
-from engine.workflows.studies import study_tables
+from engine.workflows.protocol.tables import tidy_tables
+from engine.workflows.protocol.visit import begin_visit, file_ratings, file_timed_step
+from engine.workflows.study.by_folder import study_tables
 from tests.protocols.sittings import RATE, brief, finish, record, start
 
 

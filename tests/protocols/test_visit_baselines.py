@@ -7,9 +7,9 @@ import soundfile
 from engine.protocols.loading import parse_protocol
 from engine.study.twin_tasks import NO_BASELINE, NO_TWIN, find_twins
 from engine.study.visit_baselines import OTHER_ROOM
-from engine.workflows.protocol_summary import NOT_TRAINED_ON, summarise_visit
-from engine.workflows.protocol_tables import tidy_tables
-from engine.workflows.protocol_visit import begin_visit
+from engine.workflows.protocol.summary import NOT_TRAINED_ON, summarise_visit
+from engine.workflows.protocol.tables import tidy_tables
+from engine.workflows.protocol.visit import begin_visit
 from tests.protocols.sittings import RATE, TEXT, brief, finish, record, start
 
 

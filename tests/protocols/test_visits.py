@@ -14,8 +14,8 @@ from engine.errors import VoxlensError
 from engine.protocols.loading import load_protocol
 from engine.study.store.annotations import Layer
 from engine.study.study_tables import labels_by_tier, read_table_or_study
-from engine.workflows.protocol_summary import Status, summarise_visit
-from engine.workflows.protocol_visit import (
+from engine.workflows.protocol.summary import Status, summarise_visit
+from engine.workflows.protocol.visit import (
     begin_visit,
     choose_attempt,
     file_ratings,
@@ -23,7 +23,7 @@ from engine.workflows.protocol_visit import (
     find_visit,
     new_take,
 )
-from engine.workflows.study_withdrawal import withdraw
+from engine.workflows.study.withdrawal import withdraw
 from tests.protocols.sittings import RATE, brief, conditions, finish, record, start
 
 
@@ -201,7 +201,7 @@ def test_a_label_that_is_also_the_time_is_reported(study, voice):
 
 def test_what_the_window_imports_is_light():
     program = (
-        "import sys, engine.workflows.protocol_summary;"
+        "import sys, engine.workflows.protocol.summary;"
         "print(*{'onnxruntime', 'pandas', 'scipy', 'torch'} & set(sys.modules), end='')"
     )
     assert subprocess.check_output([sys.executable, "-c", program]) == b""

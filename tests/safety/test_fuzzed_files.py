@@ -23,7 +23,7 @@ from engine.study.store.annotations import Edit, Layer
 from engine.study.store.people import Scope
 from engine.study.store.study import create_study, open_study
 from engine.study.store.tiers import Label, TierSpec
-from engine.workflows.protocol_visit import begin_visit
+from engine.workflows.protocol.visit import begin_visit
 from tests.desktop_app.studies import write_noise
 from tests.protocols.sittings import brief, record
 from tests.safety.damage import ODD_VALUES, damaged_json

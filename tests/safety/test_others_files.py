@@ -15,7 +15,7 @@ from engine import limits
 from engine.classifiers.model import load_model, save_model
 from engine.errors import VoxlensError
 from engine.study.store.study import create_study, open_study
-from engine.workflows.study_audio import missing_audio
+from engine.workflows.study.relinking import missing_audio
 from tests.desktop_app.studies import make_study, write_noise
 
 

@@ -23,7 +23,7 @@ from engine.segmentation.turn_taking import _in_context
 from engine.segmentation.turns import VoiceModel, find_turns
 from engine.segmentation.voice_cues import PROJECTIONS
 from engine.segmentation.voice_groups import groupings
-from engine.workflows.automatic_tiers import segment, speech_tier, turns_tier
+from engine.workflows.annotation.automatic_tiers import segment, speech_tier, turns_tier
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,7 @@ from engine.annotations.tiers import Segment
 from engine.study.importing.preview import ImportRequest, preview_import
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.study import open_study
-from engine.workflows.study_import import run_import
+from engine.workflows.study.importing import run_import
 
 
 def say(*words):

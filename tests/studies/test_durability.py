@@ -20,7 +20,7 @@ from engine.study.store.annotations import Edit, Layer
 from engine.study.store.audio_files import checksum_of
 from engine.study.store.study import ReadOnlyStudyError, StudyInUseError, create_study, open_study
 from engine.study.store.tiers import TierSpec
-from engine.workflows.study_audio import find_missing_audio, missing_audio
+from engine.workflows.study.relinking import find_missing_audio, missing_audio
 from tests.studies.full_disk import files_cannot_grow_beyond
 
 MARKS = Layer(1, "marks")

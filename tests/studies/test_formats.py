@@ -10,9 +10,9 @@ from engine.study.store import database
 from engine.study.store.audio_files import checksum_of
 from engine.study.store.study import ReadOnlyStudyError, open_study
 from engine.study.study_tables import read_table_or_study
-from engine.workflows.protocol_visit import begin_visit
-from engine.workflows.study_audio import missing_audio
-from engine.workflows.study_merge import merge_study
+from engine.workflows.protocol.visit import begin_visit
+from engine.workflows.study.merge import merge_study
+from engine.workflows.study.relinking import missing_audio
 from tests.studies.full_disk import files_cannot_grow_beyond
 
 

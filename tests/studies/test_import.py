@@ -15,9 +15,9 @@ from engine.study.importing.preview import ImportRequest, preview_import
 from engine.study.recordings import Columns, recordings_in
 from engine.study.store.annotations import Layer
 from engine.study.study_tables import read_table_or_study
-from engine.workflows.study_export import export_study
-from engine.workflows.study_import import measure_quality, run_import
-from engine.workflows.study_withdrawal import preview_withdrawal
+from engine.workflows.study.export import export_study
+from engine.workflows.study.importing import measure_quality, run_import
+from engine.workflows.study.withdrawal import preview_withdrawal
 
 
 @pytest.fixture

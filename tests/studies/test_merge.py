@@ -7,9 +7,9 @@ from engine.study.store.annotations import Edit, Layer
 from engine.study.store.people import Column, Scope
 from engine.study.store.study import create_study, open_study
 from engine.study.store.tiers import Label, TierSpec
-from engine.workflows.study_audio import missing_audio
-from engine.workflows.study_merge import merge_study
-from engine.workflows.study_withdrawal import withdraw
+from engine.workflows.study.merge import merge_study
+from engine.workflows.study.relinking import missing_audio
+from engine.workflows.study.withdrawal import withdraw
 
 MOOD, AGE = Layer(1, "mood"), Column("age", Scope.PARTICIPANT)
 

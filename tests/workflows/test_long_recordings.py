@@ -18,8 +18,9 @@ from engine.segmentation.speech import find_speech
 from engine.study.cache import forget
 from engine.study.recordings import Recording
 from engine.study.store.study import open_study
-from engine.workflows import listening, listening_plan, study_import
+from engine.workflows import listening, listening_plan
 from engine.workflows.analysis import analyse
+from engine.workflows.study import importing as study_import
 
 DEFAULT = load_recipe("default")
 RATE = 16000

@@ -8,8 +8,8 @@ from engine.reports.sections.agreement import confusion_table, summary
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.study import open_study
 from engine.study.study_tables import labels_by_tier
-from engine.workflows.agreement import rater_agreement
-from engine.workflows.settling import settle_ratings
+from engine.workflows.annotation.agreement import rater_agreement
+from engine.workflows.annotation.settling import settle_ratings
 from tests.annotations.rating import in_turn, rated_study, seg
 
 

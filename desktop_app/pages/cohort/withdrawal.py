@@ -16,7 +16,7 @@ from desktop_app.widgets.text_table import TextTable
 from engine.phrases import counted, listed
 
 if TYPE_CHECKING:
-    from engine.workflows.study_withdrawal import Withdrawal
+    from engine.workflows.study.withdrawal import Withdrawal
 
 
 class WithdrawalDialog(Question):

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from engine.study.store.conflicts import Conflict
     from engine.study.store.outputs import Output
     from engine.study.store.study import Study
-    from engine.workflows.study_import import ImportReport
-    from engine.workflows.study_merge import MergeReport
+    from engine.workflows.study.importing import ImportReport
+    from engine.workflows.study.merge import MergeReport
 
 SHOW_QUALITY_EVERY_MS = 8000
 STOPPED = "Stopped. What was finished is kept, and doing it again carries on from there."

@@ -29,7 +29,7 @@ from engine.workflows.model_sources import MODEL_SUFFIX, ListedModel, file_name
 
 if TYPE_CHECKING:
     from engine.reports.results import Results
-    from engine.workflows.protocol_training import ProtocolTraining
+    from engine.workflows.protocol.training import ProtocolTraining
 
 
 class ModelsPage(Page):

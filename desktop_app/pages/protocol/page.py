@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from desktop_app.pages.protocol.visit_view import VisitView
     from engine.protocols.protocol import Protocol
     from engine.study.store.study import Study
-    from engine.workflows.protocol_visit import Visit
+    from engine.workflows.protocol.visit import Visit
 
 NO_STUDY = (
     "A protocol files each take in a study, with the participant’s consent and ratings. Make a "
@@ -139,7 +139,7 @@ class ProtocolPage(Page):
         self.banner.tell("info", "They declined. Nothing was recorded, and nothing was saved.")
 
     def _begin(self, appointment: Appointment) -> None:
-        from engine.workflows.protocol_visit import begin_visit
+        from engine.workflows.protocol.visit import begin_visit
 
         assert self._study
         protocol, participant, name, assistant = appointment

@@ -8,8 +8,8 @@ from desktop_app.state.workspace import Workspace
 from engine.protocols.step import Condition, Step
 from engine.study.store.attempts import Attempt
 from engine.study.store.study import Study
-from engine.workflows.protocol_summary import Status, StepSummary, summarise_visit
-from engine.workflows.protocol_visit import Visit, choose_attempt, skip_step
+from engine.workflows.protocol.summary import Status, StepSummary, summarise_visit
+from engine.workflows.protocol.visit import Visit, choose_attempt, skip_step
 
 _ROUNDING_S = 0.01
 

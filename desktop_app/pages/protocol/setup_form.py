@@ -22,7 +22,7 @@ from engine.text import folded
 
 if TYPE_CHECKING:
     from engine.protocols.protocol import Protocol
-    from engine.workflows.protocol_visit import Visit
+    from engine.workflows.protocol.visit import Visit
 
 WIDTH = 400
 LONGEST_NAME = 100

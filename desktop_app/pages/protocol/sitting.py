@@ -16,7 +16,7 @@ from engine.live.baseline import Baseline
 from engine.protocols.prompts import Prompt, prompt_at
 from engine.protocols.step import Condition, Step
 from engine.study.store.study import Study
-from engine.workflows.protocol_visit import Visit, file_ratings, file_timed_step, new_take
+from engine.workflows.protocol.visit import Visit, file_ratings, file_timed_step, new_take
 
 FRAME_MS = 30
 LEAD_IN_S = 2.0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from desktop_app.pages.protocol.progress import VisitProgress
 from engine.protocols.step import Step
-from engine.workflows.protocol_summary import Status
+from engine.workflows.protocol.summary import Status
 
 _LOOKS = {
     Status.GOOD: ("check-circle", "green"),

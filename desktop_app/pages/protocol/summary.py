@@ -12,7 +12,7 @@ from desktop_app.widgets.controls import Button, Choice, IconLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, column, order_tabbing, panel, row, scrolling
 from desktop_app.widgets.question import Question
 from engine.phrases import counted
-from engine.workflows.protocol_summary import StepSummary
+from engine.workflows.protocol.summary import StepSummary
 
 NAME_WIDTH, STATE_WIDTH, BUTTON_WIDTH = 190, 150, 90
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from engine.study.store.attempts import Attempt
     from engine.study.store.study import Study
     from engine.workflows.model_sources import ModelSource
-    from engine.workflows.protocol_summary import VisitSummary
-    from engine.workflows.protocol_visit import Visit
+    from engine.workflows.protocol.summary import VisitSummary
+    from engine.workflows.protocol.visit import Visit
 
 
 class Overview(NamedTuple):
@@ -28,8 +28,8 @@ class Overview(NamedTuple):
 
 def read_overview(study: Study, progress: Progress) -> Overview:
     from engine.protocols.loading import protocol_names
-    from engine.workflows.protocol_summary import summarise_visit
-    from engine.workflows.protocol_visit import visit_of
+    from engine.workflows.protocol.summary import summarise_visit
+    from engine.workflows.protocol.visit import visit_of
 
     runs = sorted(study.runs.all(), key=lambda run: run.consent.given, reverse=True)
     visits = [visit_of(study, run) for run in runs]
@@ -48,11 +48,11 @@ def read_protocol(source: str, progress: Progress) -> Protocol:
 
 def warm_up(progress: Progress) -> None:
     """So that the microphone check's findings need not wait for the worker's imports."""
-    import engine.workflows.protocol_filing  # noqa: F401
+    import engine.workflows.protocol.filing  # noqa: F401
 
 
 def file(study: Study, take: Path, progress: Progress) -> Attempt:
-    from engine.workflows.protocol_filing import file_take
+    from engine.workflows.protocol.filing import file_take
 
     return file_take(study, take, progress)
 
@@ -65,6 +65,6 @@ def hear(model: Model, files: Sequence[Path], progress: Progress) -> Baseline:
 
 def export_tables(study: Study, out: Path, model: ModelSource, progress: Progress) -> list[str]:
     from engine.workflows.model_library import open_model
-    from engine.workflows.protocol_tables import tidy_tables
+    from engine.workflows.protocol.tables import tidy_tables
 
     return list(tidy_tables(study, out, open_model(model), progress).notes)

@@ -16,7 +16,7 @@ from engine.annotations.tiers import Segment
 from engine.phrases import counted
 from engine.reports.agreement import Agreement
 from engine.reports.sections.agreement import settling_text
-from engine.workflows.settling import after_decision, batch_decisions, settling_edits
+from engine.workflows.annotation.settling import after_decision, batch_decisions, settling_edits
 
 LIST_WIDTH = 450
 MOST_IN_MENU = 20

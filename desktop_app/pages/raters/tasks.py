@@ -21,7 +21,7 @@ def measure(
 ) -> "Agreement":
     # The views need it next, and it would freeze the GUI thread for a second.
     import engine.reports.sections.agreement  # noqa: F401
-    from engine.workflows.agreement import measure_agreement
+    from engine.workflows.annotation.agreement import measure_agreement
 
     def report(stage: str, done: int, total: int) -> None:
         # A thread cannot be killed, and each edit would otherwise leave one more at work.

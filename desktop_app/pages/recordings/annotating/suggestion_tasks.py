@@ -10,7 +10,7 @@ from engine.progress import Progress
 def find_tier(
     name: str, path: Path, options: dict[str, Any], prefix: str, progress: Progress
 ) -> Tier:
-    from engine.workflows import automatic_tiers
+    from engine.workflows.annotation import automatic_tiers
 
     finders: dict[str, Any] = {
         SPEECH: automatic_tiers.speech_tier,

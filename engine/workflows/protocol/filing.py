@@ -20,9 +20,9 @@ from engine.study.store.people import Scope
 from engine.study.store.protocol_tiers import GAP_TIER, MARKER_TIER, POSITION, STEP_TIER, TASK
 from engine.study.store.study import Study
 from engine.study.store.unfiled_takes import UnfiledTake
-from engine.workflows.protocol_checks import Fault, check_take
-from engine.workflows.protocol_summary import summarise_visit
-from engine.workflows.protocol_visit import Visit, visit_of
+from engine.workflows.protocol.checks import Fault, check_take
+from engine.workflows.protocol.summary import summarise_visit
+from engine.workflows.protocol.visit import Visit, visit_of
 
 _BARE_HEADER_BYTES = 64
 _NO_SOUND = "No sound reached the disk. Check the microphone and the free space, and retake it."

@@ -13,7 +13,7 @@ from engine.study.store.protocol_tiers import CONDITION
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, open_study
 from engine.text import folded
-from engine.workflows.protocol_merge import RunMerger
+from engine.workflows.protocol.merge import RunMerger
 
 
 @dataclass

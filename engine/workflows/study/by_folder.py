@@ -18,14 +18,14 @@ from engine.study.store.study import (
     is_study,
     open_study,
 )
-from engine.workflows import study_export, study_merge, study_withdrawal
-from engine.workflows.protocol_filing import recover_takes
-from engine.workflows.study_audio import find_missing_audio, missing_audio
-from engine.workflows.study_import import ImportReport, measure_quality, run_import
+from engine.workflows.protocol.filing import recover_takes
+from engine.workflows.study import export, merge, withdrawal
+from engine.workflows.study.importing import ImportReport, measure_quality, run_import
+from engine.workflows.study.relinking import find_missing_audio, missing_audio
 
 if TYPE_CHECKING:
     from engine.classifiers.model import Model
-    from engine.workflows.protocol_tables import TidyTables
+    from engine.workflows.protocol.tables import TidyTables
 
 
 def preview_study_import(
@@ -88,7 +88,7 @@ def export_study(
     """Write tables, and on request annotation files and audio. Gives notes on what was lost."""
     recovered = recover_study(study, progress=progress)
     with open_study(study, write=False) as opened:
-        return recovered + study_export.export_study(
+        return recovered + export.export_study(
             opened, out, annotations=annotations, audio=audio, progress=progress
         )
 
@@ -104,7 +104,7 @@ def study_tables(
 
     The folder `out` gets them as CSV. The default model is the starter.
     """
-    from engine.workflows.protocol_tables import tidy_tables
+    from engine.workflows.protocol.tables import tidy_tables
 
     recovered = recover_study(study, progress=progress)
     with open_study(study, write=False) as opened:
@@ -124,16 +124,16 @@ def recover_study(study: PathLike, *, progress: Progress = ignore_progress) -> l
 
 def merge_study(
     study: PathLike, other: PathLike, *, progress: Progress = ignore_progress
-) -> study_merge.MergeReport:
+) -> merge.MergeReport:
     """Take `other` into `study`. Where they disagree, `study` stands, and notes a conflict."""
     with open_study(study) as opened:
-        return study_merge.merge_study(opened, other, progress)
+        return merge.merge_study(opened, other, progress)
 
 
-def withdraw(study: PathLike, participant: str) -> study_withdrawal.Withdrawal:
+def withdraw(study: PathLike, participant: str) -> withdrawal.Withdrawal:
     """Erase a participant for good, and say which files outside the study were theirs."""
     with open_study(study) as opened:
-        return study_withdrawal.withdraw(opened, participant)
+        return withdrawal.withdraw(opened, participant)
 
 
 def relink_study(

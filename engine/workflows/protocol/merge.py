@@ -10,7 +10,7 @@ from engine.study.store.attempts import Attempt
 from engine.study.store.runs import Run
 from engine.study.store.study import Study
 from engine.study.store.unfiled_takes import UnfiledTake
-from engine.workflows.protocol_filing import recover_takes
+from engine.workflows.protocol.filing import recover_takes
 
 
 class RunMerger:

@@ -10,7 +10,7 @@ from engine.study.store.attempts import Attempt
 from engine.study.store.runs import Rating
 from engine.study.store.study import Study
 from engine.study.visit_baselines import mismatch
-from engine.workflows.protocol_visit import Visit
+from engine.workflows.protocol.visit import Visit
 
 NOT_TRAINED_ON = "Training leaves it out, unless it and the baseline are made to match."
 

@@ -19,8 +19,8 @@ from engine.study.store.people import Scope
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, create_study, is_study, open_study
 from engine.study.store.tiers import TierSpec
-from engine.workflows.study_import import measure_quality
-from engine.workflows.study_importer import ImportReport
+from engine.workflows.study.importer import ImportReport
+from engine.workflows.study.importing import measure_quality
 
 _CORPUS = "corpus"
 _SCOPES = {

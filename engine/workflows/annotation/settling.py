@@ -13,7 +13,7 @@ from engine.reports.agreement import Agreement
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.rejections import rejected, rejection
 from engine.study.store.study import Study, open_study
-from engine.workflows.agreement import measure_agreement
+from engine.workflows.annotation.agreement import measure_agreement
 
 Decision = tuple[Case, Outcome]
 

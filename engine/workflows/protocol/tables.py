@@ -19,8 +19,8 @@ from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csvs
 from engine.study.store.study import Study
 from engine.text import read_bytes
-from engine.workflows.protocol_records import Record, Row, records_of, utc
-from engine.workflows.protocol_traces import Trace, markers_of, traces_of
+from engine.workflows.protocol.records import Record, Row, records_of, utc
+from engine.workflows.protocol.traces import Trace, markers_of, traces_of
 from engine.workflows.trace import DELIVERY_COLUMNS, SCORE_COLUMNS, USUAL_COLUMNS, trace_table
 
 _WHOSE = ["participant", "visit", "step", "task", "condition", "position", "attempt", "counts"]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.reports.spreadsheet import write_csv
 from engine.study.store.study import Study
-from engine.workflows.protocol_records import records_of, utc
+from engine.workflows.protocol.records import records_of, utc
 
 
 def export_protocols(

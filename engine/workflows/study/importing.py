@@ -19,7 +19,7 @@ from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
 from engine.workflows.chapters import chapters_of, divisions_of
-from engine.workflows.study_importer import Importer, ImportReport
+from engine.workflows.study.importer import Importer, ImportReport
 
 _Received = tuple[list[Entry], AudioFile | None]
 _SAVED_AT_ONCE = 50

@@ -18,7 +18,7 @@ from engine.live.baseline import LEAST_SPEECH_S, WANTED_SPEECH_S
 from engine.protocols.step import Condition, Kind, Step
 from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import Window, cut_windows
-from engine.workflows.protocol_voices import WINDOW_S, other_voice
+from engine.workflows.protocol.voices import WINDOW_S, other_voice
 
 _LEAST_SPEECH_S, _LEAST_SPEECH_SHARE = 1.0, 0.1
 _LEAST_LENGTH_SHARE = 0.5

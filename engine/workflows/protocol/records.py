@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.study.store.attempts import Attempt
 from engine.study.store.runs import Run
 from engine.study.store.study import Study
-from engine.workflows.protocol_summary import ratings_of
+from engine.workflows.protocol.summary import ratings_of
 
 Row = dict[str, object]
 

@@ -24,7 +24,7 @@ from engine.study.store.audio_files import checksum_of
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
-from engine.workflows.protocol_export import export_protocols
+from engine.workflows.protocol.export import export_protocols
 
 DRAFT_PREFIX = "unfinished export "
 _SEGMENT_COLUMNS = [

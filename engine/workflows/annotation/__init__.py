@@ -1,0 +1,1 @@
+"""What users ask of tiers: suggest, convert, compare raters and settle."""

@@ -1,0 +1,1 @@
+"""Running a protocol with participants, and what follows from its visits."""

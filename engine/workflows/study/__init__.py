@@ -1,0 +1,1 @@
+"""What users ask of a whole study: import, export, merge, relink and withdraw."""
