@@ -9,7 +9,8 @@ import tempfile
 import time
 from collections import Counter
 
-from engine.workflows import evaluate, listening, testbed
+from engine.workflows.evaluating import evaluate, testbed
+from engine.workflows.listening import steps
 
 
 def charge(module, name: str, clock, spent: Counter) -> None:
@@ -27,7 +28,7 @@ def charge(module, name: str, clock, spent: Counter) -> None:
 def main(tables: list[str]) -> None:
     spent = Counter()
     # It runs beside decoding on other threads, which the process's clock would count too.
-    charge(listening, "measure_traits", time.thread_time, spent)
+    charge(steps, "measure_traits", time.thread_time, spent)
     charge(testbed, "find_leaks", time.process_time, spent)
     for name in "room_of", "run_controls":
         charge(evaluate, name, time.process_time, spent)

@@ -14,7 +14,7 @@ from engine.audio.samples import SPEECH_RATE
 from engine.classifiers.recipe import load_recipe
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import Analysis, analyse
+from engine.workflows.listening.analysis import Analysis, analyse
 
 
 def _hiss(level_db):

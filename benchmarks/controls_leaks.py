@@ -21,8 +21,8 @@ from engine.confounds.controls.neighbours import nearest_pairs
 from engine.confounds.controls.voices import MOST_PIECES, find_same_voices
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import analyse
-from engine.workflows.controls_voices import Listener
+from engine.workflows.evaluating.voices import Listener
+from engine.workflows.listening.analysis import analyse
 
 COPIED, COHORTS, CLEAN_COHORTS = 60, 60, 30
 

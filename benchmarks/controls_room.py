@@ -19,7 +19,7 @@ from engine.confounds.independence import conditional_independence
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.splits import speaker_folds
 from engine.evaluation.target import Target, TargetKind
-from engine.workflows.cross_validation import CrossValidation
+from engine.workflows.evaluating.cross_validation import CrossValidation
 
 TARGET = Target("label", TargetKind.BINARY, ("control", "case"))
 LABELLINGS, COHORTS, SPEAKERS, CLIPS = 300, 40, 40, 3

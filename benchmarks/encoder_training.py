@@ -23,8 +23,8 @@ from engine.encoders.networks.byols import CvT, load_network
 from engine.encoders.networks.byols_shape import read_shape
 from engine.progress import ignore_progress
 from engine.study.recordings import Columns, gather_recordings
-from engine.workflows.encoder_training import finetune, pretrain
-from engine.workflows.encoder_training_speech import find_clips
+from engine.workflows.encoder_training.methods import finetune, pretrain
+from engine.workflows.encoder_training.speech import find_clips
 
 EMODB = Path(__file__).parents[2] / "shared" / "data" / "emodb"
 

@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks import paper_cohorts
 from engine.evaluation.estimate import Estimate
 from engine.reports import wording
-from engine.workflows.compare import compare
+from engine.workflows.evaluating.compare import compare
 
 RECIPES = Path(__file__).parent / "recipes"
 FUSIONS = [RECIPES / "fused.toml", RECIPES / "single.toml"]

@@ -22,7 +22,7 @@ from engine.live.baseline import baseline_of
 from engine.live.circumstances import is_another_voice
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import analyse_for
+from engine.workflows.listening.analysis import analyse_for
 
 CALM_CLIPS, TRIALS, SOUND_S, STREAMED_CLIPS = 4, 3000, 60, 5
 

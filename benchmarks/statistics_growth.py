@@ -24,8 +24,8 @@ from engine.audio.traits import Traits, measure_traits
 from engine.confounds.controls.voice_space import PRIOR
 from engine.encoders.embedded import EmbeddedSpeech
 from engine.study.recordings import Recording
-from engine.workflows.analysis import Analysis
-from engine.workflows.evaluate import evaluate
+from engine.workflows.evaluating.evaluate import evaluate
+from engine.workflows.listening.analysis import Analysis
 
 WIDTH, FACTORS, WINDOW_S = 1536, 48, 3
 
@@ -121,8 +121,8 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         mock.patch.dict(os.environ, VOXLENS_CACHE=folder),
-        mock.patch("engine.workflows.heard_cohort.analyse", cohort.analyse),
-        mock.patch("engine.workflows.controls_voices._embed", cohort.embed),
+        mock.patch("engine.workflows.listening.heard_cohort.analyse", cohort.analyse),
+        mock.patch("engine.workflows.evaluating.voices._embed", cohort.embed),
     ):
         table, out, since = cohort.table(Path(folder)), Path(folder, "out"), time.process_time()
         options = {"confounds": ["sex", "age", "task"], "remedies": given.remedy, "out": out}

@@ -9,7 +9,7 @@ import typer
 
 import voxlens
 from engine.classifiers.model import STARTER
-from engine.workflows.trials import trial_of
+from engine.workflows.models.trials import trial_of
 
 NOTICE = "The starter model learnt from acted emotion, not real stress. For research only."
 

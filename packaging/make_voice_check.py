@@ -22,7 +22,7 @@ from engine.encoders import voice
 from engine.live.circumstances import VOICE, VOICE_CHECK
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import analyse
+from engine.workflows.listening.analysis import analyse
 
 # Without its extra weight, EmoDB's ten speakers would be lost among CREMA-D's.
 CORPUS_WEIGHTS = {"crema-d": 1, "emodb": 5}

@@ -14,8 +14,8 @@ from engine.confounds.controls.voice_space import PRIOR, scatter_within
 from engine.encoders import voice
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import analyse
-from engine.workflows.controls_voices import Listener
+from engine.workflows.evaluating.voices import Listener
+from engine.workflows.listening.analysis import analyse
 
 # The other half of CREMA-D's actors is kept for measuring the control.
 SPEAKERS = {"crema-d": slice(None, None, 2), "emodb": slice(None)}

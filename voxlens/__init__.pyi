@@ -10,15 +10,15 @@ from engine.workflows.annotation.agreement import rater_agreement
 from engine.workflows.annotation.automatic_tiers import segment
 from engine.workflows.annotation.convert import convert
 from engine.workflows.annotation.settling import settle_ratings
-from engine.workflows.audit import audit
-from engine.workflows.cluster import on_cluster
-from engine.workflows.compare import compare
 from engine.workflows.embed import embed
-from engine.workflows.embedding_map import map_embeddings
-from engine.workflows.encoder_training import finetune, pretrain
-from engine.workflows.evaluate import evaluate
-from engine.workflows.model_comparison import try_models
-from engine.workflows.model_library import (
+from engine.workflows.encoder_training.methods import finetune, pretrain
+from engine.workflows.evaluating.audit import audit
+from engine.workflows.evaluating.compare import compare
+from engine.workflows.evaluating.embedding_map import map_embeddings
+from engine.workflows.evaluating.evaluate import evaluate
+from engine.workflows.listening.cluster import on_cluster
+from engine.workflows.models.comparison import try_models
+from engine.workflows.models.library import (
     export_model,
     import_model,
     list_models,

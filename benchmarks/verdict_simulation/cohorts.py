@@ -14,7 +14,7 @@ from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.splits import leave_one_speaker_out, speaker_folds
 from engine.evaluation.target import Target, TargetKind
 from engine.evaluation.units import Floats
-from engine.workflows.cross_validation import CrossValidation
+from engine.workflows.evaluating.cross_validation import CrossValidation
 
 CLASSES = {
     TargetKind.BINARY: ("control", "case"),

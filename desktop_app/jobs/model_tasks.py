@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.classifiers.model import Card, Model
     from engine.reports.document import Block, KeyFigure
     from engine.study.store.study import Study
-    from engine.workflows.model_sources import ListedModel, ModelSource
+    from engine.workflows.models.sources import ListedModel, ModelSource
     from engine.workflows.protocol.training import ProtocolTraining
     from engine.workflows.weights import WeightsEntry
 
@@ -40,13 +40,13 @@ class Comparison(NamedTuple):
 
 
 def list_models(study: Path | None, progress: Progress) -> list[ListedModel]:
-    from engine.workflows.model_library import list_models
+    from engine.workflows.models.library import list_models
 
     return list_models(study)
 
 
 def open_model(source: ModelSource, progress: Progress) -> tuple[Model, list[WeightsEntry]]:
-    from engine.workflows.model_library import open_model
+    from engine.workflows.models.library import open_model
 
     model = open_model(source)
     return model, _unready(model.card)
@@ -81,7 +81,7 @@ def word_card(card: Card, progress: Progress) -> CardWords:
 
 
 def read_models(models: Sequence[ListedModel], progress: Progress) -> list[ReadModel]:
-    from engine.workflows.model_library import open_model
+    from engine.workflows.models.library import open_model
 
     def read(listed: ListedModel) -> ReadModel:
         try:
@@ -104,8 +104,8 @@ def compare_on_cohort(
     sources: Mapping[str, ModelSource], table: Path, options: dict[str, Any], progress: Progress
 ) -> Comparison:
     from engine.reports.sections.model_card import trials_side_by_side, why_not_comparable
-    from engine.workflows.model_comparison import try_models
-    from engine.workflows.model_library import open_model
+    from engine.workflows.models.comparison import try_models
+    from engine.workflows.models.library import open_model
 
     models = {name: open_model(source) for name, source in sources.items()}
     trials = try_models(models, table, **options, progress=progress)
@@ -119,7 +119,7 @@ def import_models(
     paths: Sequence[Path], progress: Progress
 ) -> tuple[list[Path], list[VoxlensError]]:
     """One bad file does not keep out the others."""
-    from engine.workflows.model_library import import_model
+    from engine.workflows.models.library import import_model
 
     copies, faults = [], []
     for path in paths:
@@ -131,14 +131,14 @@ def import_models(
 
 
 def export_model(source: ModelSource, path: Path, progress: Progress) -> Path:
-    from engine.workflows.model_library import export_model
+    from engine.workflows.models.library import export_model
 
     export_model(source, path)
     return path
 
 
 def remove_model(path: Path, progress: Progress) -> None:
-    from engine.workflows.model_library import remove_model
+    from engine.workflows.models.library import remove_model
 
     remove_model(path)
 

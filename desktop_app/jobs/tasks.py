@@ -66,7 +66,7 @@ def encoder_to_add(options: dict[str, Any], progress: Progress) -> str | None:
     """The encoder that a request lacks, if it is the only one and a file would supply it."""
     from engine.classifiers.model import load_model
     from engine.classifiers.recipe import expand_recipes
-    from engine.workflows.readiness import needs_of
+    from engine.workflows.listening.readiness import needs_of
 
     model = options.get("model")
     given = load_model(model).card.recipe if model else options.get("recipes", "default")
@@ -110,14 +110,14 @@ def summarise_table(path: Path, progress: Progress) -> tuple[Path, TableSummary,
 
 def run_request(request: Request, progress: Progress) -> tuple[Request, Results]:
     if "recipes" in request.options:
-        from engine.workflows.compare import compare
+        from engine.workflows.evaluating.compare import compare
 
         return request, compare(request.table, **request.options, progress=progress)
     if request.has_audio:
-        from engine.workflows.evaluate import evaluate
+        from engine.workflows.evaluating.evaluate import evaluate
 
         return request, evaluate(request.table, **request.options, progress=progress)
-    from engine.workflows.audit import audit
+    from engine.workflows.evaluating.audit import audit
 
     return request, audit(request.table, **request.options, progress=progress)
 
@@ -136,7 +136,7 @@ def run_demo(progress: Progress) -> tuple[Request, Results]:
 
 def draw_map(request: Request, within: dict[str, str], progress: Progress) -> EmbeddingMap:
     from engine.classifiers.recipe import expand_recipes
-    from engine.workflows.embedding_map import map_embeddings
+    from engine.workflows.evaluating.embedding_map import map_embeddings
 
     def explained(stage: str, done: int, total: int) -> None:
         if stage == "Drawing the map" and compiling and not done:

@@ -14,7 +14,7 @@ from desktop_app.jobs.refresh import Refresh
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.state.settings import Settings
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.workflows.model_sources import KeptModel, ListedModel, ModelSource, outdated_message
+from engine.workflows.models.sources import KeptModel, ListedModel, ModelSource, outdated_message
 
 if TYPE_CHECKING:
     from engine.classifiers.model import Model

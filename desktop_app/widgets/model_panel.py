@@ -13,7 +13,7 @@ from desktop_app.widgets.dialogs import ask_file, ask_weights
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import column, row
 from desktop_app.widgets.model_card import CardDialog
-from engine.workflows.model_sources import MODEL_SUFFIX, ModelSource
+from engine.workflows.models.sources import MODEL_SUFFIX, ModelSource
 
 CHOICE_WIDTH = 170
 

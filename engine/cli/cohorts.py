@@ -63,9 +63,9 @@ def evaluate(
 ) -> None:
     """Train and test on a cohort, and report whether the model gets beyond its confounds."""
     from engine.reports.summary_text import result_lines
-    from engine.workflows.cluster import on_cluster
-    from engine.workflows.compare import compare
-    from engine.workflows.evaluate import evaluate
+    from engine.workflows.evaluating.compare import compare
+    from engine.workflows.evaluating.evaluate import evaluate
+    from engine.workflows.listening.cluster import on_cluster
     from engine.workflows.study_outputs import keep_if_study
 
     method: Callable[..., Results]
@@ -122,7 +122,7 @@ def audit(
 ) -> None:
     """The confound report with no audio: from demographics alone, or with anyone's scores."""
     from engine.reports.summary_text import result_lines
-    from engine.workflows.audit import audit
+    from engine.workflows.evaluating.audit import audit
 
     with showing_progress() as progress:
         results = audit(

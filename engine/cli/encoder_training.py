@@ -11,7 +11,7 @@ from engine.cli.console import remark, say, showing_progress
 from engine.phrases import counted, listed
 
 if TYPE_CHECKING:
-    from engine.workflows.encoder_training_run import TrainedEncoder
+    from engine.workflows.encoder_training.run import TrainedEncoder
 
 app = typer.Typer()
 Out = Annotated[
@@ -46,7 +46,7 @@ def pretrain(
 ) -> None:
     """Train a Hybrid BYOL-S/CvT from scratch, on speech with no labels."""
     from engine.encoders.sources.byols import ALPHA_2
-    from engine.workflows.encoder_training import pretrain
+    from engine.workflows.encoder_training.methods import pretrain
 
     with showing_progress() as progress:
         trained = pretrain(
@@ -87,7 +87,7 @@ def finetune(
     seed: options.Seed = 0,
 ) -> None:
     """Train every layer of an encoder on an emotion corpus, which makes emoHuBERT."""
-    from engine.workflows.encoder_training import finetune
+    from engine.workflows.encoder_training.methods import finetune
 
     with showing_progress() as progress:
         trained = finetune(

@@ -43,7 +43,7 @@ def predict(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Score recordings from 0 to 1, or say why there is no score."""
-    from engine.workflows.cluster import on_cluster
+    from engine.workflows.listening.cluster import on_cluster
     from engine.workflows.predict import predict
 
     with on_cluster(scheduler), showing_progress() as progress:
@@ -100,8 +100,8 @@ def embed(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Save each recording's embedding, for use in other tools."""
-    from engine.workflows.cluster import on_cluster
     from engine.workflows.embed import embed
+    from engine.workflows.listening.cluster import on_cluster
 
     with on_cluster(scheduler), showing_progress() as progress:
         frame = embed(

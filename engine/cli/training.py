@@ -28,7 +28,7 @@ def train(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Train a model on every labelled row, and save it."""
-    from engine.workflows.cluster import on_cluster
+    from engine.workflows.listening.cluster import on_cluster
     from engine.workflows.train import RESEARCH_ONLY, train
 
     with on_cluster(scheduler), showing_progress() as progress:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
-from engine.workflows.evaluate import evaluate
+from engine.workflows.evaluating.evaluate import evaluate
 from resources import RESOURCES
 
 DEMO_TABLE = RESOURCES / "demo" / "cohort.csv"

@@ -15,8 +15,8 @@ from engine.errors import VoxlensError
 from engine.files import PathLike, check_outputs, replacing
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Columns
-from engine.workflows.analysis import analyse
-from engine.workflows.arrays import Sounds, files_among, gathered
+from engine.workflows.listening.analysis import analyse
+from engine.workflows.listening.arrays import Sounds, files_among, gathered
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 
 

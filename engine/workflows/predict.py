@@ -15,8 +15,8 @@ from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.reports.spreadsheet import write_csv
 from engine.study.recordings import Columns, Recording, baselines_for
-from engine.workflows.analysis import Analysis, analyse_for
-from engine.workflows.arrays import Sounds, files_among, gathered
+from engine.workflows.listening.analysis import Analysis, analyse_for
+from engine.workflows.listening.arrays import Sounds, files_among, gathered
 from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.classifiers.recipe import expand_recipes
 from engine.files import PathLike
-from engine.workflows.readiness import needs_of
+from engine.workflows.listening.readiness import needs_of
 
 
 @dataclass(frozen=True)

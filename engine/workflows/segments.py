@@ -15,7 +15,7 @@ from engine.live.scoring import Score, score_speech
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Recording
 from engine.study.tables import Listing
-from engine.workflows.analysis import analyse_for
+from engine.workflows.listening.analysis import analyse_for
 from engine.workflows.scoring import score_table
 from engine.workflows.stretches import Stretch, by_window, identity_columns
 

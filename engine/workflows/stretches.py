@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.audio.samples import SPEECH_RATE
 from engine.study.recordings import Recording
-from engine.workflows.analysis import Analysis
+from engine.workflows.listening.analysis import Analysis
 
 
 @dataclass(frozen=True)

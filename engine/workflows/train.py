@@ -23,9 +23,9 @@ from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
 from engine.study.tables import Table
 from engine.text import folded
-from engine.workflows.heard_cohort import hear, read_recorded_cohort
+from engine.workflows.listening.heard_cohort import hear, read_recorded_cohort
+from engine.workflows.listening.readiness import check_obtainable
 from engine.workflows.losses import cut_off_findings, exclusion_findings
-from engine.workflows.readiness import check_obtainable
 from engine.workflows.training_examples import training_examples
 
 RESEARCH_ONLY = "For research only, not for diagnosis."

@@ -12,8 +12,8 @@ from engine.classifiers.recipe_tables import BaselineDraws
 from engine.encoders.embedded import EmbeddedSpeech
 from engine.live.baseline import Baseline, baseline_of
 from engine.progress import Progress
-from engine.workflows.analysis import analyse
-from engine.workflows.heard_cohort import HeardCohort
+from engine.workflows.listening.analysis import analyse
+from engine.workflows.listening.heard_cohort import HeardCohort
 
 _AS_RECORDED = 0.3
 """The share of draws that are not in a simulated room."""

@@ -11,8 +11,8 @@ from engine.confounds.confound import Confound
 from engine.confounds.remedies import ConfoundRemoval, Remedy, matching, reweighting
 from engine.evaluation.target import Target, TargetKind
 from engine.progress import ignore_progress
-from engine.workflows.cross_validation import CrossValidation
-from engine.workflows.remedies import try_remedies
+from engine.workflows.evaluating.cross_validation import CrossValidation
+from engine.workflows.evaluating.remedies import try_remedies
 
 ROWS = st.lists(st.tuples(st.integers(0, 1), st.sampled_from("abc")), min_size=2, max_size=40)
 

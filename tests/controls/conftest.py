@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.controls_faults import clips_of
-from engine.workflows.evaluate import evaluate
+from engine.workflows.evaluating.evaluate import evaluate
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,14 @@ import pytest
 
 from benchmarks.controls_faults import planted
 from engine.errors import VoxlensError
-from engine.workflows import controls_voices, listening_plan
-from engine.workflows.controls_leaks import COPY_ACROSS_FOLDS, COPY_OF_BASELINE, VOICE_ACROSS_FOLDS
 from engine.workflows.demo import evaluate_demo
+from engine.workflows.evaluating import voices
+from engine.workflows.evaluating.leaks import (
+    COPY_ACROSS_FOLDS,
+    COPY_OF_BASELINE,
+    VOICE_ACROSS_FOLDS,
+)
+from engine.workflows.listening import plan
 
 FORMATS = ["quieter and padded", "MP3", "Opus", "mu-law telephone"]
 
@@ -129,7 +134,7 @@ def test_row_order_changes_nothing_and_a_second_run_reads_no_audio(
 ):
     table = with_copy(two_ids, 0, "1012", "MP3", tmp_path)
     first = evaluated(table)
-    for module in listening_plan, controls_voices:
+    for module in plan, controls_voices:
         monkeypatch.delattr(module, "read_audio")
     second = evaluated(table.sample(frac=1, random_state=0))
     assert first.findings == second.findings

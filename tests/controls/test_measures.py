@@ -12,7 +12,7 @@ from engine.confounds.controls.copies import find_copies
 from engine.encoders import voice
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.controls_voices import Listener
+from engine.workflows.evaluating.voices import Listener
 
 
 def traits_of(samples, speech=()):

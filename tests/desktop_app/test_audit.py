@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from desktop_app.pages.evaluate.more_options import BY_COLUMN
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.evaluate.ways import NO_SCORES, Way
-from engine.workflows.audit import audit
+from engine.workflows.evaluating.audit import audit
 from tests.desktop_app.user import choose, drop, finish, press
 
 

@@ -21,7 +21,7 @@ from engine.encoders.whisper import TINY
 from engine.errors import VoxlensError
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import analyse
+from engine.workflows.listening.analysis import analyse
 from tests.encoders.clips import whole
 from tests.encoders.pretend_gpu import pretend_gpu
 from tests.encoders.toy_models import LARGE, seeded

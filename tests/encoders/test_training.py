@@ -26,12 +26,12 @@ from engine.encoders.training.folder import write_record
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import ignore_progress
 from engine.study.recordings import Columns, Recording, gather_recordings
-from engine.workflows.encoder_training import finetune, pretrain
-from engine.workflows.encoder_training_features import StandardFeatures
-from engine.workflows.encoder_training_speech import find_clips, split_by_speaker
-from engine.workflows.evaluate import evaluate
-from engine.workflows.model_library import list_models
-from engine.workflows.model_sources import Origin
+from engine.workflows.encoder_training.features import StandardFeatures
+from engine.workflows.encoder_training.methods import finetune, pretrain
+from engine.workflows.encoder_training.speech import find_clips, split_by_speaker
+from engine.workflows.evaluating.evaluate import evaluate
+from engine.workflows.models.library import list_models
+from engine.workflows.models.sources import Origin
 from engine.workflows.study.by_folder import import_study, withdraw
 
 pytestmark = pytest.mark.usefixtures("no_weights_yet")

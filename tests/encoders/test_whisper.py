@@ -18,7 +18,7 @@ from engine.encoders.whisper import TINY
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import cut_windows
-from engine.workflows.listening_plan import FRONT_END
+from engine.workflows.listening.plan import FRONT_END
 from tests.encoders.clips import whole
 
 FRAME = 320

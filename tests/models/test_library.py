@@ -6,18 +6,18 @@ from engine.classifiers.model import STARTER, load_model, save_model
 from engine.errors import VoxlensError
 from engine.reports.sections.model_card import why_not_comparable
 from engine.study.store.study import open_study
-from engine.workflows.model_comparison import ALL_HEARD, try_models
-from engine.workflows.model_library import (
+from engine.workflows.models.comparison import ALL_HEARD, try_models
+from engine.workflows.models.library import (
     export_model,
     import_model,
     list_models,
     open_model,
     remove_model,
 )
-from engine.workflows.model_sources import Origin
+from engine.workflows.models.sources import Origin
+from engine.workflows.models.trials import NOT_ABOVE_CHANCE
 from engine.workflows.study.withdrawal import withdraw
 from engine.workflows.train import train
-from engine.workflows.trials import NOT_ABOVE_CHANCE
 
 
 def renamed(path, name, notice="Theirs."):

@@ -11,9 +11,9 @@ from engine.errors import VoxlensError
 from engine.study.store.annotations import Layer
 from engine.study.store.study import create_study, open_study
 from engine.study.twin_tasks import NO_TWIN
+from engine.workflows.models.trials import NOT_ABOVE_CHANCE
 from engine.workflows.protocol.training import train_on_protocol
 from engine.workflows.study.withdrawal import withdraw
-from engine.workflows.trials import NOT_ABOVE_CHANCE
 from tests.models.lab import ACTORS
 
 

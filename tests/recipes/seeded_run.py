@@ -25,8 +25,8 @@ from engine.encoders.registry import ENCODERS
 from engine.encoders.sources.byols import PublishedByols
 from engine.encoders.weights import sha256_of
 from engine.study.recordings import Columns
-from engine.workflows import testbed
-from engine.workflows.readiness import needs_of
+from engine.workflows.evaluating import testbed
+from engine.workflows.listening.readiness import needs_of
 from tests.encoders import test_byols, test_speaker_vectors, test_trillsson, toy_models
 from tests.recipes.takes import brief, write_takes
 

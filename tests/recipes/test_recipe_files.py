@@ -5,7 +5,7 @@ import pytest
 from engine.classifiers.linear import LinearHead
 from engine.classifiers.recipe import expand_recipes, load_recipe
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.workflows.evaluate import evaluate
+from engine.workflows.evaluating.evaluate import evaluate
 from engine.workflows.recipe_list import list_recipes
 
 

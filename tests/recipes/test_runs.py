@@ -19,9 +19,9 @@ from engine.errors import VoxlensError
 from engine.progress import ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.study.recordings import Columns, Recording
-from engine.workflows import testbed
-from engine.workflows.analysis import analyse
-from engine.workflows.evaluate import evaluate
+from engine.workflows.evaluating import testbed
+from engine.workflows.evaluating.evaluate import evaluate
+from engine.workflows.listening.analysis import analyse
 from engine.workflows.predict import predict
 from engine.workflows.train import train
 from tests.recipes.takes import brief, write_takes

@@ -7,7 +7,7 @@ import pytest
 import voxlens
 from engine.classifiers.recipe import Recipe
 from engine.classifiers.traces import without_traces
-from engine.workflows.model_library import list_models, open_model
+from engine.workflows.models.library import list_models, open_model
 
 MEMBERS = [{"head": {"name": "kernel-ridge"}}, {"head": {"name": "svm"}}]
 

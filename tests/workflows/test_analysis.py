@@ -11,7 +11,7 @@ from engine.encoders.layered import LayeredEncoder
 from engine.errors import VoxlensError
 from engine.progress import ignore_progress
 from engine.study.recordings import Recording
-from engine.workflows.analysis import analyse
+from engine.workflows.listening.analysis import analyse
 
 DEFAULT = load_recipe("default")
 

@@ -10,8 +10,8 @@ import pytest
 from distributed import Client, LocalCluster, get_task_stream
 
 import voxlens
-from engine.workflows import cluster as spreading
-from engine.workflows import hearing, listening
+from engine.workflows.listening import cluster as spreading
+from engine.workflows.listening import hearing, steps
 
 VOXLENS = Path(sys.executable).with_name("voxlens")
 
@@ -63,7 +63,7 @@ def test_a_worker_killed_in_mid_run_loses_nothing(client, table, expected, monke
             next(each for each in workers if each.worker_address == busy[0]).process.process.kill()
 
     monkeypatch.setattr(hearing, "_SECONDS_A_TASK", 1)
-    monkeypatch.setattr(listening, "find_speech", lambda _: pytest.fail("It ran here."))
+    monkeypatch.setattr(steps, "find_speech", lambda _: pytest.fail("It ran here."))
     with voxlens.on_cluster(client.scheduler.address):
         frame = voxlens.embed(table, progress=kill_a_busy_worker)
     assert killed[0][1], "the worker had no work to lose"

@@ -10,9 +10,9 @@ from engine.classifiers.recipe import Recipe
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.reports.outline import compose
 from engine.reports.writing import write_results
-from engine.workflows import compare as module
-from engine.workflows.compare import compare
-from engine.workflows.evaluate import evaluate
+from engine.workflows.evaluating import compare as module
+from engine.workflows.evaluating.compare import compare
+from engine.workflows.evaluating.evaluate import evaluate
 
 PITCH = Recipe(name="../<b>pitch", encoders=("voice-measures",))
 

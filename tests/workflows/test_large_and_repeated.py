@@ -16,8 +16,8 @@ from engine.evaluation import vectors
 from engine.locations import cache_folder
 from engine.reports.record import results_json
 from engine.study.cache import COHORT, cache_key, forget
-from engine.workflows import controls_leaks
-from engine.workflows.cross_validation import CrossValidation
+from engine.workflows.evaluating import leaks
+from engine.workflows.evaluating.cross_validation import CrossValidation
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def counting(monkeypatch, owner, name):
 
 def test_only_what_changed_is_worked_out_again(clips, evaluate, monkeypatch):
     fits = counting(monkeypatch, CrossValidation, "scores")
-    searches = counting(monkeypatch, controls_leaks, "_search")
+    searches = counting(monkeypatch, leaks, "_search")
     first = evaluate(clips, confounds="sex")
     evaluate(clips, confounds="age")
     assert results_json(evaluate(clips, confounds="sex")) == results_json(first)

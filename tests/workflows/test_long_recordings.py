@@ -18,8 +18,8 @@ from engine.segmentation.speech import find_speech
 from engine.study.cache import forget
 from engine.study.recordings import Recording
 from engine.study.store.study import open_study
-from engine.workflows import listening, listening_plan
-from engine.workflows.analysis import analyse
+from engine.workflows.listening import plan, steps
+from engine.workflows.listening.analysis import analyse
 from engine.workflows.study import importing as study_import
 
 DEFAULT = load_recipe("default")
@@ -48,14 +48,14 @@ def hear(tmp_path, monkeypatch):
 
 @pytest.fixture
 def seconds_read(monkeypatch):
-    lengths, read = [], listening_plan.read_audio
+    lengths, read = [], plan.read_audio
 
     def counted(*arguments, **options):
         audio = read(*arguments, **options)
         lengths.append(len(audio.samples) / RATE)
         return audio
 
-    monkeypatch.setattr(listening_plan, "read_audio", counted)
+    monkeypatch.setattr(plan, "read_audio", counted)
     return lengths
 
 
@@ -95,9 +95,9 @@ def test_faint_voices_in_a_chapter_of_their_own_are_not_turned_up(tmp_path, voic
 
 
 def test_speech_that_only_the_chapters_find_gives_no_speaker_vector(long_file, hear, monkeypatch):
-    find = listening.find_speech
+    find = steps.find_speech
     monkeypatch.setattr(
-        listening, "find_speech", lambda samples, gain: find(samples, gain) * (gain < np.inf)
+        steps, "find_speech", lambda samples, gain: find(samples, gain) * (gain < np.inf)
     )
     recipe = Recipe(name="own", speaker={"encoders": ["resemblyzer"], "source": "recording"})
     assert hear(long_file, 7, recipe, end=10.0).obstacle == NO_SPEECH
@@ -116,7 +116,7 @@ def test_an_interrupted_run_resumes_within_a_file(long_file, hear, seconds_read,
         if stage.startswith("Listening") and done == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(listening, "_MOST_WINDOWS", 1)
+    monkeypatch.setattr(steps, "_MOST_WINDOWS", 1)
     with pytest.raises(KeyboardInterrupt):
         hear(long_file, 15, progress=interrupt)
     seconds_read.clear()

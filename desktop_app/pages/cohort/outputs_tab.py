@@ -11,7 +11,7 @@ from desktop_app.widgets.dialogs import ask_new_file
 from desktop_app.widgets.layout import row
 from desktop_app.widgets.text_table import TextTable
 from engine.study.store.outputs import SUFFIXES, Output
-from engine.workflows.model_sources import file_name
+from engine.workflows.models.sources import file_name
 
 HEADINGS = ("Name", "Kind", "Made", "State", "Summary")
 OUTDATED = {"model": "⚠ Outdated: train it again", "result": "⚠ Outdated: evaluate again"}

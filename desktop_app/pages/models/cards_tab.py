@@ -15,7 +15,7 @@ from desktop_app.widgets.layout import column, row
 from desktop_app.widgets.model_card import card_view, note
 from desktop_app.widgets.text_table import TextTable
 from desktop_app.wording import NO_VALUE
-from engine.workflows.model_sources import ModelSource, Origin, outdated_message
+from engine.workflows.models.sources import ModelSource, Origin, outdated_message
 
 LIST_WIDTH = 340
 ADVICE = "Train a model on a study that was recorded with a protocol, or drop a model file here."

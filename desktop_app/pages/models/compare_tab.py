@@ -23,7 +23,7 @@ from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from desktop_app.widgets.model_card import note
 from desktop_app.widgets.side_form import side_form
-from engine.workflows.model_sources import ModelSource
+from engine.workflows.models.sources import ModelSource
 
 if TYPE_CHECKING:
     from engine.workflows.describe import TableSummary

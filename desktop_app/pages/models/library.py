@@ -16,7 +16,7 @@ from desktop_app.widgets.dialogs import ask_new_file
 from desktop_app.widgets.question import Question
 from engine.errors import VoxlensError
 from engine.phrases import in_words
-from engine.workflows.model_sources import MODEL_SUFFIX, ListedModel, file_name
+from engine.workflows.models.sources import MODEL_SUFFIX, ListedModel, file_name
 
 
 class Library(QObject):

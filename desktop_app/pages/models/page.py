@@ -25,7 +25,7 @@ from desktop_app.widgets.controls import Button
 from desktop_app.widgets.dialogs import ask_new_file, open_outside
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import Card, column
-from engine.workflows.model_sources import MODEL_SUFFIX, ListedModel, file_name
+from engine.workflows.models.sources import MODEL_SUFFIX, ListedModel, file_name
 
 if TYPE_CHECKING:
     from engine.reports.results import Results

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from engine.protocols.protocol import Protocol
     from engine.study.store.attempts import Attempt
     from engine.study.store.study import Study
-    from engine.workflows.model_sources import ModelSource
+    from engine.workflows.models.sources import ModelSource
     from engine.workflows.protocol.summary import VisitSummary
     from engine.workflows.protocol.visit import Visit
 
@@ -64,7 +64,7 @@ def hear(model: Model, files: Sequence[Path], progress: Progress) -> Baseline:
 
 
 def export_tables(study: Study, out: Path, model: ModelSource, progress: Progress) -> list[str]:
-    from engine.workflows.model_library import open_model
+    from engine.workflows.models.library import open_model
     from engine.workflows.protocol.tables import tidy_tables
 
     return list(tidy_tables(study, out, open_model(model), progress).notes)

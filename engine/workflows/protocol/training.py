@@ -14,11 +14,11 @@ from engine.reports.writing import result_paths, write_results
 from engine.study.store.protocol_tiers import CONDITION
 from engine.study.store.study import Study, open_study
 from engine.study.twin_tasks import LOAD, find_twins
-from engine.workflows.model_library import unused_name
+from engine.workflows.models.library import unused_name
+from engine.workflows.models.trials import NOT_ABOVE_CHANCE
+from engine.workflows.models.twin_evaluation import evaluate_twins
 from engine.workflows.study_outputs import keep_results
 from engine.workflows.train import RESEARCH_ONLY, train
-from engine.workflows.trials import NOT_ABOVE_CHANCE
-from engine.workflows.twin_evaluation import evaluate_twins
 
 MODEL_FILE = "model.voxmodel"
 

@@ -18,7 +18,7 @@ from engine.study.store.audio_files import AudioFile
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
-from engine.workflows.chapters import chapters_of, divisions_of
+from engine.workflows.listening.chapters import chapters_of, divisions_of
 from engine.workflows.study.importer import Importer, ImportReport
 
 _Received = tuple[list[Entry], AudioFile | None]

@@ -25,7 +25,7 @@ from engine.study.recordings import Columns, Recording, baselines_for, recording
 from engine.study.row_choice import Conditions, rows_where
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import Table
-from engine.workflows.analysis import Analysis, analyse
+from engine.workflows.listening.analysis import Analysis, analyse
 
 
 @dataclass(frozen=True)

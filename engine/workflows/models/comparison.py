@@ -12,9 +12,9 @@ from engine.reports.results import Results
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import Table
 from engine.text import folded
-from engine.workflows.evaluate import evaluate
-from engine.workflows.trials import folds_for, trial_of
-from engine.workflows.unheard_speakers import HEARD_IN_TRAINING
+from engine.workflows.evaluating.evaluate import evaluate
+from engine.workflows.evaluating.unheard_speakers import HEARD_IN_TRAINING
+from engine.workflows.models.trials import folds_for, trial_of
 
 ALL_HEARD = "It was trained on these speakers. Record new people to test it on."
 _FEWEST_SHARED = 2

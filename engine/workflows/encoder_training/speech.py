@@ -18,7 +18,7 @@ from engine.segmentation.speech import Span, find_speech
 from engine.segmentation.windows import pack
 from engine.study.recordings import Recording
 from engine.text import folded
-from engine.workflows.checksums import file_checksums
+from engine.workflows.listening.checksums import file_checksums
 
 _LONGEST = 5 * SPEECH_RATE
 _CONTEXT = SPEECH_RATE // 4

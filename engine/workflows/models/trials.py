@@ -7,7 +7,7 @@ from engine.classifiers.trial import Figures, Trial
 from engine.confounds.groups import CHANCE, FEWEST_SPEAKERS
 from engine.evaluation.estimate import Estimate
 from engine.reports.results import Results
-from engine.workflows.unheard_speakers import HEARD_IN_TRAINING
+from engine.workflows.evaluating.unheard_speakers import HEARD_IN_TRAINING
 
 NOT_ABOVE_CHANCE = "It is not shown to beat chance on unseen speakers."
 _MOST_LEFT_OUT_SINGLY = 10

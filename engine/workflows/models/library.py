@@ -13,7 +13,7 @@ from engine.files import PathLike, check_outputs
 from engine.locations import library_folder
 from engine.study.store.study import open_study, study_folder
 from engine.text import folded
-from engine.workflows.model_sources import (
+from engine.workflows.models.sources import (
     MODEL_SUFFIX,
     KeptModel,
     ListedModel,

@@ -8,8 +8,8 @@ from engine.classifiers.recipe import Recipe
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.findings import Finding
 from engine.phrases import in_words
+from engine.workflows.evaluating.testbed import Run, Testbed
 from engine.workflows.losses import MANY_EXCLUDED
-from engine.workflows.testbed import Run, Testbed
 
 _SET_ASIDE = "They were set aside as baselines."
 

@@ -15,7 +15,7 @@ from engine.audio.traits import Traits, joined_traits
 from engine.segmentation.chapters import chapter_edges, most_gain_in
 from engine.study.cache import Arrays
 from engine.study.recordings import Recording
-from engine.workflows.listening_plan import notice_in, with_notice
+from engine.workflows.listening.plan import notice_in, with_notice
 
 
 class Division(NamedTuple):

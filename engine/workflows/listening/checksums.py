@@ -9,7 +9,7 @@ from engine.parallel import bundles
 from engine.progress import Progress
 from engine.study.recordings import Recording
 from engine.study.store.audio_files import checksum_of
-from engine.workflows.cluster import spread
+from engine.workflows.listening.cluster import spread
 
 _FILES_A_BATCH = 64
 

@@ -12,7 +12,7 @@ from engine.locations import cache_folder
 from engine.parallel import map_on_cores
 from engine.progress import Progress
 from engine.study.cache import cache_key, open_cache
-from engine.workflows.listening_plan import front_end
+from engine.workflows.listening.plan import front_end
 
 _AT_ONCE = 32
 _MOST_DEVIATIONS = 5.0

@@ -23,7 +23,7 @@ from engine.errors import VoxlensError
 from engine.progress import Progress
 from engine.study.recordings import Recording
 from engine.study.store.study import is_study, open_study
-from engine.workflows.encoder_training_speech import TrainingSpeech
+from engine.workflows.encoder_training.speech import TrainingSpeech
 
 if TYPE_CHECKING:
     from engine.encoders.training.lesson import Lesson

@@ -13,7 +13,7 @@ from engine.study.recordings import recordings_in
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import Table
 from engine.text import folded
-from engine.workflows.checksums import file_checksums
+from engine.workflows.listening.checksums import file_checksums
 
 HEARD_IN_TRAINING = "The model was trained on this speaker."
 HEARD_IN_FINE_TUNING = "The encoder was fine-tuned on this speaker."

@@ -20,8 +20,8 @@ from engine.segmentation.one_speaker import keep_only, spans_at
 from engine.segmentation.speech import find_speech
 from engine.segmentation.windows import Window
 from engine.study.cache import Arrays
-from engine.workflows.listening_plan import Plan, Request, with_notice
-from engine.workflows.readiness import prepare_encoders
+from engine.workflows.listening.plan import Plan, Request, with_notice
+from engine.workflows.listening.readiness import prepare_encoders
 
 _WINDOWS_A_CORE, _FEWEST_WINDOWS, _MOST_WINDOWS = 16, 128, 1024
 _USUAL_WINDOW = 5 * SPEECH_RATE

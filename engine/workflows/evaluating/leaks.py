@@ -19,10 +19,10 @@ from engine.progress import Progress
 from engine.study.cache import Arrays
 from engine.study.cohort import REPEATED_ROW, Cohort
 from engine.study.fold_columns import are_given, choose_folds
-from engine.workflows.controls_voices import Audible, Listener
-from engine.workflows.heard_cohort import HeardCohort
-from engine.workflows.listening_plan import front_end
-from engine.workflows.remembered import remembered
+from engine.workflows.evaluating.remembered import remembered
+from engine.workflows.evaluating.voices import Audible, Listener
+from engine.workflows.listening.heard_cohort import HeardCohort
+from engine.workflows.listening.plan import front_end
 
 COPY_OF_BASELINE = "It is a copy of a baseline recording."
 COPY_ACROSS_FOLDS = "It is a copy of a recording on the other side of the given folds or split."

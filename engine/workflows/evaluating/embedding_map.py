@@ -17,7 +17,7 @@ from engine.progress import Progress, ignore_progress
 from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.recordings import Columns
 from engine.study.row_choice import Where, parse_where
-from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
+from engine.workflows.listening.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.stretches import identity_columns
 
 NEEDS_A_CONFOUND = "A map needs a confound to colour by. Name one, such as --confound sex."

@@ -25,19 +25,19 @@ from engine.study.confound_columns import parse_specs
 from engine.study.recordings import Columns
 from engine.study.row_choice import Where
 from engine.text import folded
-from engine.workflows.compare_rows import (
+from engine.workflows.evaluating.compare_rows import (
     in_a_report,
     lost_rows,
     row_costs,
     rows_lost_by,
     widest_testbed,
 )
-from engine.workflows.controls import room_of
-from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
-from engine.workflows.evaluate import results_of
-from engine.workflows.heard_cohort import hear
-from engine.workflows.remedies import parse_remedies
-from engine.workflows.testbed import Testbed, prepare_testbed, run_on
+from engine.workflows.evaluating.controls import room_of
+from engine.workflows.evaluating.embedding_map import NEEDS_A_CONFOUND, map_of
+from engine.workflows.evaluating.evaluate import results_of
+from engine.workflows.evaluating.remedies import parse_remedies
+from engine.workflows.evaluating.testbed import Testbed, prepare_testbed, run_on
+from engine.workflows.listening.heard_cohort import hear
 
 PICKED = (
     "{name} was picked as the best of {count} recipes on this cohort, so its figures and its "

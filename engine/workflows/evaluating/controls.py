@@ -19,8 +19,8 @@ from engine.confounds.verdict import reach_verdict
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.units import Units, renumber
 from engine.evaluation.vectors import weighted_sums
-from engine.workflows.controls_leaks import Leaks
-from engine.workflows.heard_cohort import HeardCohort
+from engine.workflows.evaluating.leaks import Leaks
+from engine.workflows.listening.heard_cohort import HeardCohort
 
 
 def room_of(heard: HeardCohort, scored: ScoredCohort, seed: int) -> RoomCheck:

@@ -22,8 +22,8 @@ from engine.study.store.protocol_tiers import CONDITION, TASK
 from engine.study.tables import Table
 from engine.study.twin_tasks import LOAD, NO_TWIN, TwinTasks, without_takes
 from engine.text import folded
-from engine.workflows.evaluate import evaluate
-from engine.workflows.trials import figures_of, folds_for, trial_of
+from engine.workflows.evaluating.evaluate import evaluate
+from engine.workflows.models.trials import figures_of, folds_for, trial_of
 
 FEWEST_PARTICIPANTS = 4
 _NO_BASELINE = (

@@ -10,7 +10,7 @@ from engine.confounds.confound import Confound
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.phrases import in_words
 from engine.study.confound_columns import confound_values
-from engine.workflows.heard_cohort import HeardCohort
+from engine.workflows.listening.heard_cohort import HeardCohort
 from engine.workflows.scoring import score_columns
 from engine.workflows.stretches import identity_columns
 

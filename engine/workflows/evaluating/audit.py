@@ -20,8 +20,8 @@ from engine.study.fold_columns import choose_folds
 from engine.study.numbers import read_numbers
 from engine.study.recordings import Columns
 from engine.study.study_tables import read_table_or_study
-from engine.workflows.conclusions import conclude, provenance_of
-from engine.workflows.remedies import parse_remedies, try_remedies
+from engine.workflows.evaluating.conclusions import conclude, provenance_of
+from engine.workflows.evaluating.remedies import parse_remedies, try_remedies
 
 
 def audit(

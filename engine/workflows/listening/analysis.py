@@ -15,10 +15,10 @@ from engine.locations import cache_folder
 from engine.progress import Progress
 from engine.study.cache import open_cache
 from engine.study.recordings import Recording
-from engine.workflows.checksums import file_checksums
-from engine.workflows.hearing import Hearing, Source
-from engine.workflows.listening_plan import Plan, notice_in
-from engine.workflows.readiness import prepare_encoders
+from engine.workflows.listening.checksums import file_checksums
+from engine.workflows.listening.hearing import Hearing, Source
+from engine.workflows.listening.plan import Plan, notice_in
+from engine.workflows.listening.readiness import prepare_encoders
 
 
 @dataclass(frozen=True)

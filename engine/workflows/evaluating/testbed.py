@@ -23,13 +23,13 @@ from engine.study.fold_columns import choose_folds, development_rows, usual_fold
 from engine.study.recordings import Columns, Recording
 from engine.study.row_choice import Where, conditions_in_words, parse_where
 from engine.study.tables import Table
-from engine.workflows.controls_leaks import Leaks, find_leaks, sealed_folds
-from engine.workflows.cross_validation import CrossValidation
-from engine.workflows.heard_cohort import HeardCohort, hear, read_recorded_cohort
-from engine.workflows.readiness import check_obtainable, prepare_encoders
-from engine.workflows.remembered import remembered
+from engine.workflows.evaluating.cross_validation import CrossValidation
+from engine.workflows.evaluating.leaks import Leaks, find_leaks, sealed_folds
+from engine.workflows.evaluating.remembered import remembered
+from engine.workflows.evaluating.unheard_speakers import without_heard_speakers
+from engine.workflows.listening.heard_cohort import HeardCohort, hear, read_recorded_cohort
+from engine.workflows.listening.readiness import check_obtainable, prepare_encoders
 from engine.workflows.training_examples import training_examples
-from engine.workflows.unheard_speakers import without_heard_speakers
 
 Scorer = Recipe | Model
 """A method to train on each fold, or a finished model."""

@@ -17,8 +17,8 @@ from engine.parallel import map_on_cores
 from engine.progress import Progress
 from engine.study.cache import Arrays, cache_key, open_cache
 from engine.study.recordings import Recording
-from engine.workflows.analysis import Analysis
-from engine.workflows.listening_plan import front_end
+from engine.workflows.listening.analysis import Analysis
+from engine.workflows.listening.plan import front_end
 
 _PIECES_AT_ONCE = 8
 _IDS_AT_ONCE = 64

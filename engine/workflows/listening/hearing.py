@@ -15,10 +15,16 @@ from engine.parallel import bundles, on_one_core
 from engine.progress import Progress, ignore_progress
 from engine.study.cache import Arrays, Cache
 from engine.study.recordings import Recording
-from engine.workflows.chapters import Division, chapters_of, divisions_of, join_speech, join_traits
-from engine.workflows.cluster import has_cluster, spread
-from engine.workflows.listening import Heard, listen
-from engine.workflows.listening_plan import Plan, Request, Slot
+from engine.workflows.listening.chapters import (
+    Division,
+    chapters_of,
+    divisions_of,
+    join_speech,
+    join_traits,
+)
+from engine.workflows.listening.cluster import has_cluster, spread
+from engine.workflows.listening.plan import Plan, Request, Slot
+from engine.workflows.listening.steps import Heard, listen
 
 _RECORDINGS_A_BATCH = 64
 _SECONDS_A_TASK = 300

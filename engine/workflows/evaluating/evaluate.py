@@ -17,13 +17,13 @@ from engine.study.confound_columns import parse_specs
 from engine.study.recordings import Columns
 from engine.study.row_choice import Where
 from engine.study.tables import Table
-from engine.workflows.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
-from engine.workflows.controls import room_of, run_controls
-from engine.workflows.embedding_map import NEEDS_A_CONFOUND, map_of
-from engine.workflows.evaluation_record import data_used, prediction_table, scoring_in_words
+from engine.workflows.evaluating.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
+from engine.workflows.evaluating.controls import room_of, run_controls
+from engine.workflows.evaluating.embedding_map import NEEDS_A_CONFOUND, map_of
+from engine.workflows.evaluating.record import data_used, prediction_table, scoring_in_words
+from engine.workflows.evaluating.remedies import parse_remedies, try_remedies
+from engine.workflows.evaluating.testbed import Run, Testbed, prepare_testbed, run_on
 from engine.workflows.losses import cut_off_findings
-from engine.workflows.remedies import parse_remedies, try_remedies
-from engine.workflows.testbed import Run, Testbed, prepare_testbed, run_on
 
 
 def evaluate(

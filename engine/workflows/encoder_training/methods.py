@@ -18,10 +18,10 @@ from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.progress import Progress, ignore_progress
 from engine.study.recordings import Columns, Inputs, as_paths, gather_recordings
-from engine.workflows.encoder_training_features import StandardFeatures
-from engine.workflows.encoder_training_run import Request, TrainedEncoder
-from engine.workflows.encoder_training_speech import find_clips, split_by_speaker
-from engine.workflows.heard_cohort import read_recorded_cohort
+from engine.workflows.encoder_training.features import StandardFeatures
+from engine.workflows.encoder_training.run import Request, TrainedEncoder
+from engine.workflows.encoder_training.speech import find_clips, split_by_speaker
+from engine.workflows.listening.heard_cohort import read_recorded_cohort
 
 if TYPE_CHECKING:
     from engine.encoders.training.lesson import Lesson

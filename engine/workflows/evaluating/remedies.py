@@ -20,7 +20,7 @@ from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Floats, Mask, Units, divide, sum_by
 from engine.progress import Progress
 from engine.reports.results import NO_REMEDY, Remedies
-from engine.workflows.cross_validation import CrossValidation, OneClassFoldError
+from engine.workflows.evaluating.cross_validation import CrossValidation, OneClassFoldError
 
 _COLUMNS = [
     "remedy",

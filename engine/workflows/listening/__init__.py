@@ -1,0 +1,1 @@
+"""From files to embedded speech, through the cache. `analysis` is the way in."""

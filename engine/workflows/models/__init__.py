@@ -1,0 +1,1 @@
+"""Finished models: where they are kept, and the tests that their cards record."""
