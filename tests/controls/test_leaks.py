@@ -134,7 +134,7 @@ def test_row_order_changes_nothing_and_a_second_run_reads_no_audio(
 ):
     table = with_copy(two_ids, 0, "1012", "MP3", tmp_path)
     first = evaluated(table)
-    for module in plan, controls_voices:
+    for module in plan, voices:
         monkeypatch.delattr(module, "read_audio")
     second = evaluated(table.sample(frac=1, random_state=0))
     assert first.findings == second.findings
