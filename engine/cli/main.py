@@ -76,7 +76,7 @@ def main() -> None:
         # A name that the terminal cannot show should not lose the result.
         sys.stdout.reconfigure(errors="replace")
     try:
-        app()
+        app(prog_name="voxlens")
     except VoxlensError as error:
         remark(f"Error: {error}")
         sys.exit(2)

@@ -18,7 +18,7 @@ from engine.encoders.networks.placement import Placement
 from engine.encoders.protocol import PooledOnly
 from engine.encoders.sources.drafts import drafting
 from engine.encoders.weights import PublishedWeights
-from engine.locations import weights_folder
+from engine.locations import find_weights
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.windows import Window
 
@@ -86,7 +86,7 @@ class SpeakerEncoder(PooledOnly):
 
     @property
     def _converted(self) -> Path:
-        return weights_folder() / "graphs" / f"{self.identity}.safetensors"
+        return find_weights(f"graphs/{self.identity}.safetensors")
 
     @cached_property
     def _placement(self) -> Placement:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol
 from engine.encoders.sources.downloads import MEGABYTE, cause_of, download
 from engine.encoders.sources.drafts import drafting
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.locations import weights_folder
+from engine.locations import find_weights
 from engine.progress import Progress
 
 
@@ -81,7 +81,7 @@ class PublishedWeights:
 
         Two uses of one repository share the folder, and so the download.
         """
-        return weights_folder() / Path(self.repository).name / self.sha256[:12] / self.filename
+        return find_weights(self._place, *self._checksums) / self.filename
 
     def missing(self) -> list[str]:
         return [name for name in self._checksums if not self.path.with_name(name).exists()]
@@ -93,7 +93,12 @@ class PublishedWeights:
     def fetch(self, progress: Progress) -> Path:
         for name in self.missing():
             with drafting(self.path.with_name(name)) as draft:
-                self._checked(name, self._download(name, draft.parent, progress))
+                # A transcriber must lie in one folder, though its weights may be installed.
+                if (installed := find_weights(f"{self._place}/{name}")).exists():
+                    shutil.copyfile(installed, draft)
+                else:
+                    self._download(name, draft.parent, progress)
+                self._checked(name, draft)
         return self.path
 
     def add(self, source: Path) -> None:
@@ -109,6 +114,10 @@ class PublishedWeights:
         for name, file in files.items():
             with drafting(self.path.with_name(name)) as draft:
                 shutil.copyfile(file, draft)
+
+    @property
+    def _place(self) -> str:
+        return f"{Path(self.repository).name}/{self.sha256[:12]}"
 
     @property
     def _checksums(self) -> dict[str, str]:

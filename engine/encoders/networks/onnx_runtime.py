@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from engine.encoders.networks.runtimes import Inputs, Runtime, Step, whole
 from engine.encoders.sources.drafts import drafting
-from engine.locations import weights_folder
+from engine.locations import find_weights, weights_folder
 from engine.onnx_sessions import open_session
 from engine.parallel import map_on_cores, usable_cores
 
@@ -34,20 +34,16 @@ _MOST_SHARED_BYTES = 2e8
 
 
 def graph_file(weights: str, depth: int, edition: Edition) -> Path:
-    return _graphs() / f"{weights}-to{depth}-d{edition[0]}-g{edition[1]}.onnx"
+    return find_weights(f"graphs/{weights}-to{depth}-d{edition[0]}-g{edition[1]}.onnx")
 
 
 def delete_older_graphs(weights: str, edition: Edition) -> None:
     """Of every depth. Newer ones stay, for another Voxlens that shares the folder."""
     names = re.compile(rf"{re.escape(weights)}-to\d+-d(\d+)(?:-g(\d+))?\.onnx")
-    for graph in _graphs().glob("*.onnx"):
+    for graph in weights_folder().glob("graphs/*.onnx"):
         if (name := names.fullmatch(graph.name)) and (int(name[1]), int(name[2] or 0)) < edition:
             with suppress(OSError):
                 graph.unlink()
-
-
-def _graphs() -> Path:
-    return weights_folder() / "graphs"
 
 
 class OnnxRuntime(Runtime):

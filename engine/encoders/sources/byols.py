@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.encoders.sources.drafts import drafting
 from engine.encoders.weights import Need
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.locations import weights_folder
+from engine.locations import find_weights
 from engine.progress import Progress
 from engine.text import read_bytes
 
@@ -32,7 +32,7 @@ class PublishedByols:
 
     @property
     def path(self) -> Path:
-        return weights_folder() / self.name / self.blob[:12] / "model.pth"
+        return find_weights(f"{self.name}/{self.blob[:12]}/model.pth")
 
     def need(self) -> Need | None:
         remedy = f"Download {_URL} and run: voxlens models add {self.name} FILE"

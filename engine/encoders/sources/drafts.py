@@ -7,12 +7,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
-from engine.locations import weights_folder
+from engine.locations import installed_weights_folder, weights_folder
 
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """Yield a place for a file or folder, which takes `path`'s only if the block ends well."""
+    """Yield a place for a file or folder, which takes `path`'s only if the block ends well.
+
+    What is installed is never replaced: the new one becomes the user's own, which is found first.
+    """
+    installed = installed_weights_folder()
+    if path.is_relative_to(installed) and not path.is_relative_to(weights_folder()):
+        path = weights_folder() / path.relative_to(installed)
     sweep_drafts()
     room = _drafts() / secrets.token_hex(8)
     try:

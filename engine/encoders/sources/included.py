@@ -6,6 +6,12 @@ from pathlib import Path
 
 from engine.encoders.weights import Need, Weights
 from engine.errors import MissingWeightsError, VoxlensError
+from engine.locations import came_with_installer
+
+_NO_PIP = (
+    "A Voxlens from an installer takes no further packages, so first install one with pip, as the "
+    "manual's Installation page describes. It will share your studies and weights."
+)
 
 
 @dataclass(frozen=True)
@@ -14,7 +20,9 @@ class Extra:
     remedy: str
 
     def need(self) -> Need | None:
-        return None if find_spec(self.module) else Need("extra", self.remedy)
+        if find_spec(self.module):
+            return None
+        return Need("extra", f"{_NO_PIP} {self.remedy}" if came_with_installer() else self.remedy)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from engine.encoders.sources.model_folder import CONFIG, WEIGHT_NAMES, ModelFold
 from engine.encoders.training.folder import HEARD, described, heard_in
 from engine.encoders.weights import Need
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.locations import weights_folder
+from engine.locations import find_weights, weights_folders
 from engine.progress import Progress
 
 HUB, FOLDER = "hub:", "folder:"
@@ -108,7 +108,7 @@ class HubCheckpoint(FolderCheckpoint):
 
     @property
     def folder(self) -> ModelFolder:
-        return ModelFolder(weights_folder() / "hub" / self.place)
+        return ModelFolder(find_weights(f"hub/{self.place}", CONFIG))
 
     def need(self) -> Need | None:
         remedy = f"Run: voxlens models get {self.name}"
@@ -143,6 +143,6 @@ class OwnEncoder(LayeredEncoder[FolderCheckpoint]):
 
 
 def fetched_from_hub() -> list[HubCheckpoint]:
-    configs = sorted((weights_folder() / "hub").glob(f"*/*/{CONFIG}"))
-    places = ["/".join(config.parts[-3:-1]) for config in configs]
+    configs = [each for folder in weights_folders() for each in folder.glob(f"hub/*/*/{CONFIG}")]
+    places = sorted({"/".join(config.parts[-3:-1]) for config in configs})
     return [HubCheckpoint(place) for place in places if _REPOSITORY.fullmatch(place)]

@@ -17,7 +17,7 @@ from engine.encoders.sources.drafts import drafting
 from engine.encoders.sources.included import Extra
 from engine.encoders.weights import Need, sha256_of
 from engine.errors import VoxlensError
-from engine.locations import weights_folder
+from engine.locations import find_weights
 
 TENSORFLOW = Extra(
     "tensorflow", "Install TensorFlow where Voxlens is installed: pip install tensorflow."
@@ -47,7 +47,7 @@ class SavedModel:
 
     @property
     def path(self) -> Path:
-        return weights_folder() / self.name
+        return find_weights(self.name, _CHECKSUM)
 
     @property
     def checksum(self) -> str:
