@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.encoders.sources.drafts import drafting
-from engine.encoders.sources.model_folder import ModelFolder
+from engine.encoders.sources.model_folder import CONFIG, ModelFolder
 from engine.encoders.sources.own_checkpoints import FOLDER, FolderCheckpoint
 from engine.encoders.training.folder import HEARD, RECORD, Options, described, heard_in, read_record
 from engine.encoders.weights import Need
 from engine.errors import VoxlensError
-from engine.locations import weights_folder
+from engine.locations import find_weights
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class AddedCheckpoint(FolderCheckpoint):
 
     @property
     def folder(self) -> ModelFolder:
-        return ModelFolder(weights_folder() / self.place)
+        return ModelFolder(find_weights(self.place, CONFIG))
 
     def need(self) -> Need | None:
         remedy = f"It has no published weights. {self._how}"
