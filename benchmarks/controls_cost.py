@@ -4,10 +4,12 @@ OMP_NUM_THREADS=1 python -m benchmarks.controls_cost TABLE..., each with stress,
 """
 
 import os
-import sys
 import tempfile
 import time
 from collections import Counter
+from pathlib import Path
+
+import typer
 
 from engine.workflows.evaluating import evaluate, testbed
 from engine.workflows.listening import steps
@@ -25,7 +27,7 @@ def charge(module, name: str, clock, spent: Counter) -> None:
     setattr(module, name, timed)
 
 
-def main(tables: list[str]) -> None:
+def main(tables: list[Path]) -> None:
     spent = Counter()
     # It runs beside decoding on other threads, which the process's clock would count too.
     charge(steps, "measure_traits", time.thread_time, spent)
@@ -49,4 +51,4 @@ def main(tables: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    typer.run(main)

@@ -8,6 +8,7 @@ import pandas as pd
 import soundfile
 from scipy.signal import butter, sosfilt
 
+from benchmarks.corpora import labelled_clips
 from engine.audio.decoding import read_audio
 from engine.audio.resampling import resample
 from engine.audio.samples import SPEECH_RATE
@@ -70,11 +71,6 @@ def planted(file: str | Path, fault: str, folder: Path) -> str:
     return str(path)
 
 
-def clips_of(corpus: Path) -> pd.DataFrame:
-    clips = pd.read_csv(corpus / "cohort.csv", dtype={"speaker": str})
-    return clips.assign(file=[str(corpus / file) for file in clips["file"]])
-
-
 def analysed(files) -> list[Analysis]:
     recordings = [Recording(Path(file), file) for file in files]
     return analyse(recordings, load_recipe("default"), ignore_progress, with_traits=True)
@@ -82,7 +78,7 @@ def analysed(files) -> list[Analysis]:
 
 def audible_clips(corpus: Path) -> pd.DataFrame:
     """The clips with a `stress` label and enough speech, each with its `analysis`."""
-    clips = clips_of(corpus).dropna(subset="stress")
+    clips = labelled_clips(corpus)
     clips["analysis"] = analysed(clips["file"])
     return clips[[not each.obstacle for each in clips["analysis"]]].reset_index(drop=True)
 

@@ -1,18 +1,19 @@
 """Misses and false alarms of the copy and same-voice controls, and their growth.
 
-python -m benchmarks.controls_leaks DATA [copies|voices|strangers|growth]
-DATA holds the corpora.
+python -m benchmarks.controls_leaks DATA copies|voices|strangers|growth [--no-nemo]
+DATA holds the corpora. Leave nEMO out while anything is still being chosen.
 """
 
-import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+import typer
 
 from benchmarks.controls_faults import COPIES, analysed, audible_clips, halves, planted
 from engine.classifiers.recipe import load_recipe
@@ -156,23 +157,27 @@ def simulated_signatures(clips: pd.DataFrame, count: int) -> None:
     )
 
 
-def main(data: Path, parts: list[str]) -> None:
+def main(
+    data: Path, part: Literal["copies", "voices", "strangers", "growth"], nemo: bool = True
+) -> None:
     crema = audible_clips(data / "crema-d")
     tuning, held_out = halves(crema)
-    corpora = {"CREMA-D, tuning actors": tuning, "CREMA-D, other actors": held_out}
-    corpora |= {"EmoDB": audible_clips(data / "emodb"), "nEMO": audible_clips(data / "nemo")}
-    for name, clips in corpora.items():
-        if "copies" in parts:
-            copies(name, clips)
-        if "voices" in parts:
-            voices(name, prints_by_clip(clips))
-    if "strangers" in parts:
+    if part == "strangers":
         strangers(held_out)
-    if "growth" in parts:
+    elif part == "growth":
         for count in 100, 1_000, 10_000:
             simulated_voices(prints_by_clip(crema), count, twice=20)
             simulated_signatures(crema, 10 * count)
+    else:
+        corpora = {"CREMA-D, tuning actors": tuning, "CREMA-D, other actors": held_out}
+        for name in ["EmoDB", *["nEMO"] * nemo]:
+            corpora[name] = audible_clips(data / name.lower())
+        for name, clips in corpora.items():
+            if part == "copies":
+                copies(name, clips)
+            else:
+                voices(name, prints_by_clip(clips))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ["copies", "voices", "strangers", "growth"])
+    typer.run(main)

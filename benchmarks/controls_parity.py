@@ -3,10 +3,10 @@
 python -m benchmarks.controls_parity DATA, in a spare environment that also has Resemblyzer 0.1.4.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
+import typer
 from resemblyzer import VoiceEncoder
 
 from engine.audio.decoding import read_audio
@@ -26,4 +26,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    typer.run(main)

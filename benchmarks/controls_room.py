@@ -1,14 +1,15 @@
 """The room control's false findings, and its findings and verdicts under planted faults.
 
-python -m benchmarks.controls_room DATA [alarms|faults], where DATA holds crema-d/ and emodb/.
+python -m benchmarks.controls_room DATA alarms|faults, where DATA holds crema-d/ and emodb/.
 """
 
-import sys
 import tempfile
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+import typer
 
 from benchmarks.controls_faults import ROOMS, analysed, audible_clips, planted
 from engine.classifiers.examples import Examples
@@ -122,9 +123,9 @@ def show(name: str, room: RoomCheck) -> None:
     )
 
 
-def main(data: Path, parts: list[str]) -> None:
+def main(data: Path, part: Literal["alarms", "faults"]) -> None:
     crema = audible_clips(data / "crema-d")
-    if "alarms" in parts:
+    if part == "alarms":
         emodb = audible_clips(data / "emodb")
         show("CREMA-D stress", room_of(crema, crema["stress"]))
         show("CREMA-D sex", room_of(crema, crema["sex"] == "male"))
@@ -139,9 +140,9 @@ def main(data: Path, parts: list[str]) -> None:
             mixed = pd.concat([emodb[::2], recorded_again(emodb[1::2], fault)])
             show(f"EmoDB, {fault} in every other clip", room_of(mixed, mixed.index % 2))
         false_findings(crema)
-    if "faults" in parts:
+    else:
         planted_faults(crema)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or ["alarms", "faults"])
+    typer.run(main)

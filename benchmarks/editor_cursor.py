@@ -3,7 +3,6 @@
 python -m benchmarks.editor_cursor
 """
 
-import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,9 +11,10 @@ import numpy as np
 import soundfile
 from PySide6.QtCore import QCoreApplication
 
+from benchmarks.shown_window import virtual_sound
 from desktop_app.devices.player import Player
 from engine.audio.ranges import AudioRanges
-from tests.desktop_app.sound_server import RATE, SoundServer
+from tests.desktop_app.sound_server import RATE
 
 FORMATS = {"wav": {}, "mp3": {}, "ogg": {}, "opus": {"format": "OGG", "subtype": "OPUS"}}
 LOWEST_HZ, HZ_A_SECOND = 300, 100
@@ -52,20 +52,14 @@ def cursor_errors(application: QCoreApplication, path: Path, speed: float) -> np
 
 def main() -> None:
     application = QCoreApplication([])
-    with tempfile.TemporaryDirectory() as name:
-        server = SoundServer(Path(name))
-        os.environ.update(server.environment)
-        server.plug_in()
-        try:
-            for suffix, speed in (*((suffix, 1) for suffix in FORMATS), ("wav", 0.5)):
-                write_sweep(path := Path(name) / f"sweep.{suffix}")
-                errors = 1000 * cursor_errors(application, path, speed)
-                print(
-                    f"{suffix} at {speed}×: ahead by a median {np.median(errors):.0f} ms; "
-                    f"95% within {np.percentile(np.abs(errors), 95):.0f} ms"
-                )
-        finally:
-            server.unplug()
+    with tempfile.TemporaryDirectory() as name, virtual_sound(Path(name)):
+        for suffix, speed in (*((suffix, 1) for suffix in FORMATS), ("wav", 0.5)):
+            write_sweep(path := Path(name) / f"sweep.{suffix}")
+            errors = 1000 * cursor_errors(application, path, speed)
+            print(
+                f"{suffix} at {speed}×: ahead by a median {np.median(errors):.0f} ms; "
+                f"95% within {np.percentile(np.abs(errors), 95):.0f} ms"
+            )
 
 
 if __name__ == "__main__":

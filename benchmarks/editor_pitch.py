@@ -1,21 +1,19 @@
 """How closely the editor's pitch and intensity follow Praat's, which must be installed.
 
-python benchmarks/editor_pitch.py RECORDING...
+python -m benchmarks.editor_pitch RECORDING...
 """
 
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-import soundfile
+import typer
 
+from benchmarks.praat import praat_table
 from engine.audio.decoding import read_audio
 from engine.audio.prosody import STEP_S, measure_prosody
 
 SCRIPT = f"""
-sound = Read from file: "sound.wav"
+sound = Read from file: "1.wav"
 pitch = To Pitch: {STEP_S}, 75, 600
 frames = Get number of frames
 selectObject: sound
@@ -35,13 +33,7 @@ PRAAT_FULL_SCALE_DB = -20 * np.log10(2e-5)
 def compare(path: Path) -> np.ndarray:
     """A row a frame: Praat's pitch and ours, then Praat's intensity and ours."""
     audio = read_audio(path)
-    with tempfile.TemporaryDirectory() as name:
-        soundfile.write(Path(name) / "sound.wav", audio.samples, audio.rate, "FLOAT")
-        script = Path(name) / "measure.praat"
-        script.write_text(SCRIPT)
-        command = ["praat", "--run", "--no-pref-files", str(script)]
-        text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    times, hertz, level = np.loadtxt(text.replace("--undefined--", "nan").splitlines()).T
+    times, hertz, level = praat_table(SCRIPT, [audio.samples], audio.rate).T
     # Praat centres its frames in the sound, so ours start where its first one does.
     skipped = round(times[0] % STEP_S * audio.rate)
     ours = measure_prosody(audio.samples[skipped:], audio.rate, skipped / audio.rate)
@@ -63,6 +55,10 @@ def summarise(rows: np.ndarray) -> dict[str, float]:
     }
 
 
-if __name__ == "__main__":
-    figures = summarise(np.concatenate([compare(Path(name)) for name in sys.argv[1:]]))
+def main(recordings: list[Path]) -> None:
+    figures = summarise(np.concatenate([compare(each) for each in recordings]))
     print(*(f"{name}: {value:.5g}" for name, value in figures.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    typer.run(main)

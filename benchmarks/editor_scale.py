@@ -1,6 +1,6 @@
 """The editor on three hours at 48 kHz with 10,000 segments, as WAV and compressed.
 
-xvfb-run -a -s "-screen 0 1366x768x24" python benchmarks/editor_scale.py SPEECH [--keep FOLDER]
+xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.editor_scale SPEECH [--keep FOLDER]
 
 SPEECH is any recording, whose first half minute is repeated. The files take 1.1 GB and some
 minutes to make, so --keep holds on to them for the next run. Each is opened in a new process.
@@ -13,9 +13,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
+
+if TYPE_CHECKING:
+    from desktop_app.window import Window
 
 RATE, SECONDS, SEGMENTS = 48_000, 3 * 3600, 10_000
 REPEATED_S = 30
@@ -60,26 +64,26 @@ class Stopwatch:
         print(f"  {what}: {wall:.2f} s (CPU {cpu:.2f} s)", flush=True)
 
 
-def browse(folder: Path, moving: bool) -> None:
-    from PySide6.QtCore import QSettings
+def open_and_browse(folder: Path, moving: bool) -> None:
+    # Not at the top, since the workers import this module too.
+    from benchmarks.shown_window import shown_window
+
+    with shown_window(folder.parent) as window:
+        window.resize(1366, 768)
+        browse(window, folder, moving)
+
+
+def browse(window: "Window", folder: Path, moving: bool) -> None:
     from PySide6.QtWidgets import QApplication
 
     from desktop_app.pages.recordings.page import RecordingsPage
-    from desktop_app.state.settings import Settings
-    from desktop_app.window import Window
     from engine.study.store.study import open_study
-
-    application = QApplication([])
-    store = QSettings(str(folder.with_suffix(".ini")), QSettings.Format.IniFormat)
-    window = Window(Settings(store))
-    window.resize(1366, 768)
-    window.show()
 
     def wait_until(condition: Callable[[], object]) -> None:
         while not condition():
-            application.processEvents()
+            QApplication.processEvents()
             time.sleep(0.002)
-        application.processEvents()
+        QApplication.processEvents()
 
     def time_frames(what: str, move: Callable[[int], None]) -> None:
         """Each frame is the move, its painting, and whatever else the window had to do."""
@@ -87,7 +91,7 @@ def browse(folder: Path, moving: bool) -> None:
         for frame in range(FRAMES):
             began = time.perf_counter()
             move(frame)
-            application.processEvents()
+            QApplication.processEvents()
             walls.append(1000 * (time.perf_counter() - began))
             time.sleep(max(0, 1 / 60 - walls[-1] / 1000))
         cpu_ms = 1000 * (time.thread_time() - cpu) / FRAMES
@@ -99,7 +103,7 @@ def browse(folder: Path, moving: bool) -> None:
     page = window.go_to(RecordingsPage)
     assert isinstance(page, RecordingsPage)
     study = open_study(folder)
-    application.processEvents()
+    QApplication.processEvents()
     opening = Stopwatch()
     window.workspace.open_study.replace(study)
     wait_until(lambda: page.recording and page.editor.timeline.sound.picture)
@@ -127,11 +131,9 @@ def browse(folder: Path, moving: bool) -> None:
         editor.sheet.choose(editor.sheet.tracks[0].segments[SEGMENTS // 2])
         labelling = Stopwatch()
         editor.segments.give_label(2)
-        application.processEvents()
+        QApplication.processEvents()
         labelling.report("Labelling a segment, saved and shown")
     print(f"  Most memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-    window.close()
-    study.close()
 
 
 def main() -> None:
@@ -150,7 +152,7 @@ def main() -> None:
             for title, moving in (("the first time", True), ("again", False)):
                 print(f"{recording.name}, {title}", flush=True)
                 process = multiprocessing.get_context("spawn").Process(
-                    target=browse, args=(study, moving)
+                    target=open_and_browse, args=(study, moving)
                 )
                 process.start()
                 process.join()

@@ -1,16 +1,16 @@
 """How far an encoder's frames, on its real weights, are from transformers' hidden states.
 
-python benchmarks/encoder_parity.py RECORDING ENCODER...
+python -m benchmarks.encoder_parity RECORDING ENCODER...
 
 For Whisper, wav2vec2, HuBERT and WavLM, by their names. Weights are downloaded where missing.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
+import typer
 
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
@@ -53,4 +53,4 @@ def main(recording: Path, names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    typer.run(main)

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from onnxruntime.quantization import quantize_dynamic
 from threadpoolctl import threadpool_limits
 
-from benchmarks.labelled_clips import labelled_clips
+from benchmarks.corpora import labelled_clips
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.classifiers.model import load_model

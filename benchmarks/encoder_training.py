@@ -1,9 +1,8 @@
 """Shows that pre-training and fine-tuning learn, with small networks on EmoDB.
 
-python -m benchmarks.encoder_training [--features voice-measures]
+python -m benchmarks.encoder_training DATA [--features voice-measures]
 """
 
-import argparse
 import os
 import tempfile
 import time
@@ -13,20 +12,20 @@ import numpy as np
 import pandas as pd
 import torch
 import transformers
+import typer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.corpora import clips_of
 from engine.encoders.networks.byols import CvT, load_network
 from engine.encoders.networks.byols_shape import read_shape
 from engine.progress import ignore_progress
 from engine.study.recordings import Columns, gather_recordings
 from engine.workflows.encoder_training.methods import finetune, pretrain
 from engine.workflows.encoder_training.speech import find_clips
-
-EMODB = Path(__file__).parents[2] / "shared" / "data" / "emodb"
 
 
 def small_hubert(folder: Path) -> str:
@@ -61,12 +60,8 @@ def show(title: str, history: tuple[dict[str, float], ...]) -> None:
     print(f"\n{title}\n{pd.DataFrame(history).round(3).to_string(index=False)}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--features", default="compare")
-    features = parser.parse_args().features
-    cohort = pd.read_csv(EMODB / "cohort.csv", dtype=str)
-    cohort["file"] = [EMODB / file for file in cohort["file"]]
+def main(data: Path, features: str = "compare") -> None:
+    cohort = clips_of(data / "emodb")
     with tempfile.TemporaryDirectory() as name:
         room = Path(name)
         os.environ["VOXLENS_CACHE"] = str(room / "cache")
@@ -111,4 +106,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

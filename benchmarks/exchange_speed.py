@@ -1,4 +1,7 @@
-"""Processor time to write and read annotations in each format, at two sizes."""
+"""Processor time to write and read annotations in each format, at two sizes.
+
+python -m benchmarks.exchange_speed
+"""
 
 import tempfile
 import time

@@ -8,14 +8,15 @@ as plain WAV, and then saved in the clip's own format too. AMR needs libopencore
 
 import ctypes
 import os
-import sys
 import tempfile
 from collections.abc import Callable
 from ctypes.util import find_library
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
+import typer
 
 import voxlens
 from benchmarks.media_files import LOSSLESS, LOSSY, Writer, sndfile
@@ -93,7 +94,7 @@ def differences(found: np.ndarray, plain: np.ndarray) -> str:
     return figures + f" ({refused} not scored)" * bool(refused)
 
 
-def main(data: Path, wanted: list[str], scratch: Path) -> None:
+def measure(data: Path, wanted: list[str], scratch: Path) -> None:
     scored, calm = speech(data)
     speakers = [speaker for speaker, _ in scored]
 
@@ -119,7 +120,11 @@ def main(data: Path, wanted: list[str], scratch: Path) -> None:
         print(f"| {name} | {' | '.join(cells)} | {max(shifts, key=abs):.1f} |", flush=True)
 
 
-if __name__ == "__main__":
+def main(data: Path, formats: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     with tempfile.TemporaryDirectory() as name:
         os.environ["VOXLENS_CACHE"] = f"{name}/cache"
-        main(Path(sys.argv[1]), sys.argv[2:], Path(name))
+        measure(data, formats or [], Path(name))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -27,6 +27,7 @@ from safetensors.torch import load_file
 from transformers import WhisperConfig, WhisperFeatureExtractor
 from transformers.models.whisper.modeling_whisper import WhisperEncoder
 
+from benchmarks.corpora import clips_of
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.encoders import device
@@ -166,8 +167,7 @@ def main() -> None:
         "--rehearse", type=int, metavar="SPEAKERS", help="score so many, on the CPU"
     )
     options = parser.parse_args()
-    cohort = pd.read_csv(options.data / "emodb" / "cohort.csv")
-    cohort["file"] = [(options.data / "emodb" / file).resolve() for file in cohort["file"]]
+    cohort = clips_of(options.data / "emodb")
     if options.rehearse:
         from tests.encoders.pretend_gpu import pretend_gpu
 

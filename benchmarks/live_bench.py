@@ -10,26 +10,22 @@ from typing import Any
 
 import numpy as np
 import soundfile
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 
-from desktop_app.application import create_application
-from desktop_app.jobs.threads import wait_for_threads
+from benchmarks.shown_window import shown_window, virtual_sound
 from desktop_app.pages.live.page import LivePage
-from desktop_app.state.settings import Settings
 from desktop_app.window import Window
 from engine.audio.decoding import read_audio
 from engine.audio.gap_watch import Arrival
 from tests.desktop_app.sound_server import SoundServer
 
-CORPUS = Path(__file__).parents[2] / "shared" / "data" / "crema-d"
 RATE = 48_000
 HOP = RATE // 2
 
 
-def write_speech(path: Path, seconds: float) -> None:
+def write_speech(corpus: Path, path: Path, seconds: float) -> None:
     """One actor, calm at first, over and over. No sample is 0, so any silence is a fault."""
-    clips = sorted((CORPUS / "1001").iterdir(), key=lambda clip: ("_NEU_" not in clip.name, clip))
+    clips = sorted((corpus / "1001").iterdir(), key=lambda clip: ("_NEU_" not in clip.name, clip))
     voice = np.concatenate([read_audio(clip, rate=RATE).samples for clip in clips])
     steps = np.rint(voice / np.abs(voice).max() * 2**14).astype(np.int16)
     steps[steps == 0] = 1
@@ -54,26 +50,13 @@ def live_window() -> Iterator[tuple[Window, LivePage, SoundServer, Path]]:
     """Listening, with the starter ready. It writes only to a temporary folder."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        server = SoundServer(folder)
-        os.environ.update(server.environment, VOXLENS_CACHE=str(folder / "cache"))
-        server.plug_in(RATE)
-        application, collector = create_application(), GarbageCollector()
-        settings = Settings(QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat))
-        settings.set("takes_folder", folder / "takes")
-        window = Window(settings)
-        try:
-            window.show()
+        os.environ["VOXLENS_CACHE"] = str(folder / "cache")
+        with virtual_sound(folder, RATE) as server, shown_window(folder) as window:
             page, models = window.go_to(LivePage), window.workspace.models
             run_until(lambda: page.source.listening and (models.ready or models.problem))
             if models.problem:
                 raise SystemExit(str(models.problem))
             yield window, page, server, folder
-        finally:
-            window.close()
-            collector.timer.stop()
-            wait_for_threads(10)
-            server.unplug()
-            application.processEvents()
 
 
 class Stopwatch(QObject):

@@ -1,19 +1,19 @@
 """From the end of a window of speech to its point painted on screen.
 
-xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.live_latency [--minutes 5]
+xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.live_latency DATA [--minutes 5]
 """
 
-import argparse
+from pathlib import Path
+
+import typer
 
 from benchmarks.live_bench import Stopwatch, live_window, run_until, write_speech
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=5)
-    seconds = 60 * parser.parse_args().minutes
+def main(data: Path, minutes: float = 5) -> None:
+    seconds = 60 * minutes
     with live_window() as (_, page, server, folder):
-        write_speech(folder / "speech.wav", seconds)
+        write_speech(data / "crema-d", folder / "speech.wav", seconds)
         stopwatch = Stopwatch(page)
         page.readout.begin.click()
         player = server.play(folder / "speech.wav", buffer_ms=2000)
@@ -25,4 +25,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

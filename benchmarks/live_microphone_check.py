@@ -1,26 +1,26 @@
 """How often the microphone check finds simulated gates, suppressors and automatic gain.
 
-    python benchmarks/live_microphone_check.py [--develop]
+python -m benchmarks.live_microphone_check DATA [--develop]
 
 The thresholds were chosen with --develop, which uses every other speaker. Without it, the rest.
 """
 
-import argparse
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import typer
 from scipy.signal import istft, stft
 
+from benchmarks.corpora import clips_of
 from engine.audio.decoding import read_audio
 from engine.audio.level import frame_levels
 from engine.audio.microphone_check import check_microphone
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.segmentation.speech import find_speech
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
 FRAME = SPEECH_RATE // 100
 
 
@@ -83,19 +83,19 @@ TREATMENTS = {
 }
 
 
-def speakers(corpus: str, first: int) -> Iterator[Samples]:
-    table = pd.read_csv(DATA / corpus / "cohort.csv", dtype=str)
+def speakers(corpus: Path, first: int) -> Iterator[Samples]:
+    table = clips_of(corpus)
     for _, clips in list(table[table["emotion"] == "neutral"].groupby("speaker"))[first::2]:
-        files = [DATA / corpus / file for file in clips["file"][:6]]
+        files = clips["file"][:6]
         yield np.concatenate([read_audio(file, rate=SPEECH_RATE).samples for file in files])
 
 
-def sound_checks(first: int) -> Iterator[tuple[str, Samples]]:
+def sound_checks(data: Path, first: int) -> Iterator[tuple[str, Samples]]:
     random = np.random.default_rng(first)
-    for voice in speakers("crema-d", first):
+    for voice in speakers(data / "crema-d", first):
         yield "CREMA-D", voice
     # EmoDB was recorded without a room, so it is given one, and the 5 s pause that a check has.
-    for voice in speakers("emodb", first):
+    for voice in speakers(data / "emodb", first):
         padded = np.pad(voice, (5 * SPEECH_RATE, SPEECH_RATE))
         for snr_db in (15, 20, 25, 30, 35, 40):
             white = np.fft.rfft(random.normal(size=len(padded)))
@@ -105,15 +105,13 @@ def sound_checks(first: int) -> Iterator[tuple[str, Samples]]:
                 "EmoDB in a room",
                 padded + noise / noise.std() * voice.std() / 10 ** (snr_db / 20),
             )
-    for file in sorted((DATA / "conversation").glob("*.wav")):
+    for file in sorted((data / "conversation").glob("*.wav")):
         yield "conversations", read_audio(file, rate=SPEECH_RATE).samples
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--develop", action="store_true")
+def main(data: Path, develop: bool = False) -> None:
     rows = []
-    for corpus, original in sound_checks(int(not parser.parse_args().develop)):
+    for corpus, original in sound_checks(data, int(not develop)):
         for name, treat in TREATMENTS.items():
             treated = treat(original / np.abs(original).max() / 2)
             samples = (np.rint(treated * 2**15) / 2**15).astype(np.float32)
@@ -126,4 +124,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

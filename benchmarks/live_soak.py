@@ -1,23 +1,22 @@
 """A long take with an evaluation beside it: lost samples, memory and latency. For Linux.
 
-xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.live_soak [--minutes 60]
+xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.live_soak DATA [--minutes 60]
 
 The Evaluate page works through CREMA-D, again and again, from a sixth of the way to half way.
 A small evaluation comes first, since the first result loads libraries that then stay in memory.
 It exits with 1 if a sample is lost, memory grows by over 50 MB, or nothing is scored or evaluated.
 """
 
-import argparse
-import csv
 import os
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import soundfile
+import typer
 from PySide6.QtWidgets import QPushButton
 
-from benchmarks.live_bench import CORPUS, RATE, Stopwatch, live_window, run_until, write_speech
+from benchmarks.corpora import labelled_clips
+from benchmarks.live_bench import RATE, Stopwatch, live_window, run_until, write_speech
 from desktop_app.pages.evaluate.page import EvaluatePage
 
 MOST_GROWTH_MB = 50
@@ -46,17 +45,11 @@ def compare(take: Path, played: Path) -> tuple[int, int, int]:
         return original.frames, same, zeros
 
 
-def write_small_cohort(path: Path) -> Path:
+def write_small_cohort(corpus: Path, path: Path) -> Path:
     """Ten actors, each with four calm clips and four stressed ones."""
-    with (CORPUS / "cohort.csv").open(newline="") as file:
-        clips = defaultdict(list)
-        for row in csv.DictReader(file):
-            clips[row["speaker"], row["stress"]].append(CORPUS / row["file"])
-    with path.open("w", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(("file", "speaker", "stress"))
-        for key in sorted(key for key in clips if key[1])[:20]:
-            writer.writerows((clip, *key) for clip in clips[key][:4])
+    clips = labelled_clips(corpus)[["file", "speaker", "stress"]].astype({"stress": int})
+    ten = clips[clips["speaker"].isin(sorted(set(clips["speaker"]))[:10])]
+    ten.groupby(["speaker", "stress"]).head(4).to_csv(path, index=False)
     return path
 
 
@@ -86,16 +79,14 @@ class Evaluations:
             page.open(table)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=60)
-    seconds = 60 * parser.parse_args().minutes
+def main(data: Path, minutes: float = 60) -> None:
+    corpus, seconds = data.resolve() / "crema-d", 60 * minutes
     early_s = min(300, seconds / 2)
     with live_window() as (window, page, server, folder):
-        write_speech(folder / "speech.wav", seconds)
+        write_speech(corpus, folder / "speech.wav", seconds)
         stopwatch = Stopwatch(page)
         work = Evaluations(window.pages[EvaluatePage])
-        small = write_small_cohort(folder / "small.csv")
+        small = write_small_cohort(corpus, folder / "small.csv")
         page.readout.begin.click()
         take = page.session.take
         run_until(lambda: take.frames)
@@ -112,7 +103,7 @@ def main() -> None:
             elif len(around_first) == 1:
                 around_first.append(memory_mb())
             elif seconds / 6 <= take.seconds < seconds / 2:
-                work.keep_going(CORPUS / "cohort.csv")
+                work.keep_going(corpus / "cohort.csv")
             else:
                 work.page.job.cancel()
             if work.page.job.running:
@@ -154,4 +145,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

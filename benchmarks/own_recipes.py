@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-import pandas as pd
 import typer
 
 import voxlens
+from benchmarks.corpora import clips_of
 
 FOLDS: dict[str, int | str] = {"emodb": "loso", "crema-d": 5}
 
@@ -21,8 +21,7 @@ def main(
     data: Path, recipe: str, corpora: Annotated[list[str] | None, typer.Argument()] = None
 ) -> None:
     for corpus in corpora or FOLDS:
-        clips = pd.read_csv(data / corpus / "cohort.csv", dtype=str)
-        clips["file"] = [str((data / corpus / file).resolve()) for file in clips["file"]]
+        clips = clips_of(data / corpus)
         shuffled = clips["emotion"].sample(frac=1, random_state=0).to_numpy()
         for name, labels in {"true": clips["emotion"], "shuffled": shuffled}.items():
             with tempfile.TemporaryDirectory() as folder:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import soundfile
 
+from benchmarks.corpora import clips_of
 from engine.audio.samples import SPEECH_RATE
 
 SENTENCES = ("DFA", "IOM", "ITH")
@@ -28,7 +29,7 @@ def utterances(data: Path, work: Path) -> pd.DataFrame:
     """Three clips of one actor and emotion in a row, so that a chunk has a past and a future."""
     crema = _clips(data, "crema-d")
     clips = pd.concat([_clips(data, "emodb"), crema[crema["sentence"].isin(SENTENCES)]])
-    clips = clips[clips["stress"] != ""]
+    clips = clips.dropna(subset="stress").astype({"stress": int})
     clips = clips.assign(part=clips.groupby(["speaker", "emotion"]).cumcount() // 3)
     return pd.DataFrame(
         _joined(own, work / "utterances" / f"{speaker}-{emotion}-{part}.flac")
@@ -54,9 +55,7 @@ def people(data: Path, work: Path) -> pd.DataFrame:
 
 
 def _clips(data: Path, corpus: str) -> pd.DataFrame:
-    clips = pd.read_csv(data / corpus / "cohort.csv", dtype=str, keep_default_na=False)
-    files = [str((data / corpus / file).absolute()) for file in clips["file"]]
-    return clips.assign(file=files, corpus=corpus).sort_values("file")
+    return clips_of(data / corpus).assign(corpus=corpus).sort_values("file")
 
 
 def _joined(clips: pd.DataFrame, path: Path) -> dict[str, object]:

@@ -1,4 +1,7 @@
-"""How often the intervals of agreement hold the truth, and how time grows with the segments."""
+"""How often the intervals of agreement hold the truth, and how time grows with the segments.
+
+python -m benchmarks.rater_agreement
+"""
 
 import tempfile
 import time

@@ -15,7 +15,7 @@ import soundfile
 import typer
 
 import voxlens
-from benchmarks.labelled_clips import labelled_clips
+from benchmarks.corpora import labelled_clips
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.live.baseline import baseline_of

@@ -1,6 +1,6 @@
 """How soon a study of 50,000 recordings is on show in the window, and how quickly it is filtered.
 
-xvfb-run -a -s "-screen 0 1366x768x24" python benchmarks/study_scale.py
+xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.study_scale
 """
 
 import json
@@ -11,6 +11,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from desktop_app.window import Window
 
 PARTICIPANTS, RECORDINGS_EACH = 5_000, 10
 FILTERS = ("sex=female age>50", "p0421", "noise", "task=reading|vowel length<20 site!=b", "")
@@ -57,25 +61,17 @@ def timed(what: str) -> Iterator[None]:
     print(f"{what}: {time.perf_counter() - began:.2f} s ({time.process_time() - cpu:.2f} s of CPU)")
 
 
-def browse(folder: Path) -> None:
-    # Not at the top, since the workers import this module too.
-    from pyqtgraph.util.garbage_collector import GarbageCollector
-    from PySide6.QtCore import QEventLoop, QSettings, Qt
+def browse(window: "Window", folder: Path) -> None:
+    from PySide6.QtCore import QEventLoop, Qt
     from PySide6.QtWidgets import QApplication
 
     from desktop_app.pages.cohort.page import CohortPage
-    from desktop_app.state.settings import Settings
-    from desktop_app.window import Window
 
     def run_until(condition: Callable[[], object]) -> None:
         while not condition():
-            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         window.repaint()
 
-    application, collector = QApplication([]), GarbageCollector()
-    store = QSettings(str(folder.with_suffix(".ini")), QSettings.Format.IniFormat)
-    window = Window(Settings(store))
-    window.show()
     run_until(window.windowHandle().isExposed)
     page = window.pages[CohortPage]
     for what in ("Opening, the first time after launch", "Opening again"):
@@ -101,18 +97,20 @@ def browse(folder: Path) -> None:
     with timed("Selecting every row"):
         tab.table.selectAll()
         window.repaint()
-    collector.timer.stop()
-    window.close()
 
 
 def main() -> None:
+    # Not at the top, since the workers import this module too.
+    from benchmarks.shown_window import shown_window
+
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name, "Large")
         # In another process, so that the window's first opening pays for its own imports.
         writer = multiprocessing.get_context("spawn").Process(target=write_study, args=[folder])
         writer.start()
         writer.join()
-        browse(folder)
+        with shown_window(Path(name)) as window:
+            browse(window, folder)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from scipy import signal
 from sklearn.metrics import roc_auc_score
 
 import voxlens
-from benchmarks.labelled_clips import labelled_clips
+from benchmarks.corpora import labelled_clips
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.classifiers.uncertainty import band_around
@@ -39,15 +39,16 @@ def main(data: Path, nemo: bool = False) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
 
-        def clips_of(corpus: str) -> pd.DataFrame:
+        def versions_of(corpus: str) -> pd.DataFrame:
             return with_versions(labelled_clips(data / corpus), data / "noise", scratch / corpus)
 
         if nemo:
             report(
-                "nEMO, the shipped model", scored(voxlens.load_model(), clips_of("nemo"), scratch)
+                "nEMO, the shipped model",
+                scored(voxlens.load_model(), versions_of("nemo"), scratch),
             )
             return
-        crema, emodb = clips_of("crema-d"), clips_of("emodb")
+        crema, emodb = versions_of("crema-d"), versions_of("emodb")
         actors = np.random.default_rng(0).permutation(sorted(set(crema["speaker"])))
         folds = []
         for held_out in np.array_split(actors, FOLDS):

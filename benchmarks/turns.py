@@ -18,7 +18,7 @@ import pandas as pd
 import typer
 from numpy.typing import NDArray
 
-from benchmarks.turns_conversations import STYLES, Conversation, clips_of, conversations
+from benchmarks.turns_conversations import STYLES, Conversation, clips_for, conversations
 from benchmarks.turns_scoring import Errors, Timed, score_turns
 from engine.annotations.tiers import SECOND, TURNS, Tier
 from engine.audio.samples import SPEECH_RATE, Samples
@@ -40,7 +40,7 @@ def spliced(
     corpus: Path, part: str = "report", count: int = 18, projections: Path = PROJECTIONS
 ) -> None:
     """The share of speech that goes to the right speaker, for `count` conversations a style."""
-    clips, rows, turn_rows = clips_of(corpus, part), [], []
+    clips, rows, turn_rows = clips_for(corpus, part), [], []
     model = replace(best_voice_model(), projections=projections)
     for seed, (name, style) in enumerate(STYLES.items(), _SEED):
         for talk in conversations(clips, style, count, seed=seed):
@@ -91,7 +91,7 @@ def recorded(folder: Path) -> None:
 @app.command()
 def long(corpus: Path, hours: float = 3) -> None:
     """Memory, and the time apart from the encoder's, on one conversation repeated for hours."""
-    talk = next(conversations(clips_of(corpus, "report"), STYLES["long turns"], 1, seed=_SEED))
+    talk = next(conversations(clips_for(corpus, "report"), STYLES["long turns"], 1, seed=_SEED))
     # Whole chunks, so that the detector finds the same clips each time and they are embedded once.
     once = np.pad(talk.samples, (0, -len(talk.samples) % CHUNK))
     repeats = round(hours * 3600 * SPEECH_RATE / len(once))

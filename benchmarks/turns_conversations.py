@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.corpora import clips_of
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.segmentation.speech import Span, find_speech
@@ -48,12 +49,12 @@ class Conversation:
     same_sex: bool
 
 
-def clips_of(corpus: Path, part: str) -> pd.DataFrame:
+def clips_for(corpus: Path, part: str) -> pd.DataFrame:
     """Two in five speakers of each sex are for "development", and the rest for the "report"."""
-    clips = pd.read_csv(corpus / "cohort.csv", dtype=str)
+    clips = clips_of(corpus)
     rank = clips.groupby("sex")["speaker"].rank(method="dense") - 1
     chosen = {"development": rank % 5 < 2, "report": rank % 5 >= 2, "all": rank >= 0}[part]
-    return clips[chosen].assign(file=lambda rows: [corpus / file for file in rows["file"]])
+    return clips[chosen]
 
 
 def conversations(
@@ -79,7 +80,7 @@ def conversations(
 
 
 def _splice(
-    files: dict[str, list[Path]], style: Style, seconds: float, random: np.random.Generator
+    files: dict[str, list[str]], style: Style, seconds: float, random: np.random.Generator
 ) -> tuple[Samples, list[tuple[Span, str]]]:
     """No clip is used twice, so it ends early if a speaker runs out."""
     parts, turns = [np.zeros(SPEECH_RATE // 2, dtype=np.float32)], []
@@ -107,7 +108,7 @@ def with_noise(samples: Samples, random: np.random.Generator) -> Samples:
 
 
 @lru_cache(maxsize=1000)
-def trimmed(file: Path) -> tuple[Samples, list[Span]]:
+def trimmed(file: str) -> tuple[Samples, list[Span]]:
     """From its first speech to its last, at one level so that loudness is no cue."""
     samples = read_audio(file, rate=SPEECH_RATE).samples
     speech = find_speech(samples)

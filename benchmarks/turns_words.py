@@ -3,17 +3,18 @@
 python -m benchmarks.turns_words CONVERSATION.stm CREMA_D_FOLDER [TRANSCRIBER...]
 """
 
-import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import soundfile
+import typer
 from torchaudio.functional import edit_distance
 from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
 
-from benchmarks.turns_conversations import clips_of
+from benchmarks.turns_conversations import clips_for
 from engine.audio.decoding import probe_audio, read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.encoders.registry import TRANSCRIBERS
@@ -37,12 +38,14 @@ SENTENCES = {
 _ROUNDS = 3
 
 
-def main(stm: Path, crema: Path, names: list[str]) -> None:
+def main(
+    stm: Path, crema: Path, names: Annotated[list[str] | None, typer.Argument()] = None
+) -> None:
     said = " ".join(line.split(maxsplit=5)[5] for line in stm.read_text().splitlines())
     with tempfile.TemporaryDirectory() as folder:
         sentences = Path(folder) / "sentences.wav"
         texts = {stm.with_suffix(".wav"): said, sentences: _write_sentences(crema, sentences)}
-        for name in names:
+        for name in names or TRANSCRIBERS:
             # Loaded once beforehand, so that no download or import is timed.
             TRANSCRIBERS[name].load(ignore_progress)
             for audio, text in texts.items():
@@ -51,7 +54,7 @@ def main(stm: Path, crema: Path, names: list[str]) -> None:
 
 def _write_sentences(crema: Path, file: Path) -> str:
     """Each sentence _ROUNDS times, by actors and in emotions drawn at random."""
-    clips = clips_of(crema, "report").groupby("sentence").sample(_ROUNDS, random_state=0)
+    clips = clips_for(crema, "report").groupby("sentence").sample(_ROUNDS, random_state=0)
     # A round at a time, so that a sentence is not helped by having just been heard.
     clips = clips.iloc[np.argsort(clips.groupby("sentence").cumcount().to_numpy(), kind="stable")]
     samples = [read_audio(clip, rate=SPEECH_RATE).samples for clip in clips["file"]]
@@ -73,4 +76,4 @@ def _measure(name: str, audio: Path, text: str) -> str:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or list(TRANSCRIBERS))
+    typer.run(main)

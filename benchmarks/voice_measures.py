@@ -1,18 +1,16 @@
 """How closely `voice-measures` follows Praat, which must be installed.
 
-python benchmarks/voice_measures.py RECORDING...
+python -m benchmarks.voice_measures RECORDING...
 """
 
-import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import soundfile
+import typer
 
+from benchmarks.praat import praat_table
 from engine.audio.decoding import read_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.encoders.voice_measures import VOICE_MEASURES
@@ -45,14 +43,7 @@ endfor
 def compare(paths: Sequence[Path]) -> pd.DataFrame:
     """For each measure, over whole recordings."""
     clips = [read_audio(path, None, None, SPEECH_RATE).samples for path in paths]
-    with tempfile.TemporaryDirectory() as name:
-        for number, clip in enumerate(clips, 1):
-            soundfile.write(Path(name) / f"{number}.wav", clip, SPEECH_RATE, "FLOAT")
-        script = Path(name) / "measure.praat"
-        script.write_text(SCRIPT.format(clips=len(clips)))
-        command = ["praat", "--run", "--no-pref-files", str(script)]
-        text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    rows = np.loadtxt(text.replace("--undefined--", "nan").splitlines(), ndmin=2)
+    rows = praat_table(SCRIPT.format(clips=len(clips)), clips, SPEECH_RATE)
     theirs = pd.DataFrame(rows, columns=COMPARED)
     windows = [Window(Span(0, len(clip)), clip, np.ones(len(clip), bool), 0) for clip in clips]
     measures = VOICE_MEASURES.measured(VOICE_MEASURES.embed(windows))
@@ -67,5 +58,9 @@ def compare(paths: Sequence[Path]) -> pd.DataFrame:
     )
 
 
+def main(recordings: list[Path]) -> None:
+    print(compare(recordings).round(3).to_string())
+
+
 if __name__ == "__main__":
-    print(compare([Path(each) for each in sys.argv[1:]]).round(3).to_string())
+    typer.run(main)

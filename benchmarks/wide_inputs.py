@@ -3,11 +3,11 @@
 python -m benchmarks.wide_inputs DATA small|large FOLDER
 """
 
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import typer
 
 from benchmarks import rater_agreement, study_scale
 from benchmarks.made_speech import write_cohort, write_recording, write_table
@@ -84,7 +84,10 @@ def _write_people(folder: Path, size: Size, random: np.random.Generator) -> None
     write_table(folder / "groups.csv", groups)
 
 
+def main(data: Path, size: str, folder: Path) -> None:
+    write_inputs(data.resolve(), SIZES[size], folder.resolve())
+    print(f"{size.capitalize()}: {SIZES[size]}.")
+
+
 if __name__ == "__main__":
-    data, name, folder = sys.argv[1:]
-    write_inputs(Path(data).resolve(), SIZES[name], Path(folder).resolve())
-    print(f"{name.capitalize()}: {SIZES[name]}.")
+    typer.run(main)

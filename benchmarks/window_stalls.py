@@ -47,14 +47,10 @@ class Pulse:
 def watch(inputs: Path, scratch: Path, parts: list[str]) -> bool:
     """Whether every stall was short."""
     # Not at the top, since the workers import this module too.
-    from pyqtgraph.util.garbage_collector import GarbageCollector
-    from PySide6.QtCore import QSettings, Qt, QTimer
+    from PySide6.QtCore import Qt, QTimer
 
+    from benchmarks.shown_window import shown_window, virtual_sound
     from benchmarks.window_tour import PARTS, Tour
-    from desktop_app.application import create_application
-    from desktop_app.state.settings import Settings
-    from desktop_app.window import Window
-    from tests.desktop_app.sound_server import SoundServer
     from tests.desktop_app.user import is_busy, wait_until
 
     def settle() -> None:
@@ -68,33 +64,22 @@ def watch(inputs: Path, scratch: Path, parts: list[str]) -> bool:
 
         wait_until(at_rest)
 
-    sound = SoundServer(scratch)
-    os.environ.update(sound.environment)
-    sound.plug_in()
-    application, collector = create_application(), GarbageCollector()
-    settings = Settings(QSettings(str(scratch / "window.ini"), QSettings.Format.IniFormat))
-    settings.set("takes_folder", scratch / "takes")
-    window = Window(settings)
-    window.show()
-    pulse, tour = Pulse(), Tour(window, sound, inputs, scratch)
-    timer = QTimer(interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(pulse.beat)
-    timer.start()
-    try:
-        for part in parts or PARTS:
-            for action in getattr(tour, part)():
+    with virtual_sound(scratch) as sound, shown_window(scratch) as window:
+        pulse, tour = Pulse(), Tour(window, sound, inputs, scratch)
+        timer = QTimer(interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(pulse.beat)
+        timer.start()
+        try:
+            for part in parts or PARTS:
+                for action in getattr(tour, part)():
+                    settle()
+                    pulse.action = action or pulse.action
                 settle()
-                pulse.action = action or pulse.action
-            settle()
-    finally:
-        timer.stop()
-        print("| Action | Longest stall | GUI thread | Process |", "|---" * 4 + "|", sep="\n")
-        for action, stall in pulse.longest.items():
-            print(f"| {action} |", *(f"{each:.0f} ms |" for each in stall))
-        window.close()
-        collector.timer.stop()
-        sound.unplug()
-        application.processEvents()
+        finally:
+            timer.stop()
+            print("| Action | Longest stall | GUI thread | Process |", "|---" * 4 + "|", sep="\n")
+            for action, stall in pulse.longest.items():
+                print(f"| {action} |", *(f"{each:.0f} ms |" for each in stall))
     return all(stall.clock < LIMIT_MS for stall in pulse.longest.values())
 
 

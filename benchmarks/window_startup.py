@@ -1,6 +1,6 @@
 """How soon the window appears.
 
-xvfb-run -a -s "-screen 0 1366x768x24" python benchmarks/window_startup.py
+xvfb-run -a -s "-screen 0 1366x768x24" python -m benchmarks.window_startup
 """
 
 import os

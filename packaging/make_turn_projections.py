@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import save_file
 from scipy.linalg import eigh
 
-from benchmarks.turns_conversations import clips_of, trimmed, with_noise
+from benchmarks.turns_conversations import clips_for, trimmed, with_noise
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.confounds.controls.voice_space import scatter_within
 from engine.encoders import voice
@@ -60,9 +60,9 @@ def main(data: Path, held_out: Path | None = None) -> None:
 
 def hear_corpus(corpus: Path) -> list[Speaker]:
     random = np.random.default_rng(0)
-    development = set(clips_of(corpus, "development")["speaker"])
+    development = set(clips_for(corpus, "development")["speaker"])
     speakers = []
-    for name, files in clips_of(corpus, "all").groupby("speaker"):
+    for name, files in clips_for(corpus, "all").groupby("speaker"):
         emotions, pieces = zip(*pieces_of(files, random), strict=True)
         about = corpus.name, files["sex"].iloc[0], name in development
         speakers.append(Speaker(*about, np.array(emotions), *describe(pieces)))

@@ -16,7 +16,7 @@ from safetensors.numpy import save_file
 from scipy.linalg import eigh
 from sklearn.linear_model import Ridge
 
-from benchmarks.labelled_clips import labelled_clips
+from benchmarks.corpora import labelled_clips
 from engine.classifiers.recipe import load_recipe
 from engine.encoders import voice
 from engine.live.circumstances import VOICE, VOICE_CHECK

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+from benchmarks.corpora import labelled_clips
 from engine.classifiers.recipe import load_recipe
 from engine.confounds.controls.voice_space import PRIOR, scatter_within
 from engine.encoders import voice
@@ -23,10 +23,10 @@ SPEAKERS = {"crema-d": slice(None, None, 2), "emodb": slice(None)}
 
 def voiceprints(corpus: Path, chosen: slice) -> list[np.ndarray]:
     """All the pieces of each chosen speaker's clips with a `stress` label."""
-    clips = pd.read_csv(corpus / "cohort.csv", dtype={"speaker": str}).dropna(subset="stress")
+    clips = labelled_clips(corpus)
     speakers = sorted(set(clips["speaker"]))[chosen]
     recordings = [
-        Recording(corpus / clip.file, clip.file, clip.speaker)
+        Recording(Path(clip.file), clip.file, clip.speaker)
         for clip in clips[clips["speaker"].isin(speakers)].itertuples()
     ]
     analyses = analyse(recordings, load_recipe("default"), ignore_progress, with_traits=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.controls_faults import clips_of
+from benchmarks.corpora import clips_of
 from engine.workflows.evaluating.evaluate import evaluate
 
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 import soundfile
 
-from benchmarks.controls_faults import clips_of, planted
+from benchmarks.controls_faults import planted
+from benchmarks.corpora import labelled_clips
 from engine.audio.decoding import read_audio
 from engine.confounds.assessment import Outcome
 from engine.workflows.train import train
@@ -140,7 +141,7 @@ def test_normalising_loud_speech_is_not_blamed_on_the_room(acted, evaluated, mes
 def test_clips_with_no_pauses_show_a_filter_but_not_their_emotion(
     speech_data, evaluated, messages, tmp_path
 ):
-    clips = clips_of(speech_data / "emodb").dropna(subset="stress")
+    clips = labelled_clips(speech_data / "emodb")
     clips = clips.groupby(["speaker", "stress"]).head(3)
     results = evaluated(clips)
     assert FINDING not in messages(results)

@@ -8,7 +8,7 @@ import pytest
 import soundfile
 from safetensors import safe_open
 
-from benchmarks.turns_conversations import STYLES, clips_of, conversations
+from benchmarks.turns_conversations import STYLES, clips_for, conversations
 from benchmarks.turns_scoring import score_turns
 from engine.annotations.tiers import SECOND
 from engine.encoders import voice as encoder
@@ -34,7 +34,7 @@ def no_ecapa(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def talk(speech_data, tmp_path_factory):
     """A conversation in a given style, between women, and its turns in seconds."""
-    clips = clips_of(speech_data / "emodb", "development")
+    clips = clips_for(speech_data / "emodb", "development")
 
     def make(style, seconds=40):
         made = next(conversations(clips[clips["emotion"] != "sadness"], STYLES[style], 1, seconds))
