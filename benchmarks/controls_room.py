@@ -13,7 +13,7 @@ import typer
 
 from benchmarks.controls_faults import ROOMS, analysed, audible_clips, planted
 from engine.classifiers.examples import Examples
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.confounds.confound import Confound
 from engine.confounds.controls.room import RoomCheck, check_room
 from engine.confounds.independence import conditional_independence

@@ -22,7 +22,7 @@ from benchmarks.turns_conversations import STYLES, Conversation, clips_for, conv
 from benchmarks.turns_scoring import Errors, Timed, score_turns
 from engine.annotations.tiers import SECOND, TURNS, Tier
 from engine.audio.samples import SPEECH_RATE, Samples
-from engine.encoders.speakers import best_voice_model
+from engine.encoders.voice_models import best_voice_model
 from engine.exchange.files import read_annotations
 from engine.progress import ignore_progress
 from engine.segmentation.speech import CHUNK, Span, find_speech

@@ -22,7 +22,7 @@ from benchmarks.turns_conversations import clips_for, trimmed, with_noise
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.confounds.controls.voice_space import scatter_within
 from engine.encoders import voice
-from engine.encoders.speakers import BUNDLED_VOICES
+from engine.encoders.voice_models import BUNDLED_VOICES
 from engine.segmentation.speech import Span
 from engine.segmentation.speech_grid import CLIP, grid_over
 from engine.segmentation.timbre import sounds_of

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, ndtri, softmax
 
 from engine.classifiers.examples import Examples
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.confounds.confound import Confound
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.splits import leave_one_speaker_out, speaker_folds

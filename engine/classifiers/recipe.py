@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationError, field_validator, model_validator
 
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.protocol import Head, Settings, named_head
 from engine.classifiers.recipe_files import RECIPE_FORMAT, settings_of, shipped
 from engine.classifiers.recipe_tables import (

@@ -8,7 +8,7 @@ from engine.encoders.weights import PublishedWeights
 
 
 def _convert(checkpoint: Path) -> tdnn.Weights:
-    from engine.encoders.networks.speakers import ecapa
+    from engine.encoders.networks.tdnn_checkpoints import ecapa
 
     return ecapa(checkpoint)
 

@@ -13,7 +13,7 @@ from reportlab.platypus import Flowable, Spacer
 
 from engine.reports import palette, pdf_text
 from engine.reports.document import Banner, Block, Chart, Document, Facts, Paragraph, Table
-from engine.reports.drawing.flowable import DrawingFlowable
+from engine.reports.drawing.pdf import DrawingFlowable
 from engine.reports.drawing.shapes import WIDTH
 from engine.reports.pdf_text import captioned, cell, cell_width, plain
 

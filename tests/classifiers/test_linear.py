@@ -5,8 +5,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from engine.classifiers.examples import Examples, training_weights
+from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.layout import Layout
-from engine.classifiers.linear import LinearHead
 from engine.evaluation.target import Target, TargetKind
 
 BINARY = Target("y", TargetKind.BINARY, ("0", "1"))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
 from engine.classifiers.examples import Examples
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.confounds.confound import Confound
 from engine.confounds.remedies import ConfoundRemoval, Remedy, matching, reweighting
 from engine.evaluation.target import Target, TargetKind

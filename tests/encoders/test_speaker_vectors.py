@@ -18,7 +18,7 @@ from speechbrain.processing.features import InputNormalization
 from engine.encoders import speaker_vectors, speakers
 from engine.encoders.device import arithmetic, run_on
 from engine.encoders.ecapa import ECAPA
-from engine.encoders.networks import speakers as speaker_networks
+from engine.encoders.networks import tdnn_checkpoints as speaker_networks
 from engine.encoders.weights import sha256_of
 from engine.encoders.xvector import XVECTOR
 from engine.errors import VoxlensError

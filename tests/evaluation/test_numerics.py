@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import linear_model
 
-from engine.classifiers.logistic import logistic_fits
+from engine.classifiers.heads.logistic import logistic_fits
 from engine.classifiers.probabilities import softmax
 from engine.errors import VoxlensError
 from engine.evaluation import vectors

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.recipe import expand_recipes, load_recipe
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.workflows.evaluating.evaluate import evaluate

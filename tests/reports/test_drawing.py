@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from engine.reports import palette
-from engine.reports.curve_charts import draw_roc
+from engine.reports.charts.curves import draw_roc
+from engine.reports.charts.rows import Reference, draw_forest
 from engine.reports.drawing.axis import Axis, limits_around
 from engine.reports.drawing.png import DPI, as_png
 from engine.reports.drawing.shapes import Line
 from engine.reports.drawing.svg import as_svg
-from engine.reports.row_charts import Reference, draw_forest
 
 LEGEND = {"model": "Model", "chance": "Chance"}
 

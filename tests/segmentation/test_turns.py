@@ -12,7 +12,7 @@ from benchmarks.turns_conversations import STYLES, clips_for, conversations
 from benchmarks.turns_scoring import score_turns
 from engine.annotations.tiers import SECOND
 from engine.encoders import voice as encoder
-from engine.encoders.speakers import BUNDLED_VOICES
+from engine.encoders.voice_models import BUNDLED_VOICES
 from engine.errors import VoxlensError
 from engine.exchange.files import read_annotations
 from engine.progress import ignore_progress

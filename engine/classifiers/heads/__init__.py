@@ -1,1 +1,1 @@
-"""The heads beyond the linear one, and what they share."""
+"""One file a head, and what several share. `members` lists them."""

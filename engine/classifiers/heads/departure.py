@@ -8,8 +8,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.layout import Layout
-from engine.classifiers.linear import LinearHead
 from engine.classifiers.probabilities import Floats, softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
 from engine.classifiers.scaling import standardised

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from engine.classifiers.heads.linear import LinearHead, class_parameters, trial_outputs
 from engine.classifiers.layout import Layout
-from engine.classifiers.linear import LinearHead, class_parameters, trial_outputs
 from engine.classifiers.probabilities import Floats
 from engine.classifiers.protocol import Features, Head, Parameters
 from engine.classifiers.scaling import standard_rows

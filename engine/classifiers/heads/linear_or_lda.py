@@ -1,7 +1,7 @@
 """The `linear` head, except beyond two classes, where discriminant analysis does better."""
 
 from engine.classifiers.heads.lda import LdaHead
-from engine.classifiers.linear import LinearHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.protocol import Parameters
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target, TargetKind

@@ -7,11 +7,11 @@ from engine.classifiers.heads.fcn import FcnHead
 from engine.classifiers.heads.forest import ForestHead
 from engine.classifiers.heads.kernel_ridge import KernelRidgeHead
 from engine.classifiers.heads.lda import LdaHead
+from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.heads.linear_or_lda import LinearOrLdaHead
 from engine.classifiers.heads.mlp import MlpHead
 from engine.classifiers.heads.svm import SvmHead
 from engine.classifiers.heads.transformer import TransformerHead
-from engine.classifiers.linear import LinearHead
 from engine.classifiers.protocol import Head
 
 SINGLE_HEADS: dict[str, type[Head]] = {

@@ -11,10 +11,10 @@ from engine.evaluation.metrics import METRICS
 from engine.evaluation.paired import ERRORS
 from engine.phrases import counted, in_words
 from engine.reports import palette, wording
+from engine.reports.charts.rows import Reference, draw_forest
 from engine.reports.comparison_record import folder_of
 from engine.reports.document import Banner, Block, Chart, Facts, Paragraph, Table
 from engine.reports.results import Comparison, Results, Standing
-from engine.reports.row_charts import Reference, draw_forest
 from engine.reports.selection import MOST_ROWS
 
 _MOST_NAMED = 4

@@ -5,10 +5,10 @@ from functools import partial
 
 from engine.evaluation.estimate import Estimate
 from engine.reports import palette, wording
-from engine.reports.curve_charts import draw_noise_floors
+from engine.reports.charts.curves import draw_noise_floors
+from engine.reports.charts.rows import Reference, draw_forest
 from engine.reports.document import Block, Chart, Paragraph, Table
 from engine.reports.results import Results
-from engine.reports.row_charts import Reference, draw_forest
 from engine.reports.selection import MOST_ROWS
 
 _SOURCES = {"room": "From the room alone", "embedding": "From the embedding"}

@@ -10,11 +10,11 @@ from engine.evaluation.estimate import Estimate
 from engine.evaluation.target import TargetKind
 from engine.phrases import counted
 from engine.reports import palette, wording
-from engine.reports.curve_charts import draw_roc, draw_thresholds
+from engine.reports.charts.curves import draw_roc, draw_thresholds
+from engine.reports.charts.embedding_map import draw_embedding_map
+from engine.reports.charts.rows import Reference, draw_bars, draw_forest
 from engine.reports.document import Block, Chart
-from engine.reports.map_chart import draw_embedding_map
 from engine.reports.results import Results
-from engine.reports.row_charts import Reference, draw_bars, draw_forest
 from engine.reports.selection import headline_groups, largest, omission
 
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from engine.confounds.planner import Plan
 from engine.reports import palette, wording
-from engine.reports.curve_charts import draw_roc, draw_thresholds
+from engine.reports.charts.curves import draw_roc, draw_thresholds
+from engine.reports.charts.rows import Reference, draw_bars
 from engine.reports.document import Block, Chart, Paragraph, Table
-from engine.reports.row_charts import Reference, draw_bars
 from engine.reports.selection import largest, omission
 
 _LEGEND = {"confounds": "Confounds alone", "chance": "Chance"}

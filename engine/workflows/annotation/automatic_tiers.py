@@ -172,7 +172,7 @@ def _speech(heard: _Heard) -> Tier:
 
 def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
     # Here, since they load scikit-learn, which would slow every `import voxlens` by a second.
-    from engine.encoders.speakers import best_voice_model
+    from engine.encoders.voice_models import best_voice_model
     from engine.segmentation.turns import find_turns
 
     turns = find_turns(heard.samples, heard.speech, best_voice_model(), speakers, progress)

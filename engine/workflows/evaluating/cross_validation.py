@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.classifiers.examples import Examples, as_votes, training_weights, with_equal_classes
+from engine.classifiers.heads.linear import LeastSquares, LinearHead, linear_outputs
 from engine.classifiers.layout import Layout
-from engine.classifiers.linear import LeastSquares, LinearHead, linear_outputs
 from engine.classifiers.protocol import Head
 from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort

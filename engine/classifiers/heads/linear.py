@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.classifiers.heads.logistic import logistic_fits
 from engine.classifiers.layout import Layout
-from engine.classifiers.logistic import logistic_fits
 from engine.classifiers.probabilities import Floats, softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
 from engine.classifiers.scaling import Scaling, standard_rows
