@@ -1,0 +1,1 @@
+"""Building the installers. `packaging/build.py` is the command."""

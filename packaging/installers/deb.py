@@ -1,0 +1,63 @@
+"""The package for Debian and Ubuntu."""
+
+import gzip
+import shutil
+from pathlib import Path
+
+from installers.bundle import assemble
+from installers.target import Target
+from installers.tools import PACKAGING, PROJECT, ROOT, run
+
+PREFIX = "opt/voxlens"
+FILES = PACKAGING / "linux"
+_LAUNCHERS = {"voxlens": "engine.cli", "voxlens-app": "desktop_app"}
+
+
+def build(target: Target, work: Path, out: Path, fast: bool) -> Path:
+    name, root = "voxlens-gpu" if target.gpu else "voxlens", work / "root"
+    assemble(target, root / PREFIX, f"/{PREFIX}")
+    _add_system_files(root, name)
+    _add_control_files(root, name, target.gpu)
+    print("Packing")
+    run("chmod", "--recursive", "go-w,a+rX", root)
+    package = out / f"{name}_{PROJECT['version']}_amd64.deb"
+    level = 1 if fast else 6 if target.gpu else 12
+    run("dpkg-deb", "--build", "--root-owner-group", "-Zzstd", f"-z{level}", root, package)
+    return package
+
+
+def _add_system_files(root: Path, name: str) -> None:
+    share = root / "usr" / "share"
+    copies = {
+        share / "applications" / "voxlens.desktop": FILES / "voxlens.desktop",
+        share / "icons/hicolor/scalable/apps/voxlens.svg": ROOT / "resources/icons/voxlens.svg",
+    }
+    written = {file: source.read_bytes() for file, source in copies.items()}
+    notice = f"\nThe licences of all that it bundles are in /{PREFIX}/share/voxlens/licences.\n"
+    written[share / "doc" / name / "copyright"] = (ROOT / "LICENSE").read_bytes() + notice.encode()
+    changes = (ROOT / "CHANGELOG.md").read_bytes()
+    written[share / "doc" / name / "changelog.gz"] = gzip.compress(changes, mtime=0)
+    for command, module in _LAUNCHERS.items():
+        script = f'#!/bin/sh\nexec /{PREFIX}/bin/python3 -I -B -m {module} "$@"\n'
+        written[root / "usr" / "bin" / command] = script.encode()
+    for file, content in written.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+        file.chmod(0o755 if content.startswith(b"#!") else 0o644)
+
+
+def _add_control_files(root: Path, name: str, gpu: bool) -> None:
+    kilobytes = run("du", "--summarize", "--apparent-size", "-k", root).split()[0]
+    control = (FILES / "control").read_text()
+    (root / "DEBIAN").mkdir()
+    (root / "DEBIAN" / "control").write_text(
+        control.format(
+            name=name,
+            other="voxlens" if gpu else "voxlens-gpu",
+            version=PROJECT["version"],
+            kilobytes=kilobytes,
+            depends=", ".join((FILES / "depends").read_text().split()),
+            device="an NVIDIA GPU where there is one, and the CPU otherwise" if gpu else "the CPU",
+        )
+    )
+    shutil.copy(FILES / "postrm", root / "DEBIAN")
