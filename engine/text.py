@@ -1,11 +1,19 @@
 """Text that people typed or saved."""
 
+import re
 import stat
 import unicodedata
 from pathlib import Path
 
 from engine.errors import VoxlensError
 from engine.limits import LARGEST_TEXT_FILE
+
+_WINDOWS = "windows-1252"
+# Mac Roman, DOS and part-UTF-8 text betray themselves: José becomes JosŽ or JosÃ©.
+_NOT_WINDOWS = re.compile(
+    b"[\x81\x8d\x8f\x90\x9d]|"  # No characters at all in Windows-1252.
+    + "(?<=[a-z])[ŠŒŽŸÃÕ‚ƒ]|(?<=[A-Za-z])[Ÿ‚„†‡ˆ‰‹˜](?=[a-z])|(?<=[A-Z])Ã[¡-¿]".encode(_WINDOWS)  # noqa: RUF001
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -27,14 +35,31 @@ def read_bytes(path: Path) -> bytes:
         ) from error
 
 
-def decode(content: bytes) -> str:
-    """By its byte-order mark, else as UTF-8, else as Windows saves it."""
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def decode(content: bytes, path: Path | None = None) -> str:
+    """By its byte-order mark, else as UTF-8, else as its XML declares, else as Windows saves it."""
     # Slow to import, and many commands read no text.
-    from bs4 import UnicodeDammit
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
     if not content:  # It would log that it had failed.
         return ""
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    declared = EncodingDetector.find_declared_encoding(content)
+    known = ["utf-8", declared or "utf-8", _WINDOWS]
+    found = UnicodeDammit(content, user_encodings=known)
+    text, encoding = found.unicode_markup or "", found.original_encoding
+    # Any other encoding is the library's guess, and guesses often err on a few accents.
+    sure = encoding != _WINDOWS and encoding in (*known, found.detector.sniffed_encoding)
+    # What has nulls is no text at all, and each reader says what it wanted in its place.
+    if not sure and b"\0" not in content and (sign := _NOT_WINDOWS.search(content)):
+        line = len(content[: sign.end()].splitlines())
+        raise VoxlensError(
+            f"{path}, line {line}: The text is neither UTF-8 nor Windows-1252, so its accented "
+            "letters would be misread. Save it again as UTF-8 (in Excel, as CSV UTF-8)."
+        )
+    return text
 
 
 def folded(text: str) -> str:

@@ -20,7 +20,7 @@ TOO_LONG = f"A cell is longer than {LONGEST_CELL:,} characters."
 
 
 def read_delimited(content: bytes, path: Path, wanted: Set[str]) -> Sheet:
-    text = decode(content)
+    text = decode(content, path)
     if "\0" in text:
         raise VoxlensError(f"{path}: This is not a table of text. Save it as CSV (UTF-8) or XLSX.")
     candidates = _DELIMITERS
