@@ -1,4 +1,4 @@
-"""The endings of the names of recordings. It imports nothing, so that anything may ask."""
+"""How the names of recordings and tables end. It imports nothing, so that anything may ask."""
 
 AUDIO_SUFFIXES = frozenset(
     {".aif", ".aifc", ".aiff", ".au", ".bwf", ".caf", ".flac", ".rf64", ".sph", ".w64", ".wav"}
@@ -8,3 +8,7 @@ AUDIO_SUFFIXES = frozenset(
     | {".mpeg", ".mpg", ".mts", ".ogv", ".webm", ".wmv"}
 )
 """What is looked for in a folder. A file that is named is read whatever its suffix."""
+
+TABLE_SUFFIXES = frozenset(
+    {".csv", ".ods", ".sav", ".tsv", ".txt", ".xls", ".xlsm", ".xlsx", ".zsav"}
+)

@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.findings import tell
+from engine.study.cache import CachePlace
 from engine.study.categories import NO, YES, Categories, answer, first_conflict, read_identifiers
 from engine.study.channel_column import CHANNEL, channel_named
 from engine.study.file_search import Found, find_files
 from engine.study.numbers import is_missing, read_numbers
 from engine.study.store.study import is_study
 from engine.study.study_tables import read_table_or_study
-from engine.study.tables import TABLE_SUFFIXES, Table
-from engine.suffixes import AUDIO_SUFFIXES
+from engine.study.tables import Table
+from engine.suffixes import AUDIO_SUFFIXES, TABLE_SUFFIXES
 from engine.text import folded
 
 Inputs = PathLike | Sequence[PathLike]
@@ -47,8 +48,8 @@ class Recording:
     is_baseline: bool = False
     table: Path | None = None
     """Where it is listed. Ids mean nothing outside their own table."""
-    cache: Path | None = None
-    """Its study's own cache folder."""
+    cache: CachePlace | None = None
+    """Its study's own cache."""
     within: tuple[tuple[float, float], ...] | None = None
     """Where others speak too: the seconds of the file in which this speaker alone does."""
     obstacle: str = ""

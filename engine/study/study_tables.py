@@ -1,7 +1,6 @@
 """A study standing for a table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from engine.annotations.suggestions import clear_of
@@ -10,6 +9,7 @@ from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.findings import Finding
 from engine.phrases import counted
+from engine.study.cache import CachePlace, as_it_stands
 from engine.study.step_order import order_findings
 from engine.study.store.annotations import Layer
 from engine.study.store.attempts import Attempt
@@ -63,6 +63,7 @@ def labels_by_tier(path: PathLike) -> dict[str, list[str]]:
 
 
 def _table(study: Study, target: str) -> Table:
+    cache = _cache_of(study)
     recordings = study.recordings.all()
     if not recordings:
         raise VoxlensError(f"{study.folder}: The study has no recordings yet. Import some.")
@@ -74,9 +75,9 @@ def _table(study: Study, target: str) -> Table:
     set_aside = _set_aside(attempts)
     cells, listings = [], {}
     for recording in recordings:
-        listing = _listing(study, recording, turns.get(recording.id, []))
-        if recording.id in set_aside:
-            listing = replace(listing, obstacle=set_aside[recording.id])
+        within, obstacle = _participants_turns(recording, turns.get(recording.id, []))
+        path = study.recordings.path(recording)
+        listing = Listing(path, cache, within, set_aside.get(recording.id, obstacle))
         common = [recording.name, recording.participant, recording.visit]
         common += [recording.fields.get(name, "") for name in columns]
         segments = stretches.get(recording.id, [])
@@ -98,13 +99,13 @@ def _table(study: Study, target: str) -> Table:
 
 
 def listing_of(study: Study, recording: StudyRecording) -> Listing:
-    return _listing(study, recording, study.annotations.segments(Layer(recording.id, TURNS)))
+    turns = study.annotations.segments(Layer(recording.id, TURNS))
+    path = study.recordings.path(recording)
+    return Listing(path, _cache_of(study), *_participants_turns(recording, turns))
 
 
-def _listing(study: Study, recording: StudyRecording, turns: list[Segment]) -> Listing:
-    return Listing(
-        study.recordings.path(recording), study.cache, *_participants_turns(recording, turns)
-    )
+def _cache_of(study: Study) -> CachePlace | None:
+    return as_it_stands(study.cache) if study.cache else None
 
 
 def _set_aside(attempts: list[Attempt]) -> dict[int, str]:

@@ -10,15 +10,12 @@ from engine.errors import VoxlensError
 from engine.files import PathLike
 from engine.findings import Finding
 from engine.phrases import in_words, listed
+from engine.study.cache import CachePlace
 from engine.study.sheets.body import FORMULA_GUARD as FORMULA_GUARD
 from engine.study.sheets.body import body_of
 from engine.study.sheets.reading import choose_sheet, read_sheets
 from engine.study.sheets.sheet import Grid, find_header
 from engine.text import column_key, folded
-
-TABLE_SUFFIXES = frozenset(
-    {".csv", ".ods", ".sav", ".tsv", ".txt", ".xls", ".xlsm", ".xlsx", ".zsav"}
-)
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class Listing:
     """What a study knows of a row's audio, beyond what a table could say."""
 
     path: Path
-    cache: Path | None
+    cache: CachePlace | None
     within: tuple[tuple[float, float], ...] | None
     obstacle: str
 

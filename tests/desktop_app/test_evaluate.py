@@ -9,7 +9,7 @@ from desktop_app.pages.evaluate.more_options import BY_NUMBER, BY_SPLIT
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.evaluate.ways import Way
 from desktop_app.pages.models.page import ModelsPage
-from engine.study.tables import TABLE_SUFFIXES
+from engine.suffixes import TABLE_SUFFIXES
 from engine.workflows.train import train
 from tests.desktop_app.user import choose, drop, finish, press, wait_until
 

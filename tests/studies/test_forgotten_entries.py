@@ -3,6 +3,7 @@
 import sqlite3
 
 import numpy as np
+import pytest
 import soundfile
 
 import voxlens
@@ -36,3 +37,24 @@ def test_their_part_of_shared_audio_is_forgotten_though_the_audio_stays(voice, t
     assert voxlens.withdraw(study, "a").shared
     assert vector not in (cache / "embeddings.sqlite").read_bytes()
     np.testing.assert_allclose(voxlens.embed(study, windows=True).loc[0, "e0"], before["e0"]["b"])
+
+
+@pytest.mark.parametrize("stage", ["Reading files", "Listening to the recordings"])
+def test_an_analysis_that_a_withdrawal_overtakes_caches_nothing_of_them(stage, voice, tmp_path):
+    for person, mood in [("a", "calm"), ("b", "angry")]:
+        soundfile.write(tmp_path / f"{person}.wav", voice[mood][:48_000], 16000)
+    study, waiting = tmp_path / "study", ["a"]
+    files = sorted(tmp_path.glob("*.wav"))
+    voxlens.import_study(study, voxlens.preview_study_import(study, files, link=True))
+
+    def withdraw_meanwhile(reached, done, total):
+        if reached == stage and waiting:
+            voxlens.withdraw(study, waiting.pop())
+
+    found = voxlens.embed(study, windows=True, progress=withdraw_meanwhile).groupby("speaker")
+    first, second = (row.tobytes() for row in found.first().loc[:, "e0":"e7"].to_numpy(np.float32))
+    cache = study / "cache" / "embeddings.sqlite"
+    assert not waiting
+    assert first not in cache.read_bytes()
+    voxlens.embed(study)
+    assert second in cache.read_bytes()

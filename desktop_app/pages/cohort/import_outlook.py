@@ -90,7 +90,8 @@ def _name(entry: Entry) -> str:
 def _bare_columns(choices: Choices) -> dict[str, tuple[str, str]]:
     """The way out of a refusal is often to say what a column means, so they stay on offer."""
     from engine.study.importing.columns import EXPECTED_NAMES
-    from engine.study.tables import TABLE_SUFFIXES, read_table
+    from engine.study.tables import read_table
+    from engine.suffixes import TABLE_SUFFIXES
 
     sheets = [path for path in choices.sources if path.suffix.lower() in TABLE_SUFFIXES]
     try:

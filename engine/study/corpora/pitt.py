@@ -8,8 +8,8 @@ from engine.errors import VoxlensError
 from engine.study.corpora.chat_header import described_in
 from engine.study.corpora.contents import Contents, CorpusRecording, cells
 from engine.study.corpora.folders import Folder
-from engine.study.tables import TABLE_SUFFIXES, read_table
-from engine.suffixes import AUDIO_SUFFIXES
+from engine.study.tables import read_table
+from engine.suffixes import AUDIO_SUFFIXES, TABLE_SUFFIXES
 
 _STEM = r"(\d+)-(\d+)"
 

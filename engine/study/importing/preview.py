@@ -17,7 +17,8 @@ from engine.study.numbers import is_missing
 from engine.study.path_endings import endings
 from engine.study.recordings import audio_under, baseline_rows, stretches_in
 from engine.study.store.recordings import StudyRecording
-from engine.study.tables import TABLE_SUFFIXES, Table, read_table
+from engine.study.tables import Table, read_table
+from engine.suffixes import TABLE_SUFFIXES
 from engine.text import column_key, folded
 
 

@@ -12,7 +12,7 @@ from engine.audio.decoding import probe_audio
 from engine.audio.source import open_recording
 from engine.errors import VoxlensError
 from engine.locations import cache_folder
-from engine.study.cache import forget
+from engine.study.cache import forget, open_cache
 from engine.study.store.database import Database
 
 _BLOCK = 1 << 20
@@ -85,6 +85,8 @@ class AudioFiles:
             "SELECT checksum, iif(checksum IN (SELECT checksum FROM recordings), '', location) "
             "FROM discards"
         )
+        if not discards:
+            return
         try:
             for _, location in discards:
                 if location:
@@ -93,11 +95,13 @@ class AudioFiles:
                         self.path(location, False).parent.rmdir()
         except OSError as error:
             raise self._failed("delete audio from", error) from error
-        for folder in (self.cache, cache_folder()) if discards else ():
-            forget(folder, [bytes.fromhex(checksum) for checksum, _ in discards])
-        if self._database.value("SELECT 1 FROM discards"):
-            with self._database.writing() as connection:
-                connection.execute("DELETE FROM discards")
+        checksums = [bytes.fromhex(checksum) for checksum, _ in discards]
+        # Even where there is none yet: the study's first analysis may be about to fill it.
+        with open_cache(self.cache) as cache:
+            cache.forget(checksums)
+        forget(cache_folder(), checksums)
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM discards")
 
     def _copy_in(self, source: Path) -> str:
         draft, digest = self._incoming / f"{secrets.token_hex(8)}.part", hashlib.sha256()

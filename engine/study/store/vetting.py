@@ -41,11 +41,6 @@ _RULES = {
 _LONG_TABLES = ("segments", "dismissed", "ancestors")
 
 
-def deny_programs(action: int, *names: str | None) -> int:
-    """An authorizer under which no trigger or view that a database holds can run."""
-    return sqlite3.SQLITE_DENY if names[-1] else sqlite3.SQLITE_OK
-
-
 def foreign_part(query: Query, schema: str) -> str:
     """Anything that `schema` does not make, in words. A trigger could undo a withdrawal."""
     expected, found = _made_by(schema), _definitions(query)
