@@ -39,7 +39,7 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
 
 
-def decode(content: bytes, path: Path | None = None) -> str:
+def decode(content: bytes, path: Path) -> str:
     """By its byte-order mark, else as UTF-8, else as its XML declares, else as Windows saves it."""
     # Slow to import, and many commands read no text.
     from bs4.dammit import EncodingDetector, UnicodeDammit

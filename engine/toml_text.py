@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.errors import VoxlensError
 from engine.limits import DEEPEST_TOML, LARGEST_TOML_FILE
-from engine.text import decode, read_bytes
+from engine.text import read_text
 
 _OWN_NAMES = ("choices", "scales")
 """The tables whose keys the user invents."""
@@ -34,7 +34,7 @@ def toml_in(path: Path) -> str:
             f"{path}: A recipe or a protocol may be {LARGEST_TOML_FILE // 10**6} MB at most. "
             "Choose the right file."
         )
-    return decode(read_bytes(path))
+    return read_text(path)
 
 
 def parse_toml(text: str, place: str) -> dict[str, Any]:

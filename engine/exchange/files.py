@@ -14,6 +14,7 @@ from engine.exchange.export import Export
 from engine.exchange.source import Source
 from engine.exchange.wording import quoted, seconds
 from engine.files import PathLike, replacing
+from engine.text import read_text
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,6 @@ class AnnotationFile:
 
 
 def read_annotations(path: PathLike) -> AnnotationFile:
-    # The decoder takes longer to load than all the rest, and file dialogs only want the suffixes.
-    from engine.text import decode, read_bytes
-
     path = Path(path)
     if path.suffix.lower() not in READ_SUFFIXES:
         raise VoxlensError(
@@ -61,7 +59,7 @@ def read_annotations(path: PathLike) -> AnnotationFile:
         )
     if _size(path) > limits.LARGEST_ANNOTATION_FILE:
         raise VoxlensError(f"{path}: {excess.TOO_LARGE}")
-    source = Source(path, decode(read_bytes(path)))
+    source = Source(path, read_text(path))
     if "\0" in source.text:
         raise source.fault(
             source.text.count("\n", 0, source.text.index("\0")) + 1,

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from engine.encoders.networks.architectures import Shape, Wav2VecShape, WhisperShape
 from engine.encoders.weights import sha256_of
 from engine.errors import VoxlensError
-from engine.text import decode, read_bytes
+from engine.text import read_text
 
 CONFIG, PREPROCESSOR = "config.json", "preprocessor_config.json"
 WEIGHT_NAMES = (
@@ -100,7 +100,7 @@ def shard_names(index: Path) -> list[str]:
 def _settings(file: Path) -> dict[str, Any]:
     try:
         small = file.stat().st_size <= _MOST_SETTINGS_BYTES
-        settings = json.loads(decode(read_bytes(file))) if small else None
+        settings = json.loads(read_text(file)) if small else None
     except (ValueError, RecursionError):
         settings = None
     if not isinstance(settings, dict):

@@ -12,7 +12,7 @@ from engine.study.corpora.contents import Contents, CorpusRecording, sex_of
 from engine.study.corpora.folders import Folder
 from engine.study.sheets.delimited import split_rows
 from engine.suffixes import AUDIO_SUFFIXES
-from engine.text import decode, folded, read_bytes
+from engine.text import folded, read_text
 
 # The number repeats across the groups, so only the two together name a speaker.
 _STEM = r"(?P<speaker>\d+_(?P<group>[pc]))(?P<sex>[mf])(?P<age>\d+)_(?P<education>[1-4x])"
@@ -117,6 +117,6 @@ def _rows(folder: Folder, stem: str, name: str, contents: Contents) -> list[list
 
 def _read_rows(file: Path) -> list[list[str]]:
     """Neither file has one header over its rows, so neither is a table."""
-    text = decode(read_bytes(file))
+    text = read_text(file)
     delimiter = max("\t;,", key=lambda each: len(re.findall(rf"_[1-4xX]['\" ]*{each}", text)))
     return list(filter(None, split_rows(text, file, delimiter)))
