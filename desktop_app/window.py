@@ -79,10 +79,13 @@ class Window(QMainWindow):
 
         self.sidebar.list.currentRowChanged.connect(self.stack.setCurrentIndex)
         # Not on every change of row, so that the arrow keys can pass through the list.
-        self.sidebar.list.clicked.connect(lambda index: self._visit(PAGES[index.row()]))
+        for chosen in (self.sidebar.list.clicked, self.sidebar.list.activated):
+            chosen.connect(lambda index: self.go_to(PAGES[index.row()]))
         self._plan.begun.connect(self._offer_undo)
         self.workspace.open_requested.connect(self.open)
-        self.workspace.attention_requested.connect(self.go_to)
+        self.workspace.attention_requested.connect(
+            lambda page: self.go_to(next(kind for kind in PAGES if page in (kind, kind.title)))
+        )
         self.workspace.recording_changed.connect(self.sidebar.recording.setVisible)
         # A first launch opens where the demo is on offer.
         last = settings.get("page")
@@ -91,6 +94,7 @@ class Window(QMainWindow):
 
     def go_to(self, kind: type[Page]) -> Page:
         self.sidebar.list.setCurrentRow(PAGES.index(kind))
+        self.pages[kind].take_keys()
         return self.pages[kind]
 
     def start_with(self, path: Path) -> None:
@@ -137,9 +141,6 @@ class Window(QMainWindow):
         page = self.pages[PlanPage]
         assert isinstance(page, PlanPage)
         return page
-
-    def _visit(self, kind: type[Page]) -> None:
-        self.go_to(kind).take_keys()
 
     def _follow_study(self) -> None:
         open_study = self.workspace.open_study
@@ -209,7 +210,7 @@ class Window(QMainWindow):
 
         view = self.menuBar().addMenu("&View")
         for number, kind in enumerate(PAGES, 1):
-            view.addAction(kind.title, QKeySequence(f"Ctrl+{number}"), partial(self._visit, kind))
+            view.addAction(kind.title, QKeySequence(f"Ctrl+{number}"), partial(self.go_to, kind))
         view.addSeparator()
         schemes, group = view.addMenu("&Appearance"), QActionGroup(self)
         for name in SCHEMES:
