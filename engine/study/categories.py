@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from engine.findings import Finding
 from engine.limits import LONGEST_ID
 from engine.phrases import listed
+from engine.study.column_names import is_sex
 from engine.study.numbers import is_missing
 from engine.study.tables import Table
-from engine.text import column_key, folded
+from engine.text import folded
 
 YES, NO = "1", "0"
 _ANSWERS = {"yes": YES, "y": YES, "true": YES, "no": NO, "n": NO, "false": NO}
@@ -18,10 +19,6 @@ _SEXES = {
     **dict.fromkeys(("female", "f", "females", "woman", "women", "w"), "female"),
     **dict.fromkeys(("male", "m", "males", "man", "men"), "male"),
 }
-_OWN_SEX = re.compile(
-    r"((speaker|participant|subject|patient|biological) ?)?"
-    r"(sex|gender|geschlecht|geslacht|sexe|sexo|sesso)( at birth)?( ?\(.*\))?"
-)
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 
@@ -55,10 +52,6 @@ def read_identifiers(table: Table, column: str) -> Categories:
         message = f"An id may have {LONGEST_ID} characters at most. Shorten it."
         raise table.fault(texts.index(longest), column, message)
     return _merged(column, texts, lambda text: folded(text) or None, lambda alike, _: alike[0])
-
-
-def is_sex(column: str) -> bool:
-    return bool(_OWN_SEX.fullmatch(column_key(column)))
 
 
 def answer(text: str) -> str | None:

@@ -14,13 +14,14 @@ from engine.evaluation.target import Target
 from engine.findings import Finding
 from engine.phrases import listed
 from engine.study.categories import read_categories
+from engine.study.column_names import CORPUS
 from engine.study.labels import read_labels
-from engine.study.recordings import Columns, baseline_rows, read_speaker_ids
+from engine.study.recordings import Columns
 from engine.study.slips import check_repeated_rows, lone_label_changes
+from engine.study.standard_columns import baseline_rows, read_speaker_ids
 from engine.study.tables import Table
 from engine.text import column_key
 
-CORPUS = "corpus"
 BLANK_TARGET = "The target is blank."
 REPEATED_ROW = "The same recording is in an earlier row."
 _NAMES_PEOPLE = re.compile(

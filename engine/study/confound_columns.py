@@ -10,8 +10,9 @@ import numpy as np
 from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
 from engine.findings import Finding
-from engine.study.categories import is_sex, read_categories
+from engine.study.categories import read_categories
 from engine.study.cohort import Cohort
+from engine.study.column_names import is_sex
 from engine.study.numbers import numeric_share, read_numbers
 from engine.study.slips import check_ages, check_one_sex_each, slips_in, suspect_codes
 from engine.text import column_key, folded

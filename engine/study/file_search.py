@@ -1,4 +1,4 @@
-"""Finding the files that a table names, though it was written on another machine, or in short."""
+"""Finding a folder's recordings, and those that a table names in short or for another machine."""
 
 # Plain strings are far quicker than Paths, and os.path does not raise on a name that is too long.
 # ruff: noqa: PTH112, PTH113, PTH117, PTH118
@@ -13,9 +13,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.errors import VoxlensError
 from engine.limits import MOST_FILES_SEARCHED
 from engine.locations import STUDY_FILE
 from engine.study.path_endings import Endings, names_of, parts_of
+from engine.suffixes import AUDIO_SUFFIXES
 from engine.text import folded
 
 _STARTS_ELSEWHERE = re.compile(r"/|~|\.\./|[a-z]:|file:", re.IGNORECASE)
@@ -73,6 +75,17 @@ def files_under(root: Path) -> Iterator[str]:
             else:
                 yield entry.path
         waiting += reversed(folders)
+
+
+def audio_under(folder: Path) -> list[Path]:
+    paths = map(Path, files_under(folder))
+    files = sorted(p for p in paths if p.suffix.lower() in AUDIO_SUFFIXES and p.is_file())
+    if not files:
+        raise VoxlensError(
+            f"{folder}: The folder has no audio files. Voxlens looks for "
+            f"{', '.join(sorted(AUDIO_SUFFIXES))}."
+        )
+    return files
 
 
 def _by_ending(

@@ -10,7 +10,8 @@ from engine.errors import VoxlensError
 from engine.evaluation.scored import TRAINING_ONLY
 from engine.evaluation.splits import leave_one_speaker_out, speaker_folds, speaker_parts
 from engine.study.categories import first_conflict, read_categories
-from engine.study.cohort import CORPUS, Cohort
+from engine.study.cohort import Cohort
+from engine.study.column_names import CORPUS
 from engine.study.tables import Table
 from engine.text import folded
 

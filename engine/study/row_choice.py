@@ -8,7 +8,8 @@ import numpy as np
 from engine.errors import VoxlensError
 from engine.phrases import listed
 from engine.study.categories import read_identifiers, same_value
-from engine.study.recordings import Columns, baseline_rows
+from engine.study.recordings import Columns
+from engine.study.standard_columns import baseline_rows
 from engine.study.tables import Table
 from engine.text import column_key
 

@@ -1,6 +1,5 @@
 """Rows that cannot all be right, each named as the user's spreadsheet numbers it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -10,23 +9,19 @@ from numpy.typing import NDArray
 from engine.errors import VoxlensError
 from engine.findings import Finding
 from engine.phrases import listed
-from engine.study.categories import first_conflict, is_sex, read_categories
+from engine.study.categories import first_conflict, read_categories
+from engine.study.column_names import is_age_in_years, is_sex
 from engine.study.numbers import is_missing, numeric_share, read_numbers
 from engine.study.tables import Table
-from engine.text import column_key
 
 _OLDEST = 120
-_AGE_IN_YEARS = re.compile(
-    r"((speaker|participant|subject|patient) ?)?(age|alter|âge|edad|età|leeftijd)"
-    r"( at [a-z]+)?( ?\(?(in )?(years?|yrs?|y)\)?)?"
-)
 _MISSING_CODES = (-9999, -999, -99, -9, 999, 9999)
 _RARE = 0.1
 
 
 def check_ages(table: Table, column: str, numbers: NDArray[np.float64]) -> None:
     impossible = np.flatnonzero((numbers < 0) | (numbers > _OLDEST)).tolist()
-    if _AGE_IN_YEARS.fullmatch(column_key(column)) and impossible:
+    if is_age_in_years(column) and impossible:
         first, *others = sorted(impossible, key=table.rows.__getitem__)
         more = f" See also {table.places_of(others)}." if others else ""
         message = f"{numbers[first]:g} is not an age in years. Leave unknown ages blank.{more}"
@@ -51,9 +46,7 @@ def slips_in(table: Table, speakers: Sequence[str]) -> Iterator[str]:
         try:
             if is_sex(name):
                 check_one_sex_each(table, name, speakers)
-            elif (
-                _AGE_IN_YEARS.fullmatch(column_key(name)) and numeric_share(table.texts(name)) == 1
-            ):
+            elif is_age_in_years(name) and numeric_share(table.texts(name)) == 1:
                 check_ages(table, name, read_numbers(table, name))
         except VoxlensError as error:
             # Reports are passed on, and a path says who made them.
@@ -120,13 +113,10 @@ def lone_label_changes(
     changing = {speaker: rows for speaker, rows in first_rows.items() if len(rows) > 1}
     if not 0 < len(changing) <= _RARE * len(first_rows):
         return ()
-    named = [
-        f"{each} ({table.places_of(changing[each].values())})" for each in sorted(changing)[:8]
-    ]
-    more = f" and {len(changing) - len(named):,} more" * (len(changing) > len(named))
+    named = (f"{each} ({table.places_of(changing[each].values())})" for each in sorted(changing))
     message = (
         f"Most people have one value of {target}, but these have several: "
-        f"{'; '.join(named)}{more}. So recordings are counted, not people. "
+        f"{listed(named, separator='; ')}. So recordings are counted, not people. "
         "Correct any that is a slip."
     )
     return (Finding("table_slip", message),)

@@ -115,14 +115,13 @@ class Table:
     def place_of(self, index: int) -> str:
         """A study's rows have no numbers that its user could look up."""
         if self.listings:
-            return f"{self.texts('file')[index]} of {self.texts('speaker')[index]}"
+            row = self.cells[index]
+            return f"{row[self._place('file')]} of {row[self._place('speaker')]}"
         return f"row {self.rows[index]}"
 
     def places_of(self, indices: Iterable[int]) -> str:
         """The first few from the top, and how many more there are."""
-        ordered = sorted(indices, key=self.rows.__getitem__)
-        more = f" and {len(ordered) - 8:,} more" * (len(ordered) > 8)
-        return listed(map(self.place_of, ordered[:8])) + more
+        return listed(map(self.place_of, sorted(indices, key=self.rows.__getitem__)))
 
 
 def read_table(path: PathLike, expected: Sequence[str], *, first_of_equals: bool = False) -> Table:

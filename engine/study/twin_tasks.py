@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from engine.errors import VoxlensError
-from engine.study.recordings import baseline_rows
+from engine.protocols.step import Condition
+from engine.study.standard_columns import baseline_rows
 from engine.study.store.protocol_tiers import CONDITION, TASK
 from engine.study.store.study import Study
 from engine.study.study_tables import read_table_or_study
@@ -13,7 +14,7 @@ from engine.study.tables import Table
 from engine.study.visit_baselines import mismatch
 from engine.text import folded
 
-LOAD, EASY = "load", "easy"
+LOAD, EASY = Condition.LOAD.value, Condition.EASY.value
 NO_TWIN = "Its twin task has no usable take."
 NO_BASELINE = "Its visit has no usable baseline."
 

@@ -11,6 +11,7 @@ from engine.errors import VoxlensError
 from engine.study.recordings import Columns, gather_recordings
 from engine.study.store.annotations import Layer
 from engine.study.store.study import open_study
+from engine.workflows.study.by_folder import withdraw
 from engine.workflows.study.corpus_import import import_corpus
 
 STEMS = ["01_CF56_1", "02_CM57_2", "03_CF30_4", "01_PM58_2", "02_PF47_x", "03_PF66_3"]
@@ -304,3 +305,19 @@ def test_a_wrong_request_is_refused_before_a_study_is_made(edaic, pitt, tmp_path
     import_corpus("pitt", pitt, study, tasks="fluency")
     with pytest.raises(VoxlensError, match="not from E-DAIC"):
         import_corpus("e-daic", edaic, study)
+
+
+def test_importing_a_corpus_again_brings_back_nobody_who_withdrew(edaic, tmp_path):
+    import_corpus("edaic", edaic, study := tmp_path / "study")
+    withdraw(study, "301")
+    assert "301_AUDIO.wav: This participant has withdrawn" in said(
+        import_corpus("edaic", edaic, study)
+    )
+    assert [row["speaker"] for row in fields(study).values()] == ["300", "302", "600"]
+
+
+def test_a_corpus_linked_from_a_share_is_not_missing(edaic, tmp_path, monkeypatch):
+    """Here a path that begins with two slashes is a local one, which stands in for a share."""
+    monkeypatch.setattr("engine.study.store.shares.shares_folder", lambda: tmp_path / "shares")
+    import_corpus("edaic", f"/{edaic}", study := tmp_path / "study")
+    assert [each.path.is_file() for each in heard(study).values()] == [True] * 4

@@ -85,3 +85,16 @@ def test_a_rater_finds_only_their_own_labels_on_a_rated_tier(annotations):
     assert [s for _, s in annotations.unlabelled("mood", "Rater A")] == [at(1, 2)]
     assert annotations.uncertain("mood", "Rater A") == []
     assert [s.label for _, s in annotations.uncertain("mood")] == ["ärger!"]
+
+
+def test_a_rater_can_be_removed_only_while_no_work_would_go(study, sound):
+    study.tiers.add(TierSpec("mood", rated=True))
+    layer = Layer(study.recordings.add(sound("a.wav"), "P1"), "mood", "Ann")
+    study.annotations.apply(Edit(layer, added=(at(0, 1, "calm"),)))
+    study.tiers.add_rater("Anm")
+    study.tiers.remove_rater("anm")
+    with pytest.raises(VoxlensError, match="Ann has segments in the tier 'mood'"):
+        study.tiers.remove_rater("Ann")
+    with pytest.raises(VoxlensError, match="needs a name"):
+        study.tiers.remove_rater("")
+    assert study.tiers.raters() == ["Ann"]

@@ -298,3 +298,13 @@ def test_an_interrupted_import_keeps_what_it_had_read_and_can_be_run_again(study
     assert not any((study.folder / "incoming").iterdir())
     report = run_import(study, preview)
     assert (report.added, report.known) == (5, 55)
+
+
+def test_a_study_or_a_wastebasket_inside_the_folder_is_not_imported(sound, tmp_path):
+    folder = sound("P1_a.wav").parent
+    sound("P2_a.wav")
+    sound(".Trash-1000/files/P3_a.wav")
+    for _ in range(2):
+        report = voxlens.import_study(folder / "study", folder)
+    assert (report.added, report.known, report.left_out) == (0, 2, [])
+    assert voxlens.withdraw(folder / "study", "P1").shared == ()

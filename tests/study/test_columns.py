@@ -14,7 +14,8 @@ from engine.study.confound_columns import parse_specs, read_confounds
 from engine.study.fold_columns import choose_folds
 from engine.study.labels import read_labels
 from engine.study.numbers import read_numbers
-from engine.study.recordings import Columns, read_speakers, recordings_in
+from engine.study.recordings import Columns, recordings_in
+from engine.study.standard_columns import read_speaker_ids
 from engine.study.tables import Table
 
 
@@ -80,8 +81,8 @@ def test_spellings_of_a_category_are_merged_and_reported(column_of):
 
 
 def test_ids_stay_text(column_of):
-    speakers = read_speakers(column_of("speaker", ["007", "7", "NA", "P1", "p1"]), "speaker")
-    assert speakers.tolist() == ["007", "7", "NA", "P1", "P1"]
+    speakers = read_speaker_ids(column_of("speaker", ["007", "7", "NA", "P1", "p1"]), "speaker")
+    assert speakers.values == ["007", "7", "NA", "P1", "P1"]
 
 
 @pytest.mark.parametrize(

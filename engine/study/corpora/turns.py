@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.annotations.tiers import SECOND, Segment
 
 PARTICIPANT, OTHER = "PAR", "other"
+"""The first is what CHAT transcripts call the participant."""
 _ROUNDING = SECOND
 
 

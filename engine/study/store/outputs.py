@@ -101,7 +101,3 @@ class Outputs:
                 connection.execute(
                     "UPDATE outputs SET outdated = 1, content = ? WHERE id = ?", [kept, number]
                 )
-
-    def remove(self, output: Output) -> None:
-        with self._database.writing() as connection:
-            connection.execute("DELETE FROM outputs WHERE id = ?", [output.id])

@@ -1,8 +1,9 @@
 """A study's recordings."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from engine.audio.quality import Quality
@@ -86,13 +87,19 @@ class Recordings:
         remember_share(file.location)
         return file
 
-    def add(self, source: Path, participant: str, visit: str = "", *, link: bool = False) -> int:
-        """Copy or link one file in, unless the participant has that audio already."""
+    @contextmanager
+    def receiving(self, source: Path, *, link: bool) -> Iterator[AudioFile]:
+        """For one file. A copy is kept only if the block inserts it."""
         file = self.receive(source, link=link)
         try:
-            return self.insert(file, source.name, participant, visit)[0]
+            yield file
         finally:
             self._audio.settle(file.checksum)
+
+    def add(self, source: Path, participant: str, visit: str = "", *, link: bool = False) -> int:
+        """Copy or link one file in, unless the participant has that audio already."""
+        with self.receiving(source, link=link) as file:
+            return self.insert(file, source.name, participant, visit)[0]
 
     def insert(
         self, file: AudioFile, name: str, participant: str, visit: str, *, take: bool = False
@@ -108,8 +115,7 @@ class Recordings:
                     self.add_originals(twin.id, [file.original])
                     return twin.id, False
             shared = (twin.location for twin in twins if not (twin.linked or file.linked))
-            values = [*astuple(file)]
-            values[2] = next(shared, file.location)
+            values = astuple(replace(file, location=next(shared, file.location)))
             [(number,)] = connection.execute(
                 "INSERT INTO recordings (visit, name, checksum, size, location, linked, original, "
                 "duration, rate, channels) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",

@@ -147,6 +147,10 @@ def open_study(path: PathLike, *, write: bool = True, take_over: bool = False) -
     return study
 
 
+def open_or_create_study(path: PathLike) -> Study:
+    return open_study(path) if is_study(Path(path)) else create_study(path)
+
+
 def _checked(study: Study) -> Study:
     try:
         study.database.check_values()

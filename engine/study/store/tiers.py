@@ -40,6 +40,9 @@ class Tiers:
     def find(self, name: str) -> TierSpec | None:
         return next(iter(self._where("key = ?", folded(name))), None)
 
+    def get(self, name: str) -> TierSpec:
+        return self._where("id = ?", self.id_of(name))[0]
+
     def add(self, tier: TierSpec) -> TierSpec:
         """The study's tier of that name, left as it is if it is not new."""
         with self._database.writing() as connection:
@@ -95,6 +98,19 @@ class Tiers:
                 [name.strip(), folded(name)],
             )
             return int(number)
+
+    def remove_rater(self, name: str) -> None:
+        """A name that was a slip. Nobody's work goes with it."""
+        key = [folded(checked_name(name, "rater"))]
+        with self._database.writing() as connection:
+            if tier := self._database.value(
+                "SELECT t.name FROM raters r JOIN layers l ON l.rater = r.id "
+                "JOIN tiers t ON t.id = l.tier JOIN segments s ON s.layer = l.id "
+                "WHERE r.key = ? AND NOT s.machine LIMIT 1",
+                key,
+            ):
+                raise VoxlensError(f"{name} has segments in the tier {tier!r}. Delete those first.")
+            connection.execute("DELETE FROM raters WHERE key = ?", key)
 
     def _where(self, condition: str, *values: object) -> list[TierSpec]:
         rows = self._database.rows(

@@ -44,9 +44,7 @@ def measure_agreement(
             f"The tolerance is in seconds, from 0 to {LARGEST_TOLERANCE_S}, so it cannot be "
             f"{tolerance:g}."
         )
-    study.tiers.id_of(name)  # Its error lists the tiers that there are.
-    tier = study.tiers.find(name)
-    assert tier
+    tier = study.tiers.get(name)
     final, work = {}, defaultdict[int, dict[str, Sequence[Segment]]](dict)
     for layer, segments in study.annotations.layers(tier=name).items():
         if layer.rater == FINAL:

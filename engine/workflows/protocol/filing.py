@@ -85,17 +85,13 @@ def _file(study: Study, take: UnfiledTake) -> Attempt:
     quality, faults, room = check_take(take.path, step, known, _baseline_file(study, visit))
     facts = _facts(step, known, seconds, faults if log else [*faults, Fault(False, _NO_LOG)])
     facts = replace(facts, room=room)
-    # The study's copy will be the only one, so a withdrawal has no original to name.
-    file = replace(study.audio.receive(take.path, link=False), original="")
-    try:
-        with study.database.writing():
-            if not study.attempts.find(take.token):
-                recording = _add_recording(study, visit, step, file, facts)
-                study.recordings.set_qualities({recording: quality})
-                study.attempts.add(take.token, run.token, step.name, recording, facts)
-            return study.attempts.offer(take.token)
-    finally:
-        study.audio.settle(file.checksum)
+    with study.recordings.receiving(take.path, link=False) as file, study.database.writing():
+        if not study.attempts.find(take.token):
+            # The study's copy will be the only one, so a withdrawal has no original to name.
+            recording = _add_recording(study, visit, step, replace(file, original=""), facts)
+            study.recordings.set_qualities({recording: quality})
+            study.attempts.add(take.token, run.token, step.name, recording, facts)
+        return study.attempts.offer(take.token)
 
 
 def _baseline_file(study: Study, visit: Visit) -> Path | None:

@@ -14,8 +14,8 @@ from engine.study.recordings import Inputs, as_paths
 from engine.study.store.study import (
     ReadOnlyStudyError,
     StudyInUseError,
-    create_study,
     is_study,
+    open_or_create_study,
     open_study,
 )
 from engine.workflows.protocol.filing import recover_takes
@@ -64,7 +64,7 @@ def import_study(
         raise VoxlensError(
             f"Nothing can be imported. {first.name or f'Row {first.row}'}: {first.problem}"
         )
-    with (open_study if is_study(Path(study)) else create_study)(study) as opened:
+    with open_or_create_study(study) as opened:
         report = run_import(opened, preview, progress)
         report.notes += recover_takes(opened, progress).notes
         measure_quality(opened, progress)

@@ -11,21 +11,22 @@ from engine.exchange.files import read_annotations
 from engine.files import PathLike
 from engine.phrases import counted
 from engine.progress import Progress, ignore_progress
+from engine.study.column_names import CORPUS
 from engine.study.corpora.contents import Contents, CorpusRecording
 from engine.study.corpora.kinds import find_corpus
 from engine.study.corpora.turns import PARTICIPANT, fitted, unknown_turns, with_the_rest
 from engine.study.store.annotations import Layer
 from engine.study.store.people import Scope
+from engine.study.store.protocol_tiers import TASK
 from engine.study.store.recordings import StudyRecording
-from engine.study.store.study import Study, create_study, is_study, open_study
+from engine.study.store.study import Study, open_or_create_study
 from engine.study.store.tiers import TierSpec
-from engine.workflows.study.importer import ImportReport
+from engine.workflows.study.importer import WITHDRAWN, ImportReport
 from engine.workflows.study.importing import measure_quality
 
-_CORPUS = "corpus"
 _SCOPES = {
     **dict.fromkeys(("sex", "education", "split"), Scope.PARTICIPANT),
-    **dict.fromkeys(("task", "fold", _CORPUS), Scope.RECORDING),
+    **dict.fromkeys((TASK, "fold", CORPUS), Scope.RECORDING),
 }
 """Age, labels and scores belong to the visit."""
 
@@ -48,16 +49,20 @@ def import_corpus(
     progress("Reading the corpus's lists", 0, 0)
     contents = corpus.read(Path(folder), [tasks] if isinstance(tasks, str) else tasks)
     report = ImportReport(left_out=contents.left_out, notes=contents.notes)
-    with (open_study if is_study(Path(study)) else create_study)(study) as opened:
-        if {r.fields.get(_CORPUS) for r in opened.recordings.all()} - {corpus.name}:
+    with open_or_create_study(study) as opened:
+        if {r.fields.get(CORPUS) for r in opened.recordings.all()} - {corpus.name}:
             raise VoxlensError(
                 f"{opened.folder}: The study has recordings that are not from {corpus.name}. Ids "
                 "from two sources can name one person twice, or two alike. Give a new folder."
             )
         conflicts = opened.conflicts.count()
         filer = _Filer(opened, corpus.name, contents, report, copy=copy, whole=whole)
+        withdrawn = opened.withdrawn.among(each.speaker for each in contents.recordings)
         for done, each in enumerate(contents.recordings):
             progress("Importing recordings", done, len(contents.recordings))
+            if each.speaker in withdrawn:
+                report.left_out.append((each.name, WITHDRAWN))
+                continue
             try:
                 filer.add(each)
                 if notice := audio_notice(each.path):
@@ -95,25 +100,23 @@ class _Filer:
     def add(self, found: CorpusRecording) -> None:
         """With its values and turns or not at all, so that no interviewer is ever heard."""
         study = self._study
-        file = study.audio.receive(found.path, link=not self._copy)
-        try:
-            with study.database.writing():
-                number, new = study.recordings.insert(file, found.name, found.speaker, found.visit)
-                recording = study.recordings.get(number)
-                if recording.name.casefold() != found.name.casefold():
-                    reason = f"It is the same audio as {recording.name}."
-                    self._report.left_out.append((found.name, reason))
-                    return
-                values = found.values | {"task": found.task, _CORPUS: self._corpus}
-                for name, value in values.items():
-                    if value:
-                        column = study.people.add_column(name, _SCOPES.get(name, Scope.VISIT))
-                        owner = recording.owner(column.scope)
-                        study.conflicts.offer_field(column, owner, value, found.name)
-                if found.said is not None:
-                    self._add_tiers(recording, found)
-        finally:
-            study.audio.settle(file.checksum)
+        with (
+            study.recordings.receiving(found.path, link=not self._copy) as file,
+            study.database.writing(),
+        ):
+            number, new = study.recordings.insert(file, found.name, found.speaker, found.visit)
+            recording = study.recordings.get(number)
+            if recording.name.casefold() != found.name.casefold():
+                reason = f"It is the same audio as {recording.name}."
+                self._report.left_out.append((found.name, reason))
+                return
+            for name, value in (found.values | {TASK: found.task, CORPUS: self._corpus}).items():
+                if value:
+                    column = study.people.add_column(name, _SCOPES.get(name, Scope.VISIT))
+                    owner = recording.owner(column.scope)
+                    study.conflicts.offer_field(column, owner, value, found.name)
+            if found.said is not None:
+                self._add_tiers(recording, found)
         self._report.added += new
         self._report.known += not new
 

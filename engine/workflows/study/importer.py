@@ -8,8 +8,10 @@ from pathlib import Path, PureWindowsPath
 from engine.annotations.tiers import TURNS, Segment, ticks
 from engine.errors import VoxlensError
 from engine.exchange.files import read_annotations
+from engine.study.corpora.turns import PARTICIPANT
 from engine.study.importing.columns import SCOPES
-from engine.study.importing.preview import Entry, ImportPreview
+from engine.study.importing.entries import Entry
+from engine.study.importing.preview import ImportPreview
 from engine.study.store.annotations import Layer
 from engine.study.store.audio_files import AudioFile
 from engine.study.store.people import Column, Scope
@@ -22,7 +24,10 @@ from engine.text import folded
 
 # Not .txt or .csv, which are as often something else.
 _ANNOTATIONS_BESIDE = (".textgrid", ".eaf", ".cha", ".rttm")
-_CHAT_PARTICIPANT = "PAR"
+WITHDRAWN = (
+    "This participant has withdrawn. Delete their rows and files, or if they have consented again, "
+    "give them a new id."
+)
 
 
 @dataclass
@@ -187,8 +192,8 @@ class Importer:
             self._study.conflicts.offer_layer(
                 Layer(recording.id, name), tier.segments, set(), source.name
             )
-            if name == TURNS and any(turn.label == _CHAT_PARTICIPANT for turn in tier.segments):
-                self._study.conflicts.offer_voice(recording.id, _CHAT_PARTICIPANT, source.name)
+            if name == TURNS and any(turn.label == PARTICIPANT for turn in tier.segments):
+                self._study.conflicts.offer_voice(recording.id, PARTICIPANT, source.name)
 
 
 def _annotation_files_in(folder: Path) -> dict[str, Path]:

@@ -12,22 +12,19 @@ from engine.parallel import map_on_cores
 from engine.progress import Progress, ignore_progress
 from engine.segmentation.speech import find_speech
 from engine.study.channel_column import channel_of
-from engine.study.importing.preview import Entry, ImportPreview
+from engine.study.importing.entries import Entry
+from engine.study.importing.preview import ImportPreview
 from engine.study.recordings import Recording
 from engine.study.store.audio_files import AudioFile
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
 from engine.workflows.listening.chapters import chapters_of, divisions_of
-from engine.workflows.study.importer import Importer, ImportReport
+from engine.workflows.study.importer import WITHDRAWN, Importer, ImportReport
 
 _Received = tuple[list[Entry], AudioFile | None]
 _SAVED_AT_ONCE = 50
 _SAVED_EVERY_S = 1
-_WITHDRAWN = (
-    "This participant has withdrawn. Delete their rows and files, or if they have consented again, "
-    "give them a new id."
-)
 
 
 def run_import(
@@ -83,7 +80,7 @@ def _save(study: Study, importer: Importer, batch: list[_Received]) -> None:
 
 def _problem_of(entry: Entry, withdrawn: set[str]) -> str:
     if entry.speaker in withdrawn:
-        return _WITHDRAWN
+        return WITHDRAWN
     # Python's stand-ins for bytes that are not text, as an old ZIP archive leaves in names.
     if entry.path and re.search("[\ud800-\udfff]", str(entry.path.absolute())):
         return "Its name has letters in an old encoding. Rename it, and any such folder."
