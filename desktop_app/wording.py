@@ -1,4 +1,4 @@
-"""How numbers and errors are put to the user."""
+"""How numbers are read from the user, and numbers and errors put to them."""
 
 import math
 
@@ -14,6 +14,16 @@ def clock(seconds: float, decimals: int = 0) -> str:
     hours, minutes = divmod(int(minutes), 60)
     tail = f"{rest:0{decimals + 3 if decimals else 2}.{decimals}f}"
     return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
+
+
+def number_in(text: str) -> float:
+    """NaN where it is none. A decimal comma is understood."""
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+    # Python reads 1_2 as twelve, but here it is an id.
+    return value if math.isfinite(value) and "_" not in text else math.nan
 
 
 def score_text(value: float | None) -> str:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from engine.study.importing.preview import ImportPreview
     from engine.study.store.conflicts import Conflict
     from engine.study.store.outputs import Output
+    from engine.study.store.people import Column
     from engine.study.store.study import Study
     from engine.workflows.describe import TableSummary
     from engine.workflows.study.importing import ImportReport
@@ -100,6 +101,11 @@ def remove(study: Study, recordings: Sequence[int], progress: Progress) -> None:
     study.recordings.remove(recordings)
 
 
+def remove_column(study: Study, column: Column, progress: Progress) -> None:
+    study.people.remove_column(column)
+    study.finish_interrupted_work()
+
+
 def find_audio(study: Study, folder: Path, progress: Progress) -> int:
     from engine.workflows.study.relinking import find_missing_audio
 
@@ -132,7 +138,7 @@ def export(
     return export_study(study, out, annotations=annotations, audio=audio, progress=progress)
 
 
-def discard_export(study: Study, out: Path, progress: Progress) -> None:
+def discard_export(out: Path, progress: Progress = ignore_progress) -> None:
     """A killed export leaves its draft, with people's voices in it."""
     from engine.workflows.study.export import DRAFT_PREFIX
 

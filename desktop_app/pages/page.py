@@ -1,15 +1,17 @@
 """What the window expects of a page."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_app.pages.focus_keeper import FocusKeeper
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import ElidedLabel
 from desktop_app.widgets.dialogs import ask_file
-from desktop_app.widgets.layout import Part, column, row
+from desktop_app.widgets.layout import Part, column, focus_first, row
 
 
 class Page(QWidget):
@@ -17,7 +19,7 @@ class Page(QWidget):
     icon: ClassVar[str]
     """A Material Design icon's name."""
     purpose: ClassVar[str]
-    suffixes: ClassVar[tuple[str, ...]] = ()
+    suffixes: ClassVar[Collection[str]] = ()
     """Of the files that `open` takes."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -33,6 +35,8 @@ class Page(QWidget):
         layout = column(row(titles, *actions, grow=titles), self.banner, *parts, grow=grow)
         layout.setContentsMargins(18, 12, 18, 12)
         self.setLayout(layout)
+        self._body = grow
+        FocusKeeper(self, self.take_keys)
 
     def choose_file(self) -> None:
         if path := ask_file(self, self.workspace.settings, "Open", self.suffixes):
@@ -45,4 +49,5 @@ class Page(QWidget):
         """Let go of devices as the window closes. The window itself stops every job."""
 
     def take_keys(self) -> None:
-        """On arrival by a click or a shortcut, give the focus to whatever its keys act on."""
+        """Give the focus to whatever the page's keys act on."""
+        focus_first(self._body, otherwise=self)

@@ -37,7 +37,7 @@ class WholeTable(TextTable):
     def sizeHint(self) -> QSize:
         parts = (self.horizontalHeader(), self.horizontalScrollBar())
         height = self.verticalHeader().length() + sum(part.sizeHint().height() for part in parts)
-        return QSize(super().sizeHint().width(), height)
+        return QSize(super().sizeHint().width(), height + 2 * self.frameWidth())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.sizeHint().height())

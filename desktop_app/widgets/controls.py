@@ -9,6 +9,8 @@ from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QLineEdit,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QStyledItemDelegate,
@@ -118,6 +120,18 @@ class Button(QPushButton):
         filled = self.property("role") in ("primary", "danger")
         colour = "on_accent" if filled else "text"
         self.setIcon(themed_icon(self._icon, colour) if self._icon else QIcon())
+
+
+def menu_button(text: str, icon: str, menu: QMenu) -> Button:
+    button = Button(text, lambda: None, icon)
+    button.setMenu(menu)
+    return button
+
+
+def text_field(name: str, text: str = "", placeholder: str = "") -> QLineEdit:
+    field = QLineEdit(text, placeholderText=placeholder)
+    field.setAccessibleName(name)
+    return field
 
 
 class Choice(QComboBox):

@@ -1,5 +1,6 @@
 """File dialogs that start where the user last was."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -8,18 +9,20 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop_app.state.settings import Settings
 
+WEIGHTS_SUFFIXES = (".safetensors", ".ckpt", ".pth", ".pt", ".bin", ".tar.gz")
+
 
 def ask_file(
-    parent: QWidget, settings: Settings, title: str, suffixes: tuple[str, ...]
+    parent: QWidget, settings: Settings, title: str, suffixes: Collection[str]
 ) -> Path | None:
-    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(suffixes))
     kinds = f"Supported files ({patterns});;All files (*)"
     name, _ = QFileDialog.getOpenFileName(parent, title, str(settings.last_folder), kinds)
     return _remembered(settings, name)
 
 
 def ask_weights(parent: QWidget, settings: Settings) -> Path | None:
-    return ask_file(parent, settings, "Choose the speech encoder's weights", (".safetensors",))
+    return ask_file(parent, settings, "Choose the weights", WEIGHTS_SUFFIXES)
 
 
 def ask_new_file(parent: QWidget, settings: Settings, title: str, suggestion: str) -> Path | None:

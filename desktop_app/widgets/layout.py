@@ -47,13 +47,17 @@ def panel(layout: QLayout) -> QWidget:
     return widget
 
 
-def scrolling(layout: QLayout, name: str) -> QScrollArea:
+def scrolling(layout: QLayout, name: str, tab_stop: bool = True) -> QScrollArea:
+    """One whose content takes the keys itself need not be a `tab_stop`."""
     content = panel(layout)
     content.setObjectName("scrolled")
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setWidget(content)
     area.setAccessibleName(name)
+    area.setProperty("tabStop", tab_stop)
+    if not tab_stop:
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return area
 
 
@@ -63,11 +67,19 @@ def order_tabbing(root: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
+def focus_first(part: Part, otherwise: QWidget) -> None:
+    """Give the keys to the first control of `part` that can take them."""
+    usable = (each for each in _tab_stops(part) if each.isVisible() and each.isEnabled())
+    next(usable, otherwise).setFocus()
+
+
 def _tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
         for member in _members(part):
             yield from _tab_stops(member)
     elif isinstance(part, QScrollArea):
+        if part.property("tabStop"):
+            yield part
         yield from _tab_stops(part.widget())
     elif part and part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QWidget
 
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Button, Label
+from desktop_app.widgets.controls import Button, Label, text_field
+from desktop_app.widgets.fields import Fields
 from desktop_app.widgets.layout import STRETCH, Part, column, order_tabbing, row
+from engine.errors import VoxlensError
 
 WIDTH = 540
 
@@ -42,3 +44,32 @@ class Question(QDialog):
         self.accepted.connect(lambda: action())
         self.offer(text, self.accept, role)
         self.open()
+
+    def submit_with(self, verb: str, action: Callable[[], object], role: str = "primary") -> None:
+        """Show the dialog, which stays open for as long as `action` raises a VoxlensError."""
+        button = self.offer(verb, lambda: self._try(action), role)
+        (self.findChild(QLineEdit) or (button if role == "primary" else self.dismiss)).setFocus()
+        self.open()
+
+    def _try(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except VoxlensError as error:
+            self.banner.show_error(error)
+        else:
+            self.accept()
+
+
+def ask_name(
+    parent: QWidget, heading: str, words: str, verb: str, take: Callable[[str], None], old: str = ""
+) -> None:
+    """`take` is never given a blank one, and may refuse any other."""
+    field = text_field("Name", old)
+    field.selectAll()
+
+    def submit() -> None:
+        if not (name := field.text().strip()):
+            raise VoxlensError("Type a name.")
+        take(name)
+
+    Question(parent, heading, words, Fields(field)).submit_with(verb, submit)

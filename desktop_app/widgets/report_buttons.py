@@ -14,7 +14,7 @@ from desktop_app.jobs import tasks
 from desktop_app.jobs.steps import Steps
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Button
+from desktop_app.widgets.controls import Button, menu_button
 from desktop_app.widgets.dialogs import ask_folder, ask_new_file, open_outside
 from desktop_app.widgets.layout import row
 
@@ -30,8 +30,7 @@ class ReportButtons(QWidget):
         self.menu.addAction("Report as &PDF…", partial(self._save_report, ".pdf"))
         self.menu.addAction("&Figures (SVG, PNG) and tables (CSV)…", self._export)
         self.menu.addAction("Copy the &methods paragraph", self._copy_methods)
-        export = Button("Export", lambda: None, "export-variant")
-        export.setMenu(self.menu)
+        export = menu_button("Export", "export-variant", self.menu)
         save = partial(self._save_report, ".html")
         self.setLayout(row(export, Button("Save report…", save, "file-chart-outline", keys=keys)))
 

@@ -1,6 +1,7 @@
 """A read-only table of text, quick at any length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import overload
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
@@ -11,6 +12,25 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 WIDEST_COLUMN = 280
+
+
+class LazyRows(Sequence[Sequence[str]]):
+    """Worded only as they scroll into view, for a long list that is shown anew after each edit."""
+
+    def __init__(self, count: int, word: Callable[[int], Sequence[str]]) -> None:
+        self._places, self._word = range(count), word
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, place: int) -> Sequence[str]: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[Sequence[str]]: ...
+    def __getitem__(self, place: int | slice) -> Sequence[str] | Sequence[Sequence[str]]:
+        if isinstance(place, slice):
+            return [*map(self._word, self._places[place])]
+        return self._word(self._places[place])
 
 
 class _Rows(QAbstractTableModel):

@@ -153,6 +153,7 @@ def test_a_column_is_removed_after_asking(window, page):
     press(page.views.recordings, "Remove column…")
     assert people.columns() == [first, *others]
     press(question(window), "Remove")
+    assert page.work.job.running, "rewriting the database must not hold up the window"
     settled(page)
     assert people.columns() == others
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLabel, QLineEdit
 
+from desktop_app.jobs.threads import wait_for_threads
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from engine.annotations.tiers import SECOND, TURNS, Segment, ticks
@@ -23,7 +24,7 @@ from tests.desktop_app.studies import (
     type_into,
     write_noise,
 )
-from tests.desktop_app.user import drop, finish, press, wait_until
+from tests.desktop_app.user import PATIENCE_S, drop, finish, press, wait_until
 
 
 def label(folder, text):
@@ -105,6 +106,16 @@ def test_a_cancelled_export_leaves_no_draft(window, tmp_path):
     page.work.job.progressed.connect(lambda _, done, total: done == 2 and page.work.job.cancel())
     page.work.export(tmp_path / "exports" / "out", "eaf", audio=True)
     assert settled(page) == ""
+    assert not list((tmp_path / "exports").glob("unfinished*"))
+
+
+def test_nor_does_an_export_that_is_cut_short_by_closing_the_study(window, tmp_path):
+    folder = make_study(tmp_path / "Pilot", {f"P{number}": "f7" for number in range(40)})
+    page = show_study(window, folder)
+    page.work.job.progressed.connect(lambda _, done, total: done == 2 and window.studies.close())
+    page.work.export(tmp_path / "exports" / "out", "eaf", audio=True)
+    wait_until(lambda: not window.workspace.open_study.study)
+    wait_for_threads(PATIENCE_S)
     assert not list((tmp_path / "exports").glob("unfinished*"))
 
 

@@ -11,7 +11,7 @@ from desktop_app.pages.evaluate.ways import Way
 from desktop_app.pages.models.page import ModelsPage
 from engine.suffixes import TABLE_SUFFIXES
 from engine.workflows.train import train
-from tests.desktop_app.user import choose, drop, finish, press, wait_until
+from tests.desktop_app.user import choose, drop, finish, open_tab, press, wait_until
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_the_demo_leads_to_a_report_with_its_map(microphone, page, tmp_path, ans
     page.pane.go_to("Map")
     press(page, "Draw the map")
     assert finish(page) == ""
-    QTest.keyClicks(page.pane.view.plots[0][1], "  ")
+    QTest.keyClicks(open_tab(page.pane).plots[0][1], "  ")
     wait_until(lambda: page.clips.player.job.running)
     wait_until(lambda: not page.clips.player.job.running)
     assert page.banner.message == ""

@@ -9,9 +9,9 @@ import pytest
 import soundfile
 from PySide6.QtCore import QTimer
 
+from desktop_app.capture.session import STALE_S
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
-from desktop_app.pages.live.session import STALE_S
 from desktop_app.unexpected import UnexpectedErrors
 from engine.audio import take
 from engine.live.scorer import LiveScorer
@@ -47,7 +47,7 @@ def test_with_no_weights_the_take_is_exact_and_the_page_says_why_there_is_no_sco
     wait_until(lambda: page.session.waveform.peak > 0)
     record_for(page, 1)
     assert "download failed" in page.model_panel.banner.message
-    assert "still recorded" in page.readout.reason.text()
+    assert "still recorded" in page.readout.card.reason.text()
     press(page, "Stop and save")
     wait_until(lambda: "Saved" in page.banner.message)
     samples, rate = soundfile.read(page.session.take.path)
@@ -108,7 +108,7 @@ def test_the_take_outlives_a_scorer_that_hangs_and_then_fails(page, window, monk
     monkeypatch.setattr(LiveScorer, "feed", feed)
     wait_until(stuck.is_set)
     record_for(page, STALE_S)
-    wait_until(lambda: "Waiting for the model" in page.readout.reason.text())
+    wait_until(lambda: "Waiting for the model" in page.readout.card.reason.text())
     release.set()
     wait_until(lambda: "no good" in page.banner.message)
     record_for(page, 0.2)

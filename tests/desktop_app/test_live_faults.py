@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from desktop_app.pages.live import scoring
+from desktop_app.capture import scoring
+from desktop_app.capture.session import LiveSession
 from desktop_app.pages.live.page import LivePage
-from desktop_app.pages.live.session import LiveSession
 from desktop_app.pages.recordings.page import RecordingsPage
 from desktop_app.window import Window
 from engine.audio.take_log import RECOVERED, read_log

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from desktop_app.capture.session import Baseline
 from desktop_app.pages.live.page import LivePage
-from desktop_app.pages.live.session import Baseline
 from desktop_app.pages.recordings.page import RecordingsPage
 from engine.audio.delivery import Delivery
 from engine.audio.take_log import read_log
@@ -49,7 +49,7 @@ def test_the_trace_rises_from_calm_to_agitated_speech(
     press(page, "Record baseline")
     speak(calm[:5])
     assert page.session.baseline is Baseline.RECORDING
-    assert page.readout.score.text() == "–"
+    assert page.readout.card.score.text() == "–"
     press(page, "Use what there is")
     wait_until(lambda: page.session.baseline is Baseline.READY)
 

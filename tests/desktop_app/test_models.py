@@ -78,7 +78,11 @@ def test_one_press_trains_a_model_that_the_live_page_uses_until_someone_withdraw
     assert finish(page) == ""
     wait_until(lambda: "Tested on Pilot" in words(page.compare))
     assert "Record new people" in words(page.compare)
-    assert list(page.compare.stage.view.findChild(WholeTable).rows[-1]) == ["Speakers", "4", "–"]
+    assert list(page.compare.stage.children()[-1].findChild(WholeTable).rows[-1]) == [
+        "Speakers",
+        "4",
+        "–",
+    ]
 
     page.tabs.setCurrentWidget(page.cards)
     press(page, "Use on the Live page")

@@ -1,13 +1,13 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from desktop_app.pages.plan.page import PlanPage
 from desktop_app.pages.plan.sheet import BLANK
 from engine.workflows.plan import plan
-from tests.desktop_app.user import choose, drop, finish, press, wait_until
+from tests.desktop_app.user import choose, drop, finish, give_name, is_busy, press, wait_until
 
 Answer = QMessageBox.StandardButton
 TWO_GROUPS = "female\t\t100\t75\r\nmale\t\t100\t25%\r\n"
@@ -37,7 +37,8 @@ def grid(page):
 
 def settled(page):
     finish(page)
-    wait_until(lambda: not page.desk.busy)
+    pause = page.desk.findChild(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    wait_until(lambda: not (pause.isActive() or is_busy(page.desk)))
     return page.desk.forecast and page.desk.forecast.results.plan
 
 
@@ -107,8 +108,8 @@ def test_bad_entries_are_marked_and_survive_saving(window, page, grid, tmp_path,
 def test_a_reshaped_plan_is_saved_as_the_command_line_reads_it(
     page, grid, tmp_path, answer_dialog, monkeypatch
 ):
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, text: ("Size", True))
     choose(page.desk.editor.columns, "Add")
+    give_name(page, "Size")
     grid.go_to(0, 1)
     choose(page.desk.editor.columns, "Remove")
     assert grid.cells.sheet.columns == ("sex", "Size 2", "size", "prevalence %")

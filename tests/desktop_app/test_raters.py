@@ -3,14 +3,14 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QTableView
+from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 from desktop_app.pages.raters.page import ADD, LABEL, MARK, OPEN, RatersPage
 from engine.study.store.annotations import Edit, Layer
 from engine.study.store.study import open_study
 from engine.study.store.tiers import TierSpec
 from tests.annotations.rating import in_turn, rated_study, seg
-from tests.desktop_app.user import finish, press, wait_until
+from tests.desktop_app.user import finish, give_name, press, wait_until
 
 FINAL = Layer(1, "mood")
 WORK = (
@@ -54,7 +54,7 @@ def on_show(page):
     return f"{labels} {tables}"
 
 
-def test_the_guide_leads_from_no_study_to_the_first_figures(window, shared, tmp_path, monkeypatch):
+def test_the_guide_leads_from_no_study_to_the_first_figures(window, shared, tmp_path):
     page = window.go_to(RatersPage)
     assert page.guide.isVisible()
     assert page.guide.step == OPEN
@@ -64,8 +64,8 @@ def test_the_guide_leads_from_no_study_to_the_first_figures(window, shared, tmp_
     press(page, "Mark this tier as rated")
     wait_until(lambda: page.guide.step == ADD)
     for name in ("Rater A", "Rater B"):
-        monkeypatch.setattr(QInputDialog, "getText", lambda *_, name=name: (name, True))
         press(page, "Add a rater…")
+        give_name(page, name)
     wait_until(lambda: page.guide.step == LABEL)
     assert shared.study.tiers.raters() == ["Rater A", "Rater B"]
 
@@ -76,13 +76,13 @@ def test_the_guide_leads_from_no_study_to_the_first_figures(window, shared, tmp_
     assert final(shared) == [seg(1, 2, "calm")]
 
 
-def test_keys_settle_each_disagreement_and_undo_reopens_it(page, shared, monkeypatch):
+def test_keys_settle_each_disagreement_and_undo_reopens_it(page, shared):
     assert [line[2] for line in ready(page).list.rows] == [*["Labels"] * 3, "Not marked by all"]
     key(page, "2", "l")
     QTest.keyClick(QApplication.activePopupWidget(), "3")
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("unsure", True))
     key(page, "l")
     QTest.keyClick(QApplication.activePopupWidget(), "t")
+    give_name(page, "unsure")
     key(page, "0")
     assert final(shared) == [seg(3, 4, "tense"), seg(5, 6, "low"), seg(7, 8, "unsure")]
     assert "4 of 5 segments settled" in page.subtitle.text()

@@ -14,7 +14,7 @@ from desktop_app.widgets.curves import RocAxes
 from engine.confounds.controls.outcome import Controls
 from engine.confounds.embedding_map import EmbeddingMap, MapPanel
 from engine.reports.sections.groups import gaps, within_groups
-from tests.desktop_app.user import is_busy, wait_until
+from tests.desktop_app.user import is_busy, open_tab, wait_until
 from tests.reports.cohorts import AWKWARD, SHAPES
 
 POINTS = pd.DataFrame(
@@ -86,7 +86,7 @@ def test_every_shape_of_result_is_drawn_as_plain_text_within_the_window(show, sh
 def test_the_groups_are_the_reports_own_tables_with_every_row_on_show(show):
     results = SHAPES["binary"]()
     pane = show(results, "Groups")
-    tables = pane.view.findChildren(WholeTable)
+    tables = open_tab(pane).findChildren(WholeTable)
     expected = [*within_groups(results), *gaps(results)]
     assert [table.rows for table in tables] == [block.rows for block in expected]
     wait_until(lambda: [table.verticalScrollBar().maximum() for table in tables] == [0, 0])
@@ -103,14 +103,17 @@ def test_each_roc_curve_is_the_assessments(qapp):
 def test_the_controls_name_each_leak(show):
     pane = show(replace(SHAPES["binary"](), controls=CONTROLS), "Controls")
     cells = {
-        cell for table in pane.view.findChildren(WholeTable) for row in table.rows for cell in row
+        cell
+        for table in open_tab(pane).findChildren(WholeTable)
+        for row in table.rows
+        for cell in row
     }
     assert {AWKWARD[1], "p7"} <= cells
 
 
 def test_a_point_of_the_map_is_named_and_played_by_mouse_or_keyboard(show):
     pane = show(replace(SHAPES["binary"](), embedding_map=MAP), "Map")
-    view, played = pane.view, []
+    view, played = open_tab(pane), []
     pane.follow_ups.clip_wanted.connect(lambda *clip: played.append(clip))
     assert len(view.plots) == 6
     _, plot = view.plots[3]
@@ -129,7 +132,7 @@ def test_a_point_of_the_map_is_named_and_played_by_mouse_or_keyboard(show):
 
 def test_a_cancelled_redraw_leaves_the_choices_true_to_the_map(show):
     pane = show(replace(SHAPES["binary"](), embedding_map=MAP), "Map")
-    sex, asked = pane.view.within["sex"], []
+    sex, asked = open_tab(pane).within["sex"], []
     pane.follow_ups.map_wanted.connect(asked.append)
     QTest.keyClick(sex, Qt.Key.Key_Down)
     assert asked == [{"sex": "male"}]

@@ -7,7 +7,7 @@ import soundfile
 from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from desktop_app.jobs.building import Building
 from desktop_app.jobs.job import Job
@@ -39,6 +39,20 @@ def press(parent, name):
 
     wait_until(usable)
     QTest.mouseClick(usable()[0], Qt.MouseButton.LeftButton)
+
+
+def give_name(window, name):
+    """Answer the question on show."""
+    dialog = QApplication.activeModalWidget()
+    dialog.findChild(QLineEdit).setText(name)
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    assert dialog.isHidden(), dialog.banner.message
+    window.activateWindow()
+
+
+def open_tab(pane):
+    """The view in the tab that a result has on show."""
+    return pane.tabs.currentWidget().children()[-1]
 
 
 def choose(menu, words):

@@ -17,6 +17,7 @@ from desktop_app.theme.colours import Colours
 from desktop_app.widgets.controls import ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, column, panel, scrolling
 from desktop_app.widgets.plot import Axes, Plot
+from desktop_app.widgets.slot import discard
 from engine.phrases import counted
 
 ACROSS = 3
@@ -54,9 +55,7 @@ class DemographicsTab(QWidget):
     def _draw(self, distributions: list[Distribution]) -> None:
         if distributions == self.distributions:
             return
-        for card in self._cards:
-            card.hide()
-            card.deleteLater()
+        discard(*self._cards)
         self.distributions = distributions
         self._cards = []
         Building(self, self._add_cards(distributions))

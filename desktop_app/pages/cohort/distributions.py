@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_app.pages.cohort.filtering import number_in, sort_key
+from desktop_app.pages.cohort.filtering import sort_key
 from desktop_app.pages.cohort.snapshot import Snapshot
+from desktop_app.wording import number_in
 from engine.progress import Progress
 from engine.study.categories import read_categories
 from engine.study.store.people import Scope

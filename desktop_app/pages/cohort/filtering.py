@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from desktop_app.pages.cohort.fields import Field, Record
+from desktop_app.wording import number_in
 from engine.errors import VoxlensError
 from engine.study.categories import same_value
 from engine.text import column_key, folded
@@ -15,16 +16,6 @@ COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": oper
 ALIASES = {"speaker": "participant", "file": "recording"}
 _TERM = re.compile(r'("[^"]*"|[^\s"=!<>]+)\s*(!=|>=|<=|=|>|<)\s*("[^"]*"?|\S*)|("[^"]*"?|\S+)')
 _DIGITS = re.compile(r"\d+")
-
-
-def number_in(text: str) -> float:
-    """NaN where it is none. A decimal comma is understood."""
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        return math.nan
-    # Python reads 1_2 as twelve, but here it is an id.
-    return value if math.isfinite(value) and "_" not in text else math.nan
 
 
 def filtered(records: Sequence[Record], fields: Sequence[Field], query: str) -> list[Record]:

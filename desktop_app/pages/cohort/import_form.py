@@ -5,21 +5,21 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop_app.pages.cohort.import_outlook import Choices, Outlook
-from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.state.settings import Settings
-from desktop_app.widgets.controls import Button, Choice, ElidedLabel, IconLabel, Label
+from desktop_app.widgets.controls import Button, Choice, ElidedLabel, IconLabel, Label, text_field
 from desktop_app.widgets.dialogs import ask_file, ask_folder
 from desktop_app.widgets.fields import section
 from desktop_app.widgets.layout import Card, column, order_tabbing, panel, row
 from desktop_app.widgets.side_form import side_form
+from desktop_app.widgets.slot import Slot
 from engine.phrases import counted
+from engine.suffixes import TABLE_SUFFIXES
 
 WIDTH = 380
 MOST_SOURCES_LISTED = 4
-SHEETS = EvaluatePage.suffixes
 KEEPING = {
     "Copy the audio into the study": "The study can then be moved or zipped whole.",
     "Link to the audio where it is": "It takes no space, but needs the files to stay put.",
@@ -39,12 +39,11 @@ class ImportForm(Card):
         self._sources: list[Path] = []
         self._chosen: dict[str, str] = {}
         self.meanings: dict[str, Choice] = {}
-        self._source_rows, self._column_rows = _Rows(), _Rows()
+        self._source_rows, self._column_rows = Slot(gap=4), Slot(gap=4)
         self.keeping = Choice("Copy or link")
         self.keeping.addItems(list(KEEPING))
         consequence = Label(KEEPING[self.keeping.currentText()], "muted", wrap=True)
-        self.pattern = QLineEdit()
-        self.pattern.setAccessibleName("File name pattern")
+        self.pattern = text_field("File name pattern")
         self._naming = panel(
             section("File names", self.pattern, Label(PATTERN_HELP, "muted", wrap=True))
         )
@@ -93,7 +92,7 @@ class ImportForm(Card):
             self.add([folder])
 
     def choose_sheet(self) -> None:
-        if sheet := ask_file(self, self._settings, "Choose a spreadsheet", SHEETS):
+        if sheet := ask_file(self, self._settings, "Choose a spreadsheet", TABLE_SUFFIXES):
             self.add([sheet])
 
     def show_outlook(self, outlook: Outlook) -> None:
@@ -107,7 +106,7 @@ class ImportForm(Card):
         if list(outlook.columns) != list(self.meanings):
             self.meanings = {name: self._meaning_box(name) for name in outlook.columns}
             self._examples = {name: ElidedLabel(role="muted") for name in outlook.columns}
-            self._column_rows.replace([self._column_row(name) for name in outlook.columns])
+            self._column_rows.hold(*map(self._column_row, outlook.columns))
             order_tabbing(self.parentWidget() or self)
         for name, (meaning, examples) in outlook.columns.items():
             self.meanings[name].offer(list(outlook.options), meaning)
@@ -146,7 +145,7 @@ class ImportForm(Card):
         if len(audio) > MOST_SOURCES_LISTED:
             groups = {key: group for key, group in groups.items() if _is_sheet(group[1][0])}
             groups[""] = (counted(len(audio), "item"), audio)
-        self._source_rows.replace([self._source_row(*group) for group in groups.values()])
+        self._source_rows.hold(*(self._source_row(*group) for group in groups.values()))
         self.changed.emit()
 
     def _source_row(self, text: str, paths: list[Path]) -> QWidget:
@@ -157,21 +156,5 @@ class ImportForm(Card):
         return panel(row(icon, name, remove, grow=name, gap=6))
 
 
-class _Rows(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self._rows: list[QWidget] = []
-        self._layout = column(gap=4)
-        self.setLayout(self._layout)
-
-    def replace(self, rows: list[QWidget]) -> None:
-        for old in self._rows:
-            old.hide()
-            old.deleteLater()
-        self._rows = rows
-        for each in rows:
-            self._layout.addWidget(each)
-
-
 def _is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in SHEETS
+    return path.suffix.lower() in TABLE_SUFFIXES

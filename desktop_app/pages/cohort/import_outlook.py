@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from engine.errors import VoxlensError
 from engine.phrases import counted
 from engine.progress import Progress
+from engine.suffixes import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
     from engine.study.importing.preview import Entry, ImportPreview
@@ -91,7 +92,6 @@ def _bare_columns(choices: Choices) -> dict[str, tuple[str, str]]:
     """The way out of a refusal is often to say what a column means, so they stay on offer."""
     from engine.study.importing.columns import EXPECTED_NAMES
     from engine.study.tables import read_table
-    from engine.suffixes import TABLE_SUFFIXES
 
     sheets = [path for path in choices.sources if path.suffix.lower() in TABLE_SUFFIXES]
     try:

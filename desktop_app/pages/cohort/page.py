@@ -109,6 +109,12 @@ class CohortPage(Page):
             self._turns_edited = False
             self.work.renew_survey()
 
+    def take_keys(self) -> None:
+        if self.views and self.views.isVisible():
+            self.views.take_keys()
+        else:
+            super().take_keys()
+
     def shut_down(self) -> None:
         if typing := self.focusWidget():
             typing.clearFocus()  # This saves a cell that is still being edited.

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.state.open_study import OpenStudy
-from desktop_app.widgets.controls import Choice
+from desktop_app.widgets.controls import Choice, text_field
 from desktop_app.widgets.fields import Fields
 from desktop_app.widgets.question import Question
 from engine.errors import VoxlensError
@@ -15,47 +16,31 @@ ANNOTATION_FORMATS = {"ELAN": "eaf", "Praat TextGrid": "textgrid", "None": None}
 
 
 def ask_new_column(parent: QWidget, open_study: OpenStudy, likely: Scope) -> None:
-    name, scope = QLineEdit(), Choice("One value for each")
-    name.setAccessibleName("Name")
+    name, scope = text_field("Name"), Choice("One value for each")
     scope.offer(list(Scope), likely)
     words = "A participant’s value, such as age, shows on all of their recordings."
-    question = Question(parent, "Add a column", words, Fields(name, scope))
 
     def add() -> None:
-        study = open_study.study
-        assert study
-        try:
-            known = study.people.columns()
-            if study.people.add_column(name.text(), Scope(scope.currentText())) in known:
-                raise VoxlensError(f"There is a column called “{name.text()}” already.")
-        except VoxlensError as error:
-            question.banner.show_error(error)
-        else:
-            question.accept()
-            open_study.cohort_changed.emit()
+        assert open_study.study
+        people = open_study.study.people
+        known = people.columns()
+        if people.add_column(name.text(), Scope(scope.currentText())) in known:
+            raise VoxlensError(f"There is a column called “{name.text()}” already.")
+        open_study.cohort_changed.emit()
 
-    question.offer("Add", add)
-    question.open()
-    name.setFocus()
+    Question(parent, "Add a column", words, Fields(name, scope)).submit_with("Add", add)
 
 
-def ask_column_to_remove(parent: QWidget, open_study: OpenStudy) -> None:
-    study = open_study.study
-    assert study
-    columns, name = study.people.columns(), Choice("Column")
-    name.addItems([column.name for column in columns])
-
-    def remove() -> None:
-        study.people.remove_column(columns[name.currentIndex()])
-        open_study.replace(study)
-        study.finish_interrupted_work()
-
-    if not columns:
+def ask_column_to_remove(parent: QWidget, work: StudyWork) -> None:
+    assert work.open_study.study
+    if not (columns := work.open_study.study.people.columns()):
         Question(parent, "Remove a column", "The study has no columns of your own.").open()
         return
+    name = Choice("Column")
+    name.addItems([column.name for column in columns])
     words = "Its values are erased from the study. That cannot be undone."
     Question(parent, "Remove a column", words, Fields(name)).ask(
-        "Remove", lambda: open_study.attempt(remove), "danger"
+        "Remove", lambda: work.remove_column(columns[name.currentIndex()]), "danger"
     )
 
 

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from desktop_app.pages.cohort.questions import ask_column_to_remove, ask_new_column
 from desktop_app.pages.cohort.table import CohortTable
 from desktop_app.pages.cohort.work import StudyWork
-from desktop_app.widgets.controls import Button, ElidedLabel, Label, set_style
+from desktop_app.widgets.controls import Button, ElidedLabel, Label, set_style, text_field
 from desktop_app.widgets.layout import Part, column, row
 from engine.phrases import counted
 from engine.study.store.people import Scope
 
 TYPING_PAUSE_MS = 120
+FILTER_HINT = "Filter by words, or by sex=female age>50"
 FILTER_HELP = (
     "<qt>A row must fit every word and term. Terms take =, !=, &gt;, &lt;, &gt;= and &lt;=. "
     'Write site=a|b for either value, age="" for blanks, and quotes around spaces.</qt>'
@@ -33,8 +34,7 @@ class TableTab(QWidget):
         super().__init__()
         self._noun, open_study = str(scope), work.open_study
         self.table = CohortTable(f"{scope}s".capitalize(), work)
-        self.filter = QLineEdit(placeholderText="Filter by words, or by sex=female age>50")
-        self.filter.setAccessibleName(f"Filter {scope}s")
+        self.filter = text_field(f"Filter {scope}s", placeholder=FILTER_HINT)
         self.filter.setToolTip(FILTER_HELP)
         self.count = Label(role="muted")
         self.detail = ElidedLabel(role="muted")
@@ -44,7 +44,7 @@ class TableTab(QWidget):
             "table-column-plus-after",
         )
         self._remove_column = Button(
-            "Remove column…", lambda: ask_column_to_remove(self, open_study), "table-column-remove"
+            "Remove column…", lambda: ask_column_to_remove(self, work), "table-column-remove"
         )
         tools = row(self.filter, self._add, self._remove_column, *buttons, grow=self.filter, gap=8)
         foot = row(self.detail, self.count, grow=self.detail)

@@ -62,6 +62,10 @@ class StudyTabs(Card):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), bool(count))
         self._enable_editing()
 
+    def take_keys(self) -> None:
+        tables = (each for each in self.findChildren(TextTable) if each.isVisible())
+        next(tables, self.tabs).setFocus()
+
     def list_recordings(self, query: str) -> None:
         self.recordings.filter.setText(query)
         self.tabs.setCurrentWidget(self.recordings)

@@ -14,6 +14,8 @@ from desktop_app.jobs.job import Job, ProcessJob
 from desktop_app.jobs.refresh import Refresh
 from desktop_app.jobs.steps import Steps
 from desktop_app.jobs.study_tasks import Survey, on_study
+from desktop_app.jobs.threads import start_thread
+from desktop_app.pages.cohort.outcomes import Outcome, imported, merged
 from desktop_app.pages.cohort.snapshot import Snapshot, read_snapshot
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.banner import Banner
@@ -24,9 +26,9 @@ if TYPE_CHECKING:
     from engine.study.importing.preview import ImportPreview
     from engine.study.store.conflicts import Conflict
     from engine.study.store.outputs import Output
+    from engine.study.store.people import Column
     from engine.study.store.study import Study
     from engine.workflows.study.importing import ImportReport
-    from engine.workflows.study.merge import MergeReport
 
 SHOW_QUALITY_EVERY_MS = 8000
 STOPPED = "Stopped. What was finished is kept, and doing it again carries on from there."
@@ -96,11 +98,20 @@ class StudyWork(QObject):
         self._change("Importing", self._imported, study_tasks.bring_in, preview)
 
     def merge(self, other: Path) -> None:
-        self._change(f"Merging {other.name}", self._merged, study_tasks.merge, other)
+        self._change(
+            f"Merging {other.name}",
+            lambda report: self._conclude(merged(report)),
+            study_tasks.merge,
+            other,
+        )
 
     def remove(self, recordings: Sequence[int]) -> None:
         done = self._saying(f"Removed {counted(len(recordings), 'recording')}.")
         self._change("Removing", done, study_tasks.remove, recordings)
+
+    def remove_column(self, column: Column) -> None:
+        done = self._saying(f"Removed the column “{column.name}”.")
+        self._change("Removing the column", done, study_tasks.remove_column, column)
 
     def settle(self, conflicts: Sequence[Conflict], take_theirs: bool) -> None:
         done = self._saying(f"Settled {counted(len(conflicts), 'conflict')}.")
@@ -111,7 +122,7 @@ class StudyWork(QObject):
 
     def export(self, out: Path, annotations: str | None, audio: bool) -> None:
         def done(notes: list[str]) -> None:
-            self._conclude(f"Exported to {out}.", [], notes, out)
+            self._conclude(Outcome(f"Exported to {out}.", notes=notes), out)
 
         self._start("Exporting", done, study_tasks.export, out, annotations, audio)
         self._exporting = out
@@ -155,38 +166,22 @@ class StudyWork(QObject):
         return lambda _: self._banner.tell("good", words)
 
     def _imported(self, report: ImportReport) -> None:
-        words = f"Imported {counted(report.added, 'recording')}."
-        if report.known:
-            words += f" The study had {report.known:,} already, and their blanks were filled."
-        elif not (report.added or report.left_out):
-            words = "Imported the spreadsheet."
-        if report.annotated:
-            words += f" Annotations came with {report.annotated:,}."
-        self._conclude(words, report.left_out, report.notes)
+        self._conclude(imported(report))
         if report.added or report.known:
             self.check_quality()
-
-    def _merged(self, report: MergeReport) -> None:
-        people = counted(report.participants, "new participant")
-        recordings = counted(report.recordings, "new recording")
-        self._conclude(f"Merged in {people} and {recordings}.", [], report.notes)
 
     def _found(self, found: int) -> None:
         words = f"Found the audio of {counted(found, 'recording')}."
         self._banner.tell("good" if found else "warning", words)
 
-    def _conclude(
-        self, words: str, left_out: list[tuple[str, str]], notes: list[str], at: Path | None = None
-    ) -> None:
-        self.report = [*left_out, *(("Remark", note) for note in notes)]
+    def _conclude(self, outcome: Outcome, at: Path | None = None) -> None:
+        self.report = outcome.report
         remedies: dict[str, Callable[[], object]] = {}
         if at:
             remedies["Open it"] = partial(open_outside, at)
         if self.report:
             remedies["See the report"] = self.report_wanted.emit
-            words += f" Left out: {len(left_out):,}." if left_out else ""
-            words += f" Remarks: {len(notes):,}." if notes else ""
-        self._banner.tell("warning" if self.report else "good", words, remedies)
+        self._banner.tell("warning" if self.report else "good", outcome.summary, remedies)
         self.changed.emit()
 
     def _stopped(self) -> None:
@@ -199,8 +194,11 @@ class StudyWork(QObject):
         if self._changing:
             self._changing = False
             self._start("Tidying up", lambda _: self._replace(), study_tasks.tidy)
-        elif self._exporting and self._study:
-            self._start("Tidying up", lambda _: None, study_tasks.discard_export, self._exporting)
+        elif self._exporting:
+            out, self._exporting = self._exporting, None
+            self._steps.start(
+                "Tidying up", partial(study_tasks.discard_export, out), lambda _: None
+            )
         else:
             self.read()
 
@@ -216,10 +214,13 @@ class StudyWork(QObject):
         self.changed.emit()
 
     def _clear(self) -> None:
-        self._study, self._changing = None, False
+        cut_short = self._exporting if self.job.running else None
+        self._study, self._changing, self._exporting = None, False, None
         for job in self.findChildren(Job):
             job.cancel()
             job.shut_down()
+        if cut_short:  # Not as a job, which a window that is closing would stop.
+            start_thread("tidying", study_tasks.discard_export, cut_short)
         self.snapshot, self.survey, self.report = Snapshot(), Survey(), []
         self._banner.hide()
         self.cleared.emit()

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from desktop_app.widgets.controls import plain_tooltip
-from desktop_app.widgets.layout import column, row
+from desktop_app.widgets.controls import plain_tooltip, text_field
+from desktop_app.widgets.layout import row
+from desktop_app.widgets.slot import Slot
 
 if TYPE_CHECKING:
     from engine.workflows.describe import ColumnSummary
@@ -22,8 +23,7 @@ class ConfoundRow(QWidget):
         self.box.setChecked(ticked)
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.setToolTip(plain_tooltip(f"{summary.name}: {', '.join(summary.examples)}"))
-        self.edges = QLineEdit(placeholderText="Automatic bands")
-        self.edges.setAccessibleName(f"Band edges of {summary.name}")
+        self.edges = text_field(f"Band edges of {summary.name}", placeholder="Automatic bands")
         self.edges.setToolTip("Type where one band ends and the next begins, such as 30, 50.")
         self.edges.setFixedWidth(self.fontMetrics().horizontalAdvance("Automatic bands") + 26)
         self.setLayout(row(self.box, self.edges, grow=self.box))
@@ -38,12 +38,10 @@ class ConfoundRow(QWidget):
         return f"{self.name}={edges}" if edges else self.name
 
 
-class ConfoundList(QWidget):
+class ConfoundList(Slot):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(gap=1)
         self.rows: dict[str, ConfoundRow] = {}
-        self._layout = column(gap=1)
-        self.setLayout(self._layout)
 
     @property
     def specs(self) -> list[str]:
@@ -52,13 +50,9 @@ class ConfoundList(QWidget):
         ]
 
     def offer(self, columns: Sequence[ColumnSummary], likely: Sequence[str]) -> None:
-        for old in self.rows.values():
-            old.hide()
-            old.deleteLater()
         ordered = sorted(columns, key=lambda each: each.name not in likely)
         self.rows = {each.name: ConfoundRow(each, each.name in likely) for each in ordered}
-        for each in self.rows.values():
-            self._layout.addWidget(each)
+        self.hold(*self.rows.values())
 
     def leave_out(self, names: set[str]) -> None:
         for name, each in self.rows.items():

@@ -6,7 +6,7 @@ from typing import Any
 from desktop_app.jobs import model_tasks, tasks
 from desktop_app.jobs.steps import Steps
 from desktop_app.pages.page import Page
-from desktop_app.widgets.dialogs import ask_file
+from desktop_app.widgets.dialogs import WEIGHTS_SUFFIXES, ask_file
 from engine.errors import MissingWeightsError
 
 WHERE = "The Models page takes weights under “Encoders and transcribers”."
@@ -18,7 +18,6 @@ def offer_weights(
     """`options` are those of the request that failed."""
     # The Models page imports this one.
     from desktop_app.pages.models.page import ModelsPage
-    from desktop_app.pages.models.weights_tab import WEIGHTS_SUFFIXES
 
     def add(encoder: str) -> None:
         title = f"Choose the weights of {encoder}"

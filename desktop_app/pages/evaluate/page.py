@@ -23,6 +23,7 @@ from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import row
 from desktop_app.widgets.report_buttons import ReportButtons
 from engine.errors import MissingWeightsError, UnclearPositiveError, VoxlensError
+from engine.suffixes import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
     from desktop_app.pages.evaluate.results_pane import ResultsPane
@@ -39,7 +40,7 @@ class EvaluatePage(Page):
     title = "Evaluate"
     icon = "chart-bell-curve-cumulative"
     purpose = "Find out whether a model hears the condition, or only who is speaking"
-    suffixes = (".csv", ".ods", ".sav", ".tsv", ".txt", ".xls", ".xlsm", ".xlsx", ".zsav")
+    suffixes = TABLE_SUFFIXES
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -90,6 +91,16 @@ class EvaluatePage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.link.catch_up()
+
+    def take_keys(self) -> None:
+        if self.pane:
+            self.pane.tabs.setFocus()
+        elif self.stage.ranking:
+            self.stage.ranking.table.setFocus()
+        elif self.job.running:  # Its outcome will want them.
+            self.setFocus()
+        else:
+            super().take_keys()
 
     def shut_down(self) -> None:
         self.clips.stop()

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
 from desktop_app.jobs import tasks
 from desktop_app.jobs.job import Job
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Button, ElidedLabel, Label
+from desktop_app.widgets.controls import Button, ElidedLabel, Label, text_field
 from desktop_app.widgets.dialogs import ask_file
 from desktop_app.widgets.layout import column, order_tabbing, row
 from engine.phrases import counted, in_words
@@ -27,6 +27,7 @@ Source = str | Path
 OURS, FILES = "Voxlens’s own", "Your files"
 PAPERS = {"confounds": "Confounds paper", "fuser": "FuSeR paper", "stress": "Stress paper"}
 HINT = "Tick one recipe to test it, or several to compare them on the same folds."
+SEARCH_HINT = "Search, such as: resemblyzer svm ready"
 TICKED, CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -39,8 +40,7 @@ class RecipePicker(QDialog):
         self._details: dict[Source, str] = {}
         self.job = Job(self)
         self.banner = Banner()
-        self.search = QLineEdit(placeholderText="Search, such as: resemblyzer svm ready")
-        self.search.setAccessibleName("Search the recipes")
+        self.search = text_field("Search the recipes", placeholder=SEARCH_HINT)
         self.search.setClearButtonEnabled(True)
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Recipes")

@@ -44,7 +44,6 @@ class ResultsPane(QWidget):
             *(make(results) for make in LAST_TABS),
         ]
         self._builders = dict(filter(None, views))
-        self._views: dict[str, QWidget] = {}
         for title in self._builders:
             self.tabs.addTab(QWidget(), title)
         # Built all at once, the plots would hold the window up for half a second.
@@ -57,17 +56,11 @@ class ResultsPane(QWidget):
     def titles(self) -> list[str]:
         return list(self._builders)
 
-    @property
-    def view(self) -> QWidget:
-        return self._views[self.titles[self.tabs.currentIndex()]]
-
     def go_to(self, title: str) -> None:
         if title in self.titles:
             self.tabs.setCurrentIndex(self.titles.index(title))
             self.tabs.setFocus()
 
     def _build(self, place: int) -> None:
-        title, holder = self.titles[place], self.tabs.widget(place)
-        if holder and title not in self._views:
-            self._views[title] = self._builders[title]()
-            holder.setLayout(column(self._views[title]))
+        if (holder := self.tabs.widget(place)) and not holder.layout():
+            holder.setLayout(column(self._builders[self.titles[place]]()))

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_app.pages.evaluate.recipe_choice import RecipeChoice
 from desktop_app.state.settings import Settings
-from desktop_app.widgets.controls import Choice, Label
+from desktop_app.widgets.controls import Choice, Label, text_field
 from desktop_app.widgets.dialogs import ask_file
 from desktop_app.widgets.fields import Fields, section
+from desktop_app.wording import number_in
 from engine.errors import VoxlensError
+from engine.workflows.models.sources import MODEL_SUFFIX
 
 if TYPE_CHECKING:
     from engine.workflows.describe import TableSummary
@@ -55,8 +57,7 @@ class WayFields(QWidget):
         self.model = Choice("Model")
         self.model.addItems([STARTER, MODEL_FILE])
         self.score = Choice("Scores")
-        self.threshold = QLineEdit(placeholderText="Automatic")
-        self.threshold.setAccessibleName("Threshold")
+        self.threshold = text_field("Threshold", placeholder="Automatic")
         self.threshold.setToolTip("A score from here up counts as positive.")
         self.held_out = QCheckBox("The model never saw this cohort")
         self.held_out.setToolTip(
@@ -115,11 +116,7 @@ class WayFields(QWidget):
     def _read_threshold(self) -> float | None:
         if not (text := self.threshold.text().strip()):
             return None
-        try:
-            value = float(text.replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+        if math.isnan(value := number_in(text)):
             self.threshold.setFocus()
             raise VoxlensError(f"The threshold is “{text}”. Give a number such as 0.5, or none.")
         return value
@@ -127,7 +124,7 @@ class WayFields(QWidget):
     def _choose_model(self, place: int) -> None:
         if place < self.model.count() - 1:
             return
-        chosen = ask_file(self, self._settings, "Choose a model file", (".voxmodel",))
+        chosen = ask_file(self, self._settings, "Choose a model file", (MODEL_SUFFIX,))
         self._model_file = chosen or self._model_file
         names = [STARTER, *([self._model_file.name] if self._model_file else [])]
         self.model.offer([*names, MODEL_FILE], names[-1])

@@ -6,26 +6,25 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
+from desktop_app.capture.marker_bar import MarkerBar
+from desktop_app.capture.score_card import losses
+from desktop_app.capture.session import LiveSession
+from desktop_app.capture.source import Source
+from desktop_app.capture.trace import FRAME_MS, TRACE_KEY, LiveTrace
 from desktop_app.pages.live.check import MicrophoneCheck
 from desktop_app.pages.live.folder_bar import FolderBar
-from desktop_app.pages.live.marker_bar import MarkerBar
 from desktop_app.pages.live.readout import Readout
-from desktop_app.pages.live.score_card import losses
-from desktop_app.pages.live.session import LiveSession
-from desktop_app.pages.live.source import Source
-from desktop_app.pages.live.trace import TRACE_KEY, LiveTrace
 from desktop_app.pages.page import Page
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Remedies
 from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.empty_state import EmptyState
-from desktop_app.widgets.layout import Card, Part, column, row
+from desktop_app.widgets.layout import Card, Part, column, focus_first, row
 from desktop_app.widgets.legend import legend
 from desktop_app.widgets.model_panel import ModelPanel
 from desktop_app.wording import clock
 from engine.errors import VoxlensError
 
-FRAME_MS = 50
 START = ("Start recording", "record-circle-outline", "primary")
 STOP = ("Stop and save", "stop", "danger")
 
@@ -87,6 +86,13 @@ class LivePage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         if not self.recording:
             self.source.release()
+
+    def take_keys(self) -> None:
+        """Never the button that stops a take, which a stray Space would press."""
+        if self.recording:
+            self.markers.text.setFocus()
+        else:
+            focus_first(self.source, otherwise=self)
 
     def shut_down(self) -> None:
         self.source.release(wait=True)

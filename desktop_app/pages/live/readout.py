@@ -4,14 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop_app.pages.live.score_card import ScoreCard
-from desktop_app.pages.live.session import Baseline, LiveSession
+from desktop_app.capture.score_card import SCORE_WIDTH, ScoreCard
+from desktop_app.capture.session import Baseline, LiveSession
 from desktop_app.state.model_choice import ModelChoice
 from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.layout import Card, column
 from engine.live.baseline import LEAST_SPEECH_S, WANTED_SPEECH_S
-
-WIDTH = 270
 
 
 class Readout(QWidget):
@@ -23,10 +21,9 @@ class Readout(QWidget):
         self.begin = Button("Record baseline", begin, keys="Ctrl+B")
         self.finish = Button("Use what there is", finish)
         self.card = ScoreCard()
-        self.score, self.reason = self.card.score, self.card.reason
         parts = (Label("Calm baseline", "heading"), self.advice, self._bar, self.begin, self.finish)
         self.setLayout(column(Card(column(*parts, gap=8)), self.card, grow=self.card))
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(SCORE_WIDTH)
         self._offer = ("", "")
 
     def refresh(self, session: LiveSession | None, models: ModelChoice, listening: bool) -> None:

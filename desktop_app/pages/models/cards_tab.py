@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from desktop_app.jobs.model_tasks import ReadModel
-from desktop_app.pages.models.stage import Stage
 from desktop_app.state.model_choice import ModelChoice
 from desktop_app.widgets.blocks import block_page
 from desktop_app.widgets.controls import Button, ElidedLabel, Label
 from desktop_app.widgets.layout import column, row
 from desktop_app.widgets.model_card import card_view, note
+from desktop_app.widgets.slot import Slot
 from desktop_app.widgets.text_table import TextTable
 from desktop_app.wording import NO_VALUE
 from engine.workflows.models.sources import ModelSource, Origin, outdated_message
@@ -38,7 +38,7 @@ class CardsTab(QWidget):
         advice = Label(ADVICE, "muted", wrap=True)
         advice.setFixedWidth(LIST_WIDTH)
         self._name = ElidedLabel(role="heading")
-        self.stage = Stage(Label("Reading the models…", "muted"))
+        self.stage = Slot(Label("Reading the models…", "muted"))
         self._use = Button(
             "Use on the Live page", partial(self._ask, self.use_requested), "microphone-outline"
         )
@@ -90,7 +90,7 @@ class CardsTab(QWidget):
             return
         self._shown = model
         self._name.setText(model.listed.name)
-        self.stage.put(
+        self.stage.hold(
             card_view(model.words, *_warnings(model))
             if model.words
             else block_page("Model card", note("error", model.problem))

@@ -12,9 +12,7 @@ from desktop_app.jobs import model_tasks, tasks
 from desktop_app.jobs.job import Job
 from desktop_app.jobs.model_tasks import Comparison, ReadModel
 from desktop_app.jobs.steps import Steps
-from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.models.cohort_question import CohortQuestion
-from desktop_app.pages.models.stage import Stage
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.blocks import block_page, drawn
 from desktop_app.widgets.controls import Button, Label
@@ -23,6 +21,8 @@ from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
 from desktop_app.widgets.model_card import note
 from desktop_app.widgets.side_form import side_form
+from desktop_app.widgets.slot import Slot
+from engine.suffixes import TABLE_SUFFIXES
 from engine.workflows.models.sources import ModelSource
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ class CompareTab(QWidget):
         self._ticked: dict[ModelSource, bool] = {}
         self.boxes: list[QCheckBox] = []
         self._wording = Job(self)
-        self._list = Stage(QWidget())
-        self.stage = Stage(QWidget())
+        self._list = Slot(gap=1)
+        self.stage = Slot()
         self._on_study = Button("Test on the study…", self._test_on_study, "table-account")
         self._on_table = Button("Test on a table…", self._test_on_table, "table")
         ticks = side_form("Models to compare", self._list)
@@ -67,7 +67,7 @@ class CompareTab(QWidget):
         self._models = usable
         if changed:
             self.boxes = [self._box(place, each) for place, each in enumerate(usable)]
-            self._list.put(panel(column(*self.boxes, gap=1)))
+            self._list.hold(*self.boxes)
             order_tabbing(self)
             self.compare_cards()
 
@@ -78,7 +78,7 @@ class CompareTab(QWidget):
         else:
             self._wording.cancel()
             advice = "Tick some to see their cards and figures side by side."
-            self.stage.put(EmptyState("compare-horizontal", "No model is ticked", advice))
+            self.stage.hold(EmptyState("compare-horizontal", "No model is ticked", advice))
 
     def _box(self, place: int, model: ReadModel) -> QCheckBox:
         source = model.listed.source
@@ -104,7 +104,7 @@ class CompareTab(QWidget):
 
     def _test_on_table(self) -> None:
         title = "Choose a table of labelled recordings"
-        if path := ask_file(self, self._workspace.settings, title, EvaluatePage.suffixes):
+        if path := ask_file(self, self._workspace.settings, title, TABLE_SUFFIXES):
             self._read(path)
 
     def _read(self, path: Path) -> None:
@@ -124,4 +124,4 @@ class CompareTab(QWidget):
     def _show(self, remedy: str, comparison: Comparison) -> None:
         obstacle, blocks = comparison
         notes = [note("warning", f"{obstacle} {remedy}", "Not comparable")] if obstacle else []
-        self.stage.put(block_page("Comparison", *notes, *drawn(blocks)))
+        self.stage.hold(block_page("Comparison", *notes, *drawn(blocks)))

@@ -52,10 +52,6 @@ class Desk(QWidget):
             return self.path.name
         return "Illustrative example" if self.grid.cells.sheet.illustrative else "New plan"
 
-    @property
-    def busy(self) -> bool:
-        return self._pause.isActive() or self._job.running
-
     def start_from(self, sheet: Sheet, path: Path | None) -> None:
         self.path = path
         self.outlook.show_nothing("Calculating…")

@@ -1,10 +1,13 @@
 """The table of groups, with the buttons that reshape it."""
 
-from PySide6.QtWidgets import QInputDialog, QMenu
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMenu
 
 from desktop_app.pages.plan.grid import PlanGrid
-from desktop_app.widgets.controls import Button, Label
+from desktop_app.widgets.controls import Button, Label, menu_button
 from desktop_app.widgets.layout import STRETCH, Card, column, row
+from desktop_app.widgets.question import ask_name
 
 ADVICE = "Prevalence is the percentage of a group who are cases. You can paste from a spreadsheet."
 
@@ -19,8 +22,6 @@ class PlanEditor(Card):
         self._rename = self.columns.addAction("Re&name this column…", self._rename_column)
         self._remove = self.columns.addAction("&Remove this column", self._remove_column)
         self.columns.aboutToShow.connect(self._enable_column_actions)
-        columns = Button("Columns", lambda: None, "table-column")
-        columns.setMenu(self.columns)
         history = self._cells.history
         undo = Button("Undo", self._undo, "undo", "quiet")
         redo = Button("Redo", history.redo, "redo", "quiet")
@@ -29,7 +30,7 @@ class PlanEditor(Card):
             possible.connect(button.setEnabled)
         tools = row(
             Button("Add a group", self.grid.add_row, "plus"),
-            columns,
+            menu_button("Columns", "table-column", self.columns),
             STRETCH,
             Button("Remove the selected groups", self.grid.remove_rows, "delete-outline", "quiet"),
             undo,
@@ -50,19 +51,28 @@ class PlanEditor(Card):
 
     def _add_column(self) -> None:
         sheet = self.grid.finish_typing()
-        if name := self._ask_name("Add a column", ""):
+
+        def add(name: str) -> None:
             self._cells.edit(sheet.with_new_column(name))
             self.grid.go_to(0, sheet.size_column)
 
+        self._ask_name("Add a column", "Add", add)
+
     def _rename_column(self) -> None:
         sheet, at = self.grid.finish_typing(), self.grid.place[1]
-        if name := self._ask_name("Rename the column", sheet.columns[at]):
+
+        def rename(name: str) -> None:
             self._cells.edit(sheet.with_column_named(at, name))
+
+        self._ask_name("Rename the column", "Rename", rename, sheet.columns[at])
 
     def _remove_column(self) -> None:
         self._cells.edit(self.grid.finish_typing().without_column(self.grid.place[1]))
 
-    def _ask_name(self, title: str, old: str) -> str:
-        prompt = "What it says about a group, such as site or education:"
-        name, accepted = QInputDialog.getText(self, title, prompt, text=old)
-        return " ".join(name.replace("_", " ").split()) if accepted else ""
+    def _ask_name(self, title: str, verb: str, take: Callable[[str], None], old: str = "") -> None:
+        def take_tidied(typed: str) -> None:
+            if name := " ".join(typed.replace("_", " ").split()):
+                take(name)
+
+        words = "What it says about a group, such as site or education."
+        ask_name(self, title, words, verb, take_tidied, old)

@@ -13,6 +13,7 @@ from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.curves import RocAxes, curve_key
 from desktop_app.widgets.layout import Card, column, panel, row
 from desktop_app.widgets.plot import Plot
+from desktop_app.widgets.slot import Slot
 from desktop_app.widgets.text_table import TextTable
 from engine.reports.document import Block, Paragraph, Table
 
@@ -43,7 +44,7 @@ class Outlook(QWidget):
             aim.addWidget(box)
             aim.addSpacing(14)
         aim.addStretch(1)
-        self._tiles = QWidget()
+        self._tiles = Slot()
         self.steps = TextTable("Whom to recruit next")
         self.steps.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self.steps.selectionModel().selectionChanged.connect(self._name_step)
@@ -64,22 +65,19 @@ class Outlook(QWidget):
         curve.addStretch(0)
         curve.setContentsMargins(0, 8, 0, 0)
         self._details = Card(row(tabs, curve, grow=tabs), margin=8)
-        self._layout = column(self.banner, self._tiles, aim, self._details, grow=self._details)
-        self.setLayout(self._layout)
+        self.setLayout(column(self.banner, self._tiles, aim, self._details, grow=self._details))
 
     def show_forecast(self, forecast: Forecast) -> None:
         summary = conclusion(forecast.outlook)
         announce(self.banner, summary)
-        old, self._tiles = self._tiles, panel(tiles(summary.figures))
-        self._layout.replaceWidget(old, self._tiles)
-        old.hide()
-        old.deleteLater()
+        self._tiles.hold(panel(tiles(summary.figures)))
         self.roc.show_roc(forecast.results.plan.roc)
         self._note.setText(_fill(self.steps, forecast.recruitment))
         _fill(self.combinations, forecast.combinations)
         self._name_step()
         self.apply.setVisible(bool(forecast.steps))
-        self._details.setEnabled(True)
+        for part in (self._tiles, self._details):
+            part.setEnabled(True)
 
     def show_problem(self, error: Exception) -> None:
         """The last figures stay, greyed, so that the page does not jump at each slip."""
@@ -90,8 +88,8 @@ class Outlook(QWidget):
 
     def show_nothing(self, reason: str) -> None:
         self.banner.tell("info", reason)
-        for part in (self._tiles, self.apply):
-            part.hide()
+        self._tiles.hold()
+        self.apply.hide()
         for table in (self.steps, self.combinations):
             table.show_rows([], [])
         self._note.clear()

@@ -11,19 +11,19 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QStackedWidget
 
 from desktop_app.jobs.job import Job, ProcessJob
 from desktop_app.jobs.steps import Steps
-from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.page import Page
 from desktop_app.pages.plan import sheet_files
 from desktop_app.pages.plan.sheet import BLANK, Sheet
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Button
+from desktop_app.widgets.controls import Button, menu_button
 from desktop_app.widgets.dialogs import ask_new_file
 from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import order_tabbing
 from desktop_app.widgets.report_buttons import ReportButtons
 from engine.errors import VoxlensError
+from engine.suffixes import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
     from desktop_app.pages.plan.desk import Desk
@@ -35,7 +35,7 @@ class PlanPage(Page):
     title = "Plan"
     icon = "account-group-outline"
     purpose = "See what a cohort’s groups would give away, before the first recording"
-    suffixes = EvaluatePage.suffixes
+    suffixes = TABLE_SUFFIXES
     begun = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
@@ -65,8 +65,7 @@ class PlanPage(Page):
         self.starts = QMenu(self)
         self.starts.addAction("A &blank plan", self._start_blank)
         self.starts.addAction("The illustrative &example", self._start_example)
-        self._new = Button("New", lambda: None, "file-outline")
-        self._new.setMenu(self.starts)
+        self._new = menu_button("New", "file-outline", self.starts)
         open_plan = Button("Open…", self.choose_file, "folder-open-outline")
         bars = (JobBar(steps.job) for steps in (self.reading, self.writing))
         actions = [self.report, self._save, self._new, open_plan]
@@ -80,6 +79,12 @@ class PlanPage(Page):
     def open(self, path: Path) -> None:
         task = partial(sheet_files.read_sheet, path)
         self.reading.start(f"Reading {path.name}", task, partial(self._begin, path))
+
+    def take_keys(self) -> None:
+        if self.desk:
+            self.desk.grid.setFocus()
+        else:
+            super().take_keys()
 
     def shut_down(self) -> None:
         if self.desk:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.pages.live.session import LiveSession
-from desktop_app.pages.live.source import Source
+from desktop_app.capture.session import LiveSession
+from desktop_app.capture.source import Source
 from desktop_app.pages.page import Page
 from desktop_app.pages.protocol.filing import Filing
 from desktop_app.wording import clock

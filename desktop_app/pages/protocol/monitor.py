@@ -3,13 +3,11 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
-from desktop_app.pages.live.marker_bar import MarkerBar
-from desktop_app.pages.live.page import FRAME_MS
-from desktop_app.pages.live.readout import WIDTH
-from desktop_app.pages.live.score_card import ScoreCard, losses
-from desktop_app.pages.live.session import LiveSession
-from desktop_app.pages.live.source import Source
-from desktop_app.pages.live.trace import TRACE_KEY, LiveTrace
+from desktop_app.capture.marker_bar import MarkerBar
+from desktop_app.capture.score_card import SCORE_WIDTH, ScoreCard, losses
+from desktop_app.capture.session import LiveSession
+from desktop_app.capture.source import Source
+from desktop_app.capture.trace import FRAME_MS, TRACE_KEY, LiveTrace
 from desktop_app.pages.protocol.displays import Displays
 from desktop_app.pages.protocol.sitting import Sitting
 from desktop_app.state.model_choice import ModelChoice
@@ -45,7 +43,7 @@ class Monitor(QWidget):
         self._stage.addWidget(Card(column(STRETCH, self._cover, self._doubts, STRETCH), margin=24))
         self._stage.addWidget(Card(column(legend(*KEY), self.trace, gap=0), margin=8))
         self._score = scrolling(column(self.card), "The score")
-        self._score.setFixedWidth(WIDTH)
+        self._score.setFixedWidth(SCORE_WIDTH)
         notes = column(self.baseline, self._marked, gap=0)
         body = row(self._stage, self._score, grow=self._stage)
         self.setLayout(column(body, row(self.markers, notes, self.reveal, grow=notes), grow=body))

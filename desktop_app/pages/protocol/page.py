@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop_app.pages.live.source import Source
+from desktop_app.capture.source import Source
 from desktop_app.pages.page import Page
 from desktop_app.pages.protocol.alerts import Alerts
 from desktop_app.pages.protocol.displays import Displays
@@ -90,6 +90,8 @@ class ProtocolPage(Page):
             self.view.take_keys()
         elif self.reception.isVisible():
             self.reception.form.participant.setFocus()
+        else:
+            super().take_keys()
 
     def shut_down(self) -> None:
         self._leave()

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime
 
-from desktop_app.pages.live.session import LiveSession
+from desktop_app.capture.session import LiveSession
 
 
 class Recorded:

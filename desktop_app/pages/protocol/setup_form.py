@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from desktop_app.jobs.job import Job
 from desktop_app.pages.protocol import tasks
 from desktop_app.state.workspace import Workspace
-from desktop_app.widgets.controls import Button, Choice, Label
+from desktop_app.widgets.controls import Button, Choice, Label, text_field
 from desktop_app.widgets.dialogs import ask_file, ask_new_file
 from desktop_app.widgets.fields import Fields
 from desktop_app.widgets.layout import STRETCH, Card, column, row
@@ -168,6 +168,6 @@ class SetupForm(Card):
 
 
 def _field(name: str, hint: str) -> QLineEdit:
-    field = QLineEdit(placeholderText=hint, maxLength=LONGEST_NAME)
-    field.setAccessibleName(name)
+    field = text_field(name, placeholder=hint)
+    field.setMaxLength(LONGEST_NAME)
     return field

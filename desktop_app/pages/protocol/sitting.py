@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_app.pages.live.session import LiveSession
-from desktop_app.pages.live.source import Source
+from desktop_app.capture.session import LiveSession
+from desktop_app.capture.source import Source
 from desktop_app.pages.protocol.filing import Filing
 from desktop_app.pages.protocol.performance import Recorded, Timed
 from desktop_app.pages.protocol.progress import VisitProgress

@@ -7,6 +7,7 @@ from desktop_app.pages.protocol.sitting import Phase, Sitting
 from desktop_app.pages.protocol.standing import name_of, standing_of
 from desktop_app.widgets.controls import Button, ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, column, row, scrolling
+from desktop_app.widgets.slot import Slot
 from desktop_app.wording import clock
 
 START_KEYS = "Ctrl+R"
@@ -25,12 +26,10 @@ class StepPane(Card):
         self.start = Button("Start", sitting.start_or_stop, keys=START_KEYS)
         self._skip = Button("Skip", sitting.skip)
         self._ask = Button("Ask for the rating", sitting.ask_ratings)
-        self._scale: RatingScale | None = None
-        self._scale_place = column()
+        self._scale = Slot()
+        self._scale.hide()
         texts = self._verdict, self._safety, self.words, self.answer, self._note
-        self.body = body = scrolling(
-            column(self._scale_place, *texts, STRETCH, gap=4), "About the step"
-        )
+        self.body = body = scrolling(column(self._scale, *texts, STRETCH, gap=4), "About the step")
         head = row(self.title, self.time, self._ask, self._skip, self.start, grow=self.title)
         self.fill(column(head, self._bar, body, grow=body, gap=8))
         sitting.moved.connect(self.refresh)
@@ -40,17 +39,15 @@ class StepPane(Card):
 
     def mirror(self, theirs: RatingScale | None) -> None:
         """The same scale as the participant's, for an answer that is spoken or typed here."""
-        if self._scale:
-            self._scale.hide()
-            self._scale.deleteLater()
-            self._scale = None
+        self._scale.setVisible(theirs is not None)
         if theirs is None:
+            self._scale.hold()
             return
-        self._scale = ours = RatingScale(theirs.scale, "Enter their answer")
+        ours = RatingScale(theirs.scale, "Enter their answer")
         ours.picked.connect(theirs.show_value)
         theirs.picked.connect(ours.show_value)
         ours.given.connect(theirs.given)
-        self._scale_place.addWidget(ours)
+        self._scale.hold(ours)
         typing = QApplication.focusWidget()
         # The rest of a half-typed marker must not become a rating.
         if not (isinstance(typing, QLineEdit) and typing.text()):

@@ -11,6 +11,7 @@ from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import Button, Choice, IconLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, column, order_tabbing, panel, row, scrolling
 from desktop_app.widgets.question import Question
+from desktop_app.widgets.slot import Slot
 from engine.phrases import counted
 from engine.workflows.protocol.summary import StepSummary
 
@@ -22,9 +23,11 @@ class Summary(QWidget):
         super().__init__()
         self._sitting, self._progress, self._leave = sitting, sitting.progress, leave
         self.verdict = Banner(dismissible=False)
-        self._rows, self._place = QWidget(), column()
+        self._rows = Slot()
         self._shown: object = None
-        steps = Card(column(scrolling(column(self._place, STRETCH), "Each step")), margin=12)
+        area = scrolling(column(self._rows, STRETCH), "Each step")
+        self.setFocusProxy(area)
+        steps = Card(column(area), margin=10)
         back = Button("Back to the steps", self._go_back, "arrow-left")
         onward = Button("Next participant", self._confirm, "account-arrow-right", "primary")
         self.setLayout(column(self.verdict, steps, row(back, STRETCH, onward), grow=steps))
@@ -49,10 +52,7 @@ class Summary(QWidget):
             self.verdict.tell("good", summary.headline, heading="The participant can leave")
         else:
             self.verdict.tell("warning", summary.headline, heading="Before the participant leaves")
-        self._rows.hide()
-        self._rows.deleteLater()
-        self._rows = panel(column(*map(self._row, summary.steps), gap=4))
-        self._place.addWidget(self._rows)
+        self._rows.hold(panel(column(*map(self._row, summary.steps), gap=4)))
         order_tabbing(self)
 
     def _row(self, summary: StepSummary) -> QBoxLayout:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
-from desktop_app.pages.live.source import Source
+from desktop_app.capture.source import Source
 from desktop_app.pages.protocol.displays import Displays
 from desktop_app.pages.protocol.monitor import Monitor
 from desktop_app.pages.protocol.participant.window import ParticipantWindow
@@ -66,7 +66,6 @@ class VisitView(QStackedWidget):
         self.take_keys()
 
     def take_keys(self) -> None:
-        """Left to itself the focus falls to the sidebar, where a stray key changes the page."""
         phase, marker = self.sitting.phase, self.monitor.markers.text
         typing = marker.hasFocus() and marker.text()
         if phase is Phase.RUNNING:

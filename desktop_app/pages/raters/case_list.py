@@ -1,12 +1,11 @@
 """The list of segments to settle. Its keys are the decisions."""
 
 from collections.abc import Callable, Sequence
-from typing import overload
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from desktop_app.widgets.text_table import TextTable
+from desktop_app.widgets.text_table import LazyRows, TextTable
 from desktop_app.wording import clock
 from engine.annotations.disagreements import Case
 from engine.annotations.tiers import SECOND
@@ -14,28 +13,6 @@ from engine.reports.agreement import Agreement, final_text, version_text
 
 WIDTHS = (122, 66, 132)
 COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-
-
-class _Lines(Sequence[Sequence[str]]):
-    """Worded only when they are drawn, since the list is rebuilt after every decision."""
-
-    def __init__(self, agreement: Agreement, cases: Sequence[Case]) -> None:
-        self._recordings, self._cases = agreement.recordings, cases
-
-    def __len__(self) -> int:
-        return len(self._cases)
-
-    @overload
-    def __getitem__(self, place: int) -> Sequence[str]: ...
-    @overload
-    def __getitem__(self, place: slice) -> Sequence[Sequence[str]]: ...
-    def __getitem__(self, place: int | slice) -> Sequence[str] | Sequence[Sequence[str]]:
-        if isinstance(place, slice):
-            return [self[each] for each in range(len(self))[place]]
-        case = self._cases[place]
-        name, start = self._recordings[case.recording].name, clock(case.unit.start / SECOND, 1)
-        labels = dict.fromkeys(version_text(case.unit, rater) for rater in case.unit.versions)
-        return name, start, case.difference.value, final_text(case) or " / ".join(labels)
 
 
 class CaseList(TextTable):
@@ -60,7 +37,8 @@ class CaseList(TextTable):
         top = self.verticalScrollBar().value()
         self.cases = cases
         last = "Final" if cases and cases[0].settled else "Labels"
-        self.show_rows(("Recording", "Time", "Difference", last), _Lines(agreement, cases), WIDTHS)
+        rows = LazyRows(len(cases), lambda place: _row(agreement, cases[place]))
+        self.show_rows(("Recording", "Time", "Difference", last), rows, WIDTHS)
         self.verticalScrollBar().setValue(top)
         self.setCurrentIndex(self.model().index(min(chosen, len(cases) - 1), 0))
 
@@ -76,3 +54,9 @@ class CaseList(TextTable):
 
     def keyboardSearch(self, search: str) -> None:
         """A mistyped letter must not move the place at which the next key decides."""
+
+
+def _row(agreement: Agreement, case: Case) -> Sequence[str]:
+    name, start = agreement.recordings[case.recording].name, clock(case.unit.start / SECOND, 1)
+    labels = dict.fromkeys(version_text(case.unit, rater) for rater in case.unit.versions)
+    return name, start, case.difference.value, final_text(case) or " / ".join(labels)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from desktop_app.pages.raters.case_list import CaseList
 from desktop_app.pages.raters.detail import Detail
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.controls import Button, Choice
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
+from desktop_app.widgets.question import ask_name
 from engine.annotations.disagreements import Batch, Case, Outcome, compromise
 from engine.annotations.tiers import Segment
 from engine.phrases import counted
@@ -140,9 +141,8 @@ class Desk(QWidget):
         menu.popup(self.detail.other.mapToGlobal(self.detail.other.rect().topLeft()))
 
     def _type_label(self, case: Case) -> None:
-        label, accepted = QInputDialog.getText(self, "Another label", "The final label")
-        if accepted and label.strip():
-            self._relabel(case, label.strip())
+        words = "It goes into the final tier, in place of the raters’ labels."
+        ask_name(self, "Another label", words, "Settle", partial(self._relabel, case))
 
     def _relabel(self, case: Case, label: str) -> None:
         self._decide(case, (compromise(case.unit.versions.values(), label),))

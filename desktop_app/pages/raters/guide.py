@@ -1,12 +1,20 @@
 """What the page shows until there is something to compare: the procedure, and the next step."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout
 
+from desktop_app.state.open_study import OpenStudy
+from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import Button, IconLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, column, panel, row
+from desktop_app.widgets.new_rater import ask_new_rater
 
 WIDTH = 700
+OPEN, MARK, ADD, LABEL = range(4)
 STEPS = (
     ("Open a study", "Import the recordings on the Cohort page."),
     (
@@ -29,11 +37,16 @@ STEPS = (
 
 
 class Guide(Card):
-    def __init__(self, actions: dict[int, Button]) -> None:
-        """`actions` has the button of each step that has one."""
-        self._actions = actions
+    def __init__(self, open_study: OpenStudy, banner: Banner, tier: Callable[[], str]) -> None:
+        """`tier` gives the name of the chosen one, or nothing where the study has none."""
+        self._open, self._banner, self._tier = open_study, banner, tier
+        self._actions = {
+            MARK: Button("Mark this tier as rated", self._mark_rated, role="primary"),
+            ADD: Button("Add a rater…", self.add_rater, role="primary"),
+            LABEL: Button("Start labelling", self._start_labelling, role="primary"),
+        }
         self._icons = [IconLabel(24) for _ in STEPS]
-        self.step = 0
+        self.step = OPEN
         steps = map(self._row, range(len(STEPS)))
         content = panel(
             column(Label("Label twice, then settle the differences", "heading"), *steps, gap=20)
@@ -54,6 +67,10 @@ class Guide(Card):
             icon.setAccessibleName(f"Step {place + 1}: {state}")
         for place, button in self._actions.items():
             button.setVisible(place == step)
+        self._actions[MARK].setEnabled(bool(self._tier()))
+
+    def add_rater(self) -> None:
+        ask_new_rater(self, self._open, self._list_raters)
 
     def _row(self, place: int) -> QBoxLayout:
         title, advice = STEPS[place]
@@ -64,3 +81,23 @@ class Guide(Card):
         layout = row(self._icons[place], words, grow=words, gap=14)
         layout.setAlignment(self._icons[place], Qt.AlignmentFlag.AlignTop)
         return layout
+
+    def _mark_rated(self) -> None:
+        study, name = self._open.study, self._tier()
+
+        def mark(rated: bool) -> None:
+            if study and (tier := study.tiers.find(name)):
+                study.tiers.change(name, replace(tier, rated=rated))
+                self._open.tiers_changed.emit()
+
+        self._open.change("Mark the tier as rated", partial(mark, True), partial(mark, False))
+
+    def _list_raters(self, _: str) -> None:
+        assert self._open.study
+        self._banner.tell("good", f"The raters are {', '.join(self._open.study.tiers.raters())}.")
+
+    def _start_labelling(self) -> None:
+        if self._open.study and (recordings := self._open.study.recordings.all()):
+            self._open.show_requested.emit(recordings[0].id, None)
+        else:
+            self._banner.tell("warning", "The study has no recordings yet. Import some in Cohort.")

@@ -1,19 +1,18 @@
 """The Raters page: choosing the tier, and keeping its figures current."""
 
 import threading
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QInputDialog, QStackedWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget
 
 from desktop_app.jobs.job import Job
 from desktop_app.pages.page import Page
 from desktop_app.pages.raters import tasks
-from desktop_app.pages.raters.guide import Guide
+from desktop_app.pages.raters.guide import ADD, LABEL, MARK, OPEN, Guide
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.controls import Button, Choice, Label
 from desktop_app.widgets.dialogs import ask_folder, open_outside
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
     from engine.reports.agreement import Agreement
     from engine.study.store.annotations import Layer
     from engine.study.store.tiers import TierSpec
-
-OPEN, MARK, ADD, LABEL = range(4)
 
 
 class RatersPage(Page):
@@ -49,17 +46,10 @@ class RatersPage(Page):
         self.tier.setMinimumWidth(140)
         self.tolerance = self._tolerance_box()
         self._export = Button("Export…", self._choose_export, "folder-download-outline")
-        add = Button("Add rater…", self._add_rater, "account-plus-outline")
+        self.guide = Guide(self._open, self.banner, self.tier.currentText)
+        add = Button("Add rater…", self.guide.add_rater, "account-plus-outline")
         tier, within = Label("Tier", "muted"), Label("Boundaries within", "muted")
         self._tools = panel(row(tier, self.tier, within, self.tolerance, add, self._export))
-        self._mark = Button("Mark this tier as rated", self._mark_rated, role="primary")
-        self.guide = Guide(
-            {
-                MARK: self._mark,
-                ADD: Button("Add a rater…", self._add_rater, role="primary"),
-                LABEL: Button("Start labelling", self._start_labelling, role="primary"),
-            }
-        )
         self.blind = EmptyState(
             "eye-off-outline",
             "Hidden while a rater is labelling",
@@ -102,9 +92,12 @@ class RatersPage(Page):
         self.shut_down()
 
     def take_keys(self) -> None:
-        """Until there is a list, the stack of views holds them for it."""
-        desk = self.results.desk if self.results else None
-        (desk.list if desk and desk.isVisible() else self.views).setFocus()
+        if self.results and self.results.desk.isVisible():
+            self.results.desk.list.setFocus()
+        elif self._job.running or self._soon.isActive():  # The list will want them.
+            self.setFocus()
+        else:
+            super().take_keys()
 
     def shut_down(self) -> None:
         self._soon.stop()
@@ -185,7 +178,6 @@ class RatersPage(Page):
             *names,
         )
         self.tier.offer(names, next((name for name in wanted if name in names), None))
-        self._mark.setEnabled(bool(tiers))
 
     def _guide(self, step: int) -> None:
         self._pause()
@@ -210,7 +202,7 @@ class RatersPage(Page):
         if not agreement.recordings:
             self._guide(LABEL)
             return
-        awaited = self.window().focusWidget() is self.views
+        awaited = self.window().focusWidget() is self
         self.results.show_agreement(agreement)
         self._export.setEnabled(True)
         self.views.setCurrentWidget(self.results)
@@ -225,30 +217,6 @@ class RatersPage(Page):
     def _choose_tolerance(self, seconds: float) -> None:
         self.workspace.settings.set("tolerance", str(seconds))
         self._invalidate()
-
-    def _mark_rated(self) -> None:
-        study, name = self._open.study, self.tier.currentText()
-
-        def mark(rated: bool) -> None:
-            if study and (tier := study.tiers.find(name)):
-                study.tiers.change(name, replace(tier, rated=rated))
-                self._open.tiers_changed.emit()
-
-        self._open.change("Mark the tier as rated", partial(mark, True), partial(mark, False))
-
-    def _add_rater(self) -> None:
-        name, accepted = QInputDialog.getText(self, "Add a rater", "The rater’s name or code")
-        study = self._open.study
-        if accepted and name.strip() and study:
-            if self._open.attempt(partial(study.tiers.add_rater, name)):
-                self.banner.tell("good", f"The raters are {', '.join(study.tiers.raters())}.")
-            self._open.tiers_changed.emit()
-
-    def _start_labelling(self) -> None:
-        if self._open.study and (recordings := self._open.study.recordings.all()):
-            self._open.show_requested.emit(recordings[0].id, None)
-        else:
-            self.banner.tell("warning", "The study has no recordings yet. Import some in Cohort.")
 
     def _choose_export(self) -> None:
         agreement = self.results.desk.agreement if self.results else None

@@ -8,26 +8,9 @@ from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.blocks import announce, block_page, drawn, tiles
 from desktop_app.widgets.controls import Choice, Label
 from desktop_app.widgets.layout import STRETCH, Card, Part, column, panel, row
+from desktop_app.widgets.slot import Slot
 from engine.reports.agreement import Agreement
 from engine.reports.sections import agreement as sections
-
-
-class Slot(QWidget):
-    """Holds one widget, in place of the last."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._box = column()
-        self._content: QWidget | None = None
-        self.setLayout(self._box)
-
-    def hold(self, content: QWidget) -> None:
-        if self._content:
-            self._box.removeWidget(self._content)
-            self._content.hide()
-            self._content.deleteLater()
-        self._content = content
-        self._box.addWidget(content)
 
 
 class Results(QWidget):

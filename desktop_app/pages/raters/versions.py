@@ -12,6 +12,7 @@ from desktop_app.theme.appearance import appearance
 from desktop_app.widgets.controls import Button, Label, plain_tooltip
 from desktop_app.widgets.layout import column, scrolling
 from desktop_app.widgets.plot import faded
+from desktop_app.widgets.slot import discard
 from desktop_app.wording import clock
 from engine.annotations.disagreements import Case
 from engine.annotations.tiers import SECOND, Segment
@@ -148,8 +149,7 @@ class Versions(QWidget):
         hint.setFixedWidth(NAME_WIDTH)
         self._grid.addWidget(hint, 0, 0, Align.AlignBottom)
         self._grid.addWidget(self._sound, 0, 1)
-        area = scrolling(self._grid, "Each rater’s version")
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area = scrolling(self._grid, "Each rater’s version", tab_stop=False)
         self.setLayout(column(area))
 
     def show_case(self, agreement: Agreement, case: Case, final: Sequence[Segment]) -> None:
@@ -204,10 +204,7 @@ class Versions(QWidget):
     def _make_lanes(self, count: int) -> None:
         if count == len(self.lanes):
             return
-        for widget in (*self.lanes, *self._buttons):
-            self._grid.removeWidget(widget)
-            widget.hide()
-            widget.deleteLater()
+        discard(*self.lanes, *self._buttons)
         self.lanes = [Lane() for _ in range(count)]
         self._buttons = [Button("", partial(self._take, place)) for place in range(count)]
         names = (*self._buttons, self._final_name)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.pages.recordings.annotating.exchange import Exchange
 from desktop_app.pages.recordings.annotating.segment_commands import SegmentCommands
@@ -23,7 +23,7 @@ from desktop_app.pages.recordings.timeline.timeline import Timeline
 from desktop_app.pages.recordings.transport import Transport
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Button
+from desktop_app.widgets.controls import menu_button
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import STRETCH, Card, column, order_tabbing, row
 from desktop_app.widgets.model_panel import ModelPanel
@@ -88,9 +88,9 @@ class Editor(QWidget):
     def _arrange(self) -> None:
         commands = self.commands
         self._menus = [
-            _menu_button("Tiers", "table-row", menu_of(self, commands.tiers)),
-            _menu_button("Suggest", "auto-fix", menu_of(self, commands.suggesting)),
-            _menu_button(
+            menu_button("Tiers", "table-row", menu_of(self, commands.tiers)),
+            menu_button("Suggest", "auto-fix", menu_of(self, commands.suggesting)),
+            menu_button(
                 "Exchange",
                 "swap-vertical",
                 menu_of(self, commands.exchanging[:1], commands.exchanging[1:]),
@@ -194,9 +194,3 @@ class Editor(QWidget):
         self.model_panel.setVisible(shown)
         if kept:
             self._workspace.models.prepare()
-
-
-def _menu_button(text: str, icon: str, menu: QMenu) -> Button:
-    button = Button(text, lambda: None, icon)
-    button.setMenu(menu)
-    return button

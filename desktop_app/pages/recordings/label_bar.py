@@ -10,10 +10,9 @@ from desktop_app.pages.recordings.annotating.segment_commands import SegmentComm
 from desktop_app.pages.recordings.annotating.sheet import Sheet
 from desktop_app.pages.recordings.annotating.tier_dialog import KEYED_LABELS, swatch
 from desktop_app.pages.recordings.commands import Command
-from desktop_app.pages.recordings.form_dialog import text_field
 from desktop_app.pages.recordings.timeline.view import GUTTER
 from desktop_app.theme.appearance import appearance
-from desktop_app.widgets.controls import Button, ElidedLabel, Label, plain_tooltip
+from desktop_app.widgets.controls import Button, ElidedLabel, Label, plain_tooltip, text_field
 from desktop_app.widgets.layout import STRETCH, column, panel, row
 from engine.annotations.tiers import SECOND, Segment
 

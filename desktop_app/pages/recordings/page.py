@@ -18,11 +18,12 @@ from desktop_app.pages.recordings import recording as recordings
 from desktop_app.pages.recordings.channel_choice import ChannelChoice
 from desktop_app.pages.recordings.rater_choice import RaterChoice
 from desktop_app.pages.recordings.recording import Recording
+from desktop_app.pages.recordings.stepper import Stepper
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.controls import Button
 from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.job_bar import JobBar
-from desktop_app.widgets.layout import Part, row
+from desktop_app.widgets.layout import Part
 from desktop_app.wording import clock
 from engine.errors import VoxlensError
 from engine.study.channel_column import channel_of
@@ -37,25 +38,17 @@ class RecordingsPage(Page):
     title = "Recordings"
     icon = "waveform"
     purpose = "Listen to a recording, annotate it, and score its speech"
-    suffixes = tuple(sorted(AUDIO_SUFFIXES))
+    suffixes = AUDIO_SUFFIXES
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._open_study = open_study = workspace.open_study
         self._study = open_study.study
         self.recording: Recording | None = None
-        self._order: list[int] = []
-        """The ids of the study's recordings, read when the page is on show."""
-        self.loading, self.adding, self.listing = Steps(Job(self)), Steps(Job(self)), Job(self)
+        self.loading, self.adding = Steps(Job(self)), Steps(Job(self))
+        self.stepper = Stepper(self.show_recording)
         self.rater_choice = RaterChoice(open_study)
         self.channel_choice = ChannelChoice(self._choose_channel)
-        self._steps = {
-            by: Button(text, partial(self._step, by), icon, "quiet", keys)
-            for by, text, icon, keys in (
-                (-1, "Previous recording", "chevron-left", "Ctrl+PgUp"),
-                (1, "Next recording", "chevron-right", "Ctrl+PgDown"),
-            )
-        }
         self._stage = QStackedWidget()
         self._stage.addWidget(
             EmptyState(
@@ -68,18 +61,13 @@ class RecordingsPage(Page):
             )
         )
         opening = Button("Open…", self.choose_file, "folder-open-outline")
-        actions: list[Part] = [
-            row(*self._steps.values(), gap=0),
-            self.channel_choice,
-            self.rater_choice,
-            opening,
-        ]
+        actions: list[Part] = [self.stepper, self.channel_choice, self.rater_choice, opening]
         self.arrange(actions, self._stage, JobBar(self.adding.job), grow=self._stage)
-        for job in (self.loading.job, self.adding.job, self.listing):
+        for job in (self.loading.job, self.adding.job, self.stepper.listing):
             job.failed.connect(self.banner.show_error)
         editor = "desktop_app.pages.recordings.editor"
         self.loading.job.prepare_views(editor, build=lambda: self.editor)
-        self.listing.succeeded.connect(self._take_order)
+        self.stepper.listed.connect(self._show_first)
         open_study.show_requested.connect(self.show_recording)
         open_study.revisited.connect(self._show_change)
         open_study.replaced.connect(self._follow_study)
@@ -138,6 +126,8 @@ class RecordingsPage(Page):
     def take_keys(self) -> None:
         if self.recording:
             self.editor.timeline.setFocus()
+        else:
+            super().take_keys()
 
     def shut_down(self) -> None:
         if self.recording:
@@ -207,10 +197,6 @@ class RecordingsPage(Page):
         if number is not None:
             self.show_recording(number)
 
-    def _step(self, by: int) -> None:
-        place = self._order.index(self._number) + by if self._number in self._order else 0
-        self.show_recording(self._order[place])
-
     def _choose_channel(self, channel: int | None) -> None:
         """A study keeps the choice, and every analysis of it then hears that channel alone."""
         study, number = self._open_study.study, self._number
@@ -249,10 +235,9 @@ class RecordingsPage(Page):
 
     def _close_study_recording(self) -> None:
         """A loose file stays, so that it can be added to a study that has just been made."""
-        for job in (self.adding.job, self.listing):
-            job.cancel()
+        self.adding.job.cancel()
+        self.stepper.forget()
         self.banner.hide()
-        self._order = []
         if self._number is not None or not self.recording:
             self.loading.job.cancel()
             self._show(None)
@@ -275,23 +260,17 @@ class RecordingsPage(Page):
         self._list_recordings()
 
     def _list_recordings(self) -> None:
-        self.listing.cancel()
-        if self.isVisible() and (study := self._open_study.study):
-            self.listing.start("Listing", partial(recordings.recording_order, study))
+        self.stepper.read(self._open_study.study if self.isVisible() else None)
 
-    def _take_order(self, order: list[int]) -> None:
-        self._order = order
+    def _show_first(self) -> None:
         self._describe()
-        if order and not (self.recording or self.loading.job.running or self.banner.message):
-            self.show_recording(order[0])
+        idle = not (self.recording or self.loading.job.running or self.banner.message)
+        if idle and self.stepper.order:
+            self.show_recording(self.stepper.order[0])
 
     def _describe(self) -> None:
-        recording, order = self.recording, self._order
-        place = order.index(self._number) if self._number in order else None
-        for by, button in self._steps.items():
-            button.setHidden(not order)
-            button.setEnabled(by > 0 if place is None else 0 <= place + by < len(order))
-        study = self._open_study.study
+        self.stepper.point_at(self._number)
+        recording, study = self.recording, self._open_study.study
         self.channel_choice.show_for(
             recording, self._number is None or bool(study and study.writable)
         )
@@ -301,6 +280,4 @@ class RecordingsPage(Page):
         facts = [recording.name, clock(recording.seconds), f"{recording.rate / 1000:g} kHz"]
         if recording.entry:
             facts.insert(1, f"participant {recording.entry.participant}")
-        if place is not None:
-            facts.append(f"{place + 1:,} of {len(order):,}")
-        self.subtitle.setText("  ·  ".join(facts))
+        self.subtitle.setText("  ·  ".join(filter(None, [*facts, self.stepper.position])))

@@ -2,12 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.pages.recordings.form_dialog import FormDialog, text_field
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.controls import Choice, Label
-from desktop_app.widgets.fields import Fields
 from desktop_app.widgets.layout import row
-from engine.errors import VoxlensError
+from desktop_app.widgets.new_rater import ask_new_rater
 
 FINAL, NEW = "Final tiers", "New rater…"
 
@@ -37,23 +35,6 @@ class RaterChoice(QWidget):
     def _choose(self, place: int) -> None:
         if place == len(self._raters):
             self.refresh()
-            name = text_field("Name", placeholder="Such as Rater A, or initials")
-            advice = "A rater sees only their own labels on rated tiers, and nothing from a model."
-            dialog = FormDialog(self, "New rater", advice, Fields(name))
-            dialog.submit_with("Add rater", lambda: self._add(name.text()))
+            ask_new_rater(self, self._open_study, self._open_study.set_rater)
         elif self._raters[place] != self._open_study.rater:
             self._open_study.set_rater(self._raters[place])
-
-    def _add(self, name: str) -> None:
-        study = self._open_study.study
-        assert study
-        if not name.strip():
-            raise VoxlensError("A rater needs a name.")
-        known = study.tiers.raters()
-        study.tiers.add_rater(name)
-        if study.tiers.raters() == known:
-            raise VoxlensError(
-                f"There is a rater called {name!r} already. Choose them in the list."
-            )
-        self._open_study.tiers_changed.emit()
-        self._open_study.set_rater(name.strip())

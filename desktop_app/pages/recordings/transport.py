@@ -1,6 +1,6 @@
 """Playing, zooming and selecting by the numbers."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
@@ -52,9 +52,8 @@ class Transport(QWidget):
         self._recording = recording
         self.play.setEnabled(bool(recording and recording.readers))
         for box in (self.start, self.end):
-            box.blockSignals(True)
-            box.setMaximum(recording.seconds if recording else 0)
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.setMaximum(recording.seconds if recording else 0)
 
     def toggle_playing(self) -> None:
         """Play the selection, or from the cursor to the end."""
@@ -113,9 +112,8 @@ class Transport(QWidget):
     def _show_selection(self) -> None:
         self.player.stop()
         for box, value in zip((self.start, self.end), self._view.selection, strict=True):
-            box.blockSignals(True)
-            box.setValue(value)
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.setValue(value)
 
     def _show_time(self) -> None:
         self.position.setText(clock(self._view.cursor, 2))

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from desktop_app.capture.session import Baseline
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.live.page import LivePage
-from desktop_app.pages.live.session import Baseline
 from desktop_app.pages.models.page import ModelsPage
 from desktop_app.pages.protocol.sitting import Phase
 from engine.live.baseline import LEAST_SPEECH_S

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from desktop_app.pages.live.session import Baseline
+from desktop_app.capture.session import Baseline
 from desktop_app.pages.protocol import tasks
 from engine.audio.take import Take
 from tests.desktop_app.protocol.assistant import words_in, write_speech

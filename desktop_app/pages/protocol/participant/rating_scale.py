@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy
 
 from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.layout import column, row
@@ -14,7 +14,7 @@ POINTS_IN_A_ROW = 11
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
-class RatingScale(QWidget):
+class RatingScale(QFrame):
     picked = Signal(int)
     given = Signal(int)
 

@@ -43,7 +43,7 @@ class Exchange(QObject):
         sheet.open_study.rater_changed.connect(self._stop)
 
     def ask_import(self) -> None:
-        suffixes = (*sorted(READ_SUFFIXES), *SPELLINGS.values())
+        suffixes = (*READ_SUFFIXES, *SPELLINGS.values())
         if path := ask_file(self._parent, self._settings, "Import annotations", suffixes):
             self.import_file(path)
 

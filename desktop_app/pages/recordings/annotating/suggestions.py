@@ -12,9 +12,10 @@ from desktop_app.pages.recordings.annotating.sheet import Sheet
 from desktop_app.pages.recordings.annotating.suggestion_tasks import find_tier
 from desktop_app.pages.recordings.annotating.tier_commands import scope_choice
 from desktop_app.pages.recordings.annotating.tier_dialog import with_labels
-from desktop_app.pages.recordings.form_dialog import FormDialog, text_field
 from desktop_app.widgets.banner import Banner
+from desktop_app.widgets.controls import text_field
 from desktop_app.widgets.fields import Fields
+from desktop_app.widgets.question import Question
 from engine.annotations.tiers import SPEECH, TRANSCRIPT, TURNS, Tier
 from engine.audio.decoding import UnreadableAudioError
 from engine.phrases import counted, listed
@@ -105,7 +106,7 @@ class Suggestions(QObject):
         advice: str = "",
     ) -> None:
         scope = scope_choice()
-        FormDialog(self._parent, verb, advice + PROMISE, Fields(*fields, scope)).submit_with(
+        Question(self._parent, verb, advice + PROMISE, Fields(*fields, scope)).submit_with(
             verb, lambda: self._start(verb, name, options(), bool(scope.currentIndex()))
         )
 

@@ -8,9 +8,9 @@ from desktop_app.pages.recordings.annotating.sheet import Sheet
 from desktop_app.pages.recordings.annotating.sight import SCORE_TIER
 from desktop_app.pages.recordings.annotating.tier_dialog import TierDialog
 from desktop_app.pages.recordings.annotating.track import Track
-from desktop_app.pages.recordings.form_dialog import FormDialog
 from desktop_app.widgets.controls import Choice
 from desktop_app.widgets.fields import Fields
+from desktop_app.widgets.question import Question
 from engine.annotations.editing import blank_copies
 from engine.errors import VoxlensError
 from engine.study.store.people import checked_name
@@ -45,7 +45,7 @@ class TierCommands:
                 "Its segments go from every recording of the study, with every rater’s work on "
                 "it. This cannot be undone."
             )
-            dialog = FormDialog(self._parent, heading, warning)
+            dialog = Question(self._parent, heading, warning)
             dialog.submit_with("Remove tier", partial(self._remove, track.spec.name), "danger")
 
     def copy_boundaries(self) -> None:
@@ -56,7 +56,7 @@ class TierCommands:
         source.offer(sources, next(iter(sources), None))
         advice = f"Adds blank segments to “{target.spec.name}”, wherever it has none yet."
         heading = "Start from another tier’s boundaries"
-        FormDialog(self._parent, heading, advice, Fields(source, scope)).submit_with(
+        Question(self._parent, heading, advice, Fields(source, scope)).submit_with(
             "Copy boundaries",
             lambda: self._copy(source.currentText(), target, bool(scope.currentIndex())),
         )

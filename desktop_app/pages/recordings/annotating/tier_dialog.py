@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from desktop_app.pages.recordings.form_dialog import FormDialog, text_field
-from desktop_app.widgets.controls import Choice, Label
+from desktop_app.widgets.controls import Choice, Label, text_field
 from desktop_app.widgets.fields import Fields, section
 from desktop_app.widgets.layout import row
+from desktop_app.widgets.question import Question
 from engine.annotations.tiers import TierKind
 from engine.errors import VoxlensError
 from engine.study.store import tiers
@@ -46,7 +46,7 @@ def with_labels(spec: TierSpec, texts: list[str]) -> TierSpec:
     return replace(spec, labels=(*spec.labels, *added))
 
 
-class TierDialog(FormDialog):
+class TierDialog(Question):
     """`spec` has no name when the tier is new."""
 
     def __init__(

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.jobs.job import Job
 from desktop_app.pages.recordings.annotating.sheet import Sheet
 from desktop_app.pages.recordings.annotating.track import Track
-from desktop_app.pages.recordings.form_dialog import text_field
 from desktop_app.pages.recordings.panels.places import MOST, Place, PlaceTable, find_places
-from desktop_app.widgets.controls import ElidedLabel
+from desktop_app.widgets.controls import ElidedLabel, text_field
 from desktop_app.widgets.layout import column
 from engine.annotations.tiers import Segment
 from engine.phrases import counted

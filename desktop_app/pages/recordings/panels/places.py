@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, overload
+from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, Signal
 
 from desktop_app.pages.recordings.annotating.sight import Sight
-from desktop_app.widgets.text_table import TextTable
+from desktop_app.widgets.text_table import LazyRows, TextTable
 from desktop_app.wording import clock
 from engine.annotations.tiers import SECOND, Segment
 from engine.progress import Progress
@@ -46,8 +46,13 @@ class PlaceTable(TextTable):
 
     def show_places(self, places: list[Place], heading: str, say: Callable[[Segment], str]) -> None:
         self.places, named = places, bool(places and places[0].recording)
+
+        def word(row: int) -> Sequence[str]:
+            _, segment, name = places[row]
+            return (name, clock(segment.start / SECOND, 1), say(segment))[not named :]
+
         scroll = self.verticalScrollBar().value()
-        self.show_rows(("Recording", "Start", heading)[not named :], _Rows(places, say))
+        self.show_rows(("Recording", "Start", heading)[not named :], LazyRows(len(places), word))
         if named:
             self.setColumnWidth(0, NAME_WIDTH)
         self.verticalScrollBar().setValue(scroll)
@@ -70,25 +75,3 @@ class PlaceTable(TextTable):
     def _request(self) -> None:
         for index in [] if self._quiet else self.selectionModel().selectedRows():
             self.requested.emit(self.places[index.row()])
-
-
-class _Rows(Sequence[Sequence[str]]):
-    """Worded only as they scroll into view, since a tier is listed anew after every edit."""
-
-    def __init__(self, places: list[Place], say: Callable[[Segment], str]) -> None:
-        self._places, self._say = places, say
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    @overload
-    def __getitem__(self, index: int) -> Sequence[str]: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> "_Rows": ...
-
-    def __getitem__(self, index: int | slice) -> "Sequence[str] | _Rows":
-        if isinstance(index, slice):
-            return _Rows(self._places[index], self._say)
-        _, segment, name = self._places[index]
-        return (name, clock(segment.start / SECOND, 1), self._say(segment))[not name :]

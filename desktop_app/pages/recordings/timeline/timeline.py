@@ -16,6 +16,7 @@ from desktop_app.pages.recordings.timeline.tier_lane import ROW_HEIGHT
 from desktop_app.pages.recordings.timeline.tier_mouse import EditableTierLane
 from desktop_app.pages.recordings.timeline.time_lanes import OverviewLane, RulerLane
 from desktop_app.widgets.layout import column, scrolling
+from desktop_app.widgets.slot import discard
 
 KEY_STEP = 0.01
 TIERS_SHARE = 0.45
@@ -36,8 +37,7 @@ class Timeline(QFrame):
         self.scores = ScoreLane(self.view)
         self.tiers: list[EditableTierLane] = []
         self._tier_column = column(gap=0)
-        self._tier_area = scrolling(self._tier_column, "Tiers")
-        self._tier_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._tier_area = scrolling(self._tier_column, "Tiers", tab_stop=False)
         self._tier_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(self.overview, gap=0)
         layout.addSpacing(4)
@@ -79,9 +79,7 @@ class Timeline(QFrame):
         self._fit_tiers()
 
     def _show_tiers(self) -> None:
-        for lane in self.tiers:
-            lane.hide()
-            lane.deleteLater()
+        discard(*self.tiers)
         self.tiers = [EditableTierLane(self._sheet, track) for track in self._sheet.tracks]
         for lane in self.tiers:
             lane.label_requested.connect(self.label_requested)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from desktop_app.pages.live.session import LiveSession
+from desktop_app.capture.session import LiveSession
 from desktop_app.state.model_choice import ModelChoice
 from desktop_app.widgets.controls import ElidedLabel, Label
 from desktop_app.widgets.layout import STRETCH, Card, column, row
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from engine.evaluation.target import Target
     from engine.live.reading import Reading
 
+SCORE_WIDTH = 270
 MEASURES = {
     "Pitch": ("pitch_hz", "{:.0f} Hz"),
     "Loudness": ("loudness_db", "{:.0f} dB"),

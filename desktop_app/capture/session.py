@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from desktop_app.capture.scoring import LiveScoring
 from desktop_app.devices.microphone import Microphone
-from desktop_app.pages.live.scoring import LiveScoring
 from desktop_app.state.workspace import Workspace
 from engine.audio.display import RecentWaveform
 from engine.audio.samples import Samples

@@ -7,13 +7,14 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from desktop_app.pages.live.session import SHOWN_S, LiveSession
+from desktop_app.capture.session import SHOWN_S, LiveSession
 from desktop_app.theme.colours import Colours
 from desktop_app.widgets.lanes import ScoreLane, Stretches, WaveformLane
 from desktop_app.widgets.legend import SCORE_KEY
 from desktop_app.widgets.plot import Plot, dashed, faded
 
 TRACE_KEY = (*SCORE_KEY, ("square-rounded", "border", "Likely range"))
+FRAME_MS = 50
 POINT_S = 0.5
 LONGEST_NAME = 24
 Note = tuple[float, str]

@@ -1,0 +1,46 @@
+"""Keeping the keyboard on a page while its controls come and go."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+
+
+class FocusKeeper(QObject):
+    """When the control in use is hidden or disabled, Qt passes the focus to whichever is next.
+
+    That is often the sidebar, where a stray key changes the page. `take_keys` is called instead.
+    It may leave the focus on the page itself, and is then called again as the page changes.
+    """
+
+    def __init__(self, page: QWidget, take_keys: Callable[[], None]) -> None:
+        super().__init__(page)
+        self._page = page
+        # Later, so that the change is complete, and so that whoever made it can choose for itself.
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(take_keys)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+        page.installEventFilter(self)
+
+    def eventFilter(self, page: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and self._page.hasFocus():
+            self._soon.start()
+        elif event.type() == QEvent.Type.Hide:
+            self._soon.stop()
+        return False
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        page = self._page
+        lost = old and page.isAncestorOf(old) and not (old.isVisible() and old.isEnabled())
+        # As in a stack whose view has no control.
+        idle = new and new is not page and page.isAncestorOf(new) and not _takes_keys(new)
+        if page.isVisible() and (lost or idle):
+            self._soon.start()
+        elif new:
+            self._soon.stop()
+
+
+def _takes_keys(widget: QWidget) -> bool:
+    return widget.focusPolicy() != Qt.FocusPolicy.NoFocus
