@@ -130,7 +130,7 @@ def _project(embeddings: NDArray[np.float32], seed: int) -> Floats:
     with warnings.catch_warnings(action="ignore"):
         from umap import UMAP
 
-        components = min(_PRINCIPAL_COMPONENTS, len(embeddings) - 1)
+        components = min(_PRINCIPAL_COMPONENTS, len(embeddings) - 1, embeddings.shape[1])
         reduced = PCA(components, random_state=seed).fit_transform(scale(embeddings))
         neighbours = min(_NEIGHBOURS, len(embeddings) - 1)
         return UMAP(n_neighbors=neighbours, init="pca", random_state=seed).fit_transform(reduced)

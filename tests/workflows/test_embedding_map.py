@@ -38,6 +38,15 @@ def test_the_map_narrows_by_sex_then_age_and_goes_into_the_report(table, small_c
     assert len(saved) == sum(len(panel.points) for panel in drawn.panels)
 
 
+def test_an_encoder_of_a_few_measures_can_be_mapped(table, small_cohort, tmp_path):
+    (recipe := tmp_path / "measures.toml").write_text('encoders = ["voice-measures"]')
+    few = small_cohort.groupby("speaker").head(2)
+    few.to_csv(table, index=False)
+    everyone = voxlens.map_embeddings(table, recipe=recipe, **OPTIONS).panels[0].points
+    assert len(everyone) == len(few) > 12
+    assert everyone[["x", "y"]].notna().all(axis=None)
+
+
 def test_a_group_that_is_not_there_is_refused(table):
     with pytest.raises(voxlens.VoxlensError, match="cannot be narrowed by 'site'"):
         voxlens.map_embeddings(table, within={"site": "a"}, **OPTIONS)
