@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.training import Rows, Training
+from engine.classifiers.training import Training
+from engine.evaluation.units import Mask
 
 
-def inner_folds(training: Training, count: int) -> list[Rows]:
+def inner_folds(training: Training, count: int) -> list[Mask]:
     """The rows held out in each split, or no splits where the speakers are too few to judge by.
 
     Every class stays on the fitted side, so the only speaker of a class is never held out.
@@ -18,7 +19,7 @@ def inner_folds(training: Training, count: int) -> list[Rows]:
     return folds if folds and _varied(training, np.any(folds, axis=0)) else []
 
 
-def inner_holdout(training: Training, count: int) -> Rows | None:
+def inner_holdout(training: Training, count: int) -> Mask | None:
     """One part in `count`, or a larger one where that is needed to hold two classes."""
     for parts in range(count, 1, -1):
         folds = [held for held in inner_folds(training, parts) if _varied(training, held)]
@@ -27,14 +28,14 @@ def inner_holdout(training: Training, count: int) -> Rows | None:
     return None
 
 
-def _official(training: Training) -> Rows | None:
+def _official(training: Training) -> Mask | None:
     if training.development is None:
         return None
     held = np.isin(training.speakers, training.speakers[training.development])
     return held if _varied(training, held) and _leaves_every_label(training, held) else None
 
 
-def _dealt(training: Training, count: int) -> list[Rows]:
+def _dealt(training: Training, count: int) -> list[Mask]:
     """Like cards, from a pack in which speakers with like labels lie together."""
     _, people = np.unique(training.speakers, return_inverse=True)
     ranks, movable = _ranks(training, people)
@@ -44,7 +45,7 @@ def _dealt(training: Training, count: int) -> list[Rows]:
     return [folds[people] == fold for fold in range(min(count, len(shuffled)))]
 
 
-def _ranks(training: Training, people: NDArray[np.intp]) -> tuple[NDArray[np.number], Rows]:
+def _ranks(training: Training, people: NDArray[np.intp]) -> tuple[NDArray[np.number], Mask]:
     """Each speaker's mean amount or rarest class, and whether training can do without them."""
     rows = np.bincount(people)
     if not training.target.classes:
@@ -56,10 +57,10 @@ def _ranks(training: Training, people: NDArray[np.intp]) -> tuple[NDArray[np.num
     return holds[:, rarest_first].argmax(axis=1), holds[:, holders == 1].sum(axis=1) == 0
 
 
-def _varied(training: Training, rows: Rows) -> bool:
+def _varied(training: Training, rows: Mask) -> bool:
     return len(np.unique(training.labels[rows])) > 1
 
 
-def _leaves_every_label(training: Training, held: Rows) -> bool:
+def _leaves_every_label(training: Training, held: Mask) -> bool:
     """Of amounts, two will do."""
     return len(np.unique(training.labels[~held])) >= max(2, len(training.classes))

@@ -99,6 +99,14 @@ class Model:
         return features_of(self.card.recipe, speech, calm if self.card.needs_baseline else None)
 
 
+Scorer = Recipe | Model
+"""A method to train on each fold, or a finished model."""
+
+
+def recipe_of(scorer: Scorer) -> Recipe:
+    return scorer.card.recipe if isinstance(scorer, Model) else scorer
+
+
 def file_marks(checksums: Iterable[bytes]) -> NDArray[np.uint64]:
     return np.array([int.from_bytes(checksum[:8]) for checksum in checksums], dtype=np.uint64)
 
@@ -124,12 +132,16 @@ def load_model(source: "PathLike | Model | None" = None) -> Model:
     if not path.is_file():
         raise VoxlensError(f"{path}: There is no such model file. Check its path.")
     try:
-        model = _read(path)
+        return _read(path)
     except ValidationError as error:
         raise _unreadable(path, first_fault(error)) from error
     except _DAMAGE as error:
         raise _unreadable(path, "it is damaged, or another kind of file") from error
-    return model
+
+
+def model_files(source: "PathLike | Model | None") -> list[Path]:
+    """The file that `load_model` was given, if any, which no output may replace."""
+    return [] if isinstance(source, Model | None) else [Path(source)]
 
 
 def _read(path: Path) -> Model:

@@ -1,12 +1,12 @@
-"""From a score for each class to probabilities."""
+"""From a score for each class to probabilities. Scoring loads no SciPy, hence our own softmax."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.classifiers.protocol import Parameters, stored
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
-Floats = NDArray[np.float64]
 _SHARPNESS_RANGE = (1e-2, 1e3)
 
 

@@ -104,6 +104,10 @@ class Head(Settings):
         """Each class's probability, or one column of amounts. `Frames` come if `framewise`."""
 
 
+def by_name(*heads: type[Head]) -> dict[str, type[Head]]:
+    return {head.model_fields["name"].default: head for head in heads}
+
+
 def named_head(settings: Any, heads: Mapping[str, type[Head]]) -> Head:
     """The head that a recipe's table names. Raises ValueError, as a validator should."""
     if isinstance(settings, Head):

@@ -2,6 +2,6 @@
 
 from engine.classifiers.heads.ensemble import EnsembleHead
 from engine.classifiers.heads.members import SINGLE_HEADS
-from engine.classifiers.protocol import Head
+from engine.classifiers.protocol import by_name
 
-HEADS: dict[str, type[Head]] = SINGLE_HEADS | {"ensemble": EnsembleHead}
+HEADS = SINGLE_HEADS | by_name(EnsembleHead)

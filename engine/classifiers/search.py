@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pydantic import Field, PositiveFloat, ValidationError, WrapValidator
 
 from engine.classifiers.inner_splits import inner_folds
-from engine.classifiers.probabilities import Floats, log_softmax, sharpness
+from engine.classifiers.probabilities import log_softmax, sharpness
 from engine.classifiers.training import Training
+from engine.evaluation.units import Floats
 from engine.evaluation.vectors import Matrix
 
 _MOST_CHOICES = 32
@@ -32,7 +33,7 @@ Choices = Annotated[
 ]
 InnerFolds = Annotated[int, Field(ge=2, le=20)]
 Measure = Literal["recall", "loss", "calibrated loss"]
-Trial = Callable[[Training, Matrix, list[float]], Sequence[Floats]]
+TrialFit = Callable[[Training, Matrix, list[float]], Sequence[Floats]]
 """Fits on the rows given, and scores the features with each value: a column a class, or one."""
 
 
@@ -42,29 +43,29 @@ class Choice:
     sharpness: float = 1.0
 
 
-def listed(choices: Choices) -> list[float]:
+def values_of(choices: Choices) -> list[float]:
     """From least to greatest."""
     return sorted(set(choices)) if isinstance(choices, tuple) else [choices]
 
 
 def middle(choices: Choices) -> float:
     """What stands in where there is nothing to choose by."""
-    values = listed(choices)
+    values = values_of(choices)
     return values[len(values) // 2]
 
 
-def in_words(choices: Choices) -> str:
-    values = listed(choices)
+def choices_in_words(choices: Choices) -> str:
+    values = values_of(choices)
     if len(values) == 1:
         return f"{values[0]:g}"
     return f"chosen from {values[0]:g} to {values[-1]:g} on inner speaker-disjoint splits"
 
 
 def choose(
-    training: Training, choices: Choices, count: int, trial: Trial, measure: Measure
+    training: Training, choices: Choices, count: int, trial: TrialFit, measure: Measure
 ) -> Choice:
     """The best value, and unless scores are logits already ("loss"), their calibration."""
-    values = listed(choices)
+    values = values_of(choices)
     calibrates = bool(training.target.classes) and measure != "loss"
     folds = inner_folds(training, count) if calibrates or len(values) > 1 else []
     if not folds:

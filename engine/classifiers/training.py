@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from engine.classifiers.frames import Frames
 from engine.classifiers.layout import Layout
 from engine.evaluation.target import Target
+from engine.evaluation.units import Mask
 from engine.evaluation.vectors import Matrix, Vectors
-
-Rows = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Training:
     layout: Layout
     speakers: NDArray[np.generic]
     seed: int
-    development: Rows | None
+    development: Mask | None
     recordings: NDArray[np.intp] | None = None
     """A recording's rows are side by side. None where each row is one."""
 
@@ -62,7 +61,7 @@ class Training:
         means = np.add.reduceat(values * weights, starts) / np.add.reduceat(weights, starts)
         return values - np.repeat(means, np.diff(starts, append=len(values)), axis=0)
 
-    def within(self, rows: Rows) -> "Training":
+    def within(self, rows: Mask) -> "Training":
         return replace(
             self,
             features=self.features[rows],

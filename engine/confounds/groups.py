@@ -12,7 +12,7 @@ from engine.confounds.cells import describe, split_rows
 from engine.confounds.confound import Confound
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.intervals import Z_95, estimates, variance_factor
-from engine.evaluation.metrics import METRICS, measure, measure_resampled
+from engine.evaluation.metrics import CHANCE, METRICS, measure, measure_resampled, unitless_metric
 from engine.evaluation.units import Floats, Units, divide, mean_of_known
 
 RESAMPLES = 1000
@@ -21,7 +21,6 @@ FEWEST_SPEAKERS = 20
 FEWEST_IN_A_CLASS = 5
 MOST_COMPARED = 50
 """Gaps are between the largest groups, up to this many: every pair of them is resampled."""
-CHANCE = {"auc": 0.5, "ccc": 0.0}
 NEAR_CHANCE = {"auc": 0.6, "ccc": 0.15}
 GROUP_COLUMNS = [
     "confound", "group", "speakers", "units", "rate", "metric", "value", "low", "high",
@@ -38,15 +37,12 @@ class _Group:
 
     @property
     def small(self) -> bool:
-        counts = self.units.class_speakers
-        # Beyond two classes a group need not have them all, but it needs two.
-        thin = len(counts) > 0 and (counts >= FEWEST_IN_A_CLASS).sum() < 2
-        return bool(len(self.units.present) < FEWEST_SPEAKERS or thin)
+        return self.units.has_fewer(FEWEST_SPEAKERS, FEWEST_IN_A_CLASS)
 
     @property
     def at_chance(self) -> bool:
         """Near chance and not shown to be above it: a wide interval alone is not enough."""
-        metric = "auc" if "auc" in self.figures else "ccc"
+        metric = unitless_metric(self.units.target.kind)
         figure = self.figures[metric]
         near = figure.value < NEAR_CHANCE[metric] and figure.low <= CHANCE[metric]
         return near and not self.small

@@ -107,7 +107,7 @@ def conditional_independence(
     mixed = varies_within(recordings.speakers, recordings.labels).sum()
     within = bool(mixed >= max(FEWEST_WITH_BOTH_LABELS, count / 4))
     result = Independence(None, count, incomplete, within)
-    if not within and _too_few(recordings):
+    if not within and recordings.has_fewer(FEWEST_SPEAKERS, FEWEST_IN_A_CLASS):
         return replace(result, obstacle=Obstacle.TOO_FEW_SPEAKERS)
 
     refit = None if cohort.held_out or cohort.target.kind is TargetKind.CLASSES else cohort.refit
@@ -133,12 +133,6 @@ def conditional_independence(
     # The refits only approximate the head, so they may raise the bar but never lower it.
     p_value = max((1 + (null >= observed).sum()) / (1 + REFITS), ndtr(-observed))
     return replace(result, p_value=float(p_value), refits=REFITS)
-
-
-def _too_few(recordings: Units) -> bool:
-    counts = recordings.class_speakers
-    thin = len(counts) > 0 and (counts >= FEWEST_IN_A_CLASS).sum() < 2
-    return bool(len(recordings.present) < FEWEST_SPEAKERS or thin)
 
 
 def _nothing_left(residuals: Floats, contrasts: Floats) -> bool:

@@ -9,8 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.confounds.benchmark import Benchmark, fit_benchmark
-from engine.confounds.groups import CHANCE
-from engine.evaluation.target import TargetKind
+from engine.evaluation.metrics import CHANCE, unitless_metric
 from engine.evaluation.units import Indices, Units
 from engine.findings import Finding
 
@@ -25,7 +24,7 @@ def confound_shift(
     benchmark: Benchmark, recordings: Units, cells: Indices, seed: int
 ) -> list[Finding]:
     """`benchmark` is that of these recordings and cells."""
-    metric = "ccc" if recordings.target.kind is TargetKind.NUMBER else "auc"
+    metric = unitless_metric(recordings.target.kind)
     figure = benchmark.estimate(metric)
     if not (figure.high < CHANCE[metric] or figure.value <= FAR_BELOW[metric]):
         return []

@@ -67,7 +67,7 @@ def _sentence(test: Independence, cohort: ScoredCohort, confounds: Sequence[Conf
     target, names = cohort.target.name, in_words([confound.name for confound in confounds])
     speakers = counted(test.speakers, "speaker")
     if test.obstacle is Obstacle.TOO_FEW_SPEAKERS and test.speakers >= independence.FEWEST_SPEAKERS:
-        counts = Units.of_recordings(cohort).take(cohort.tested()).class_speakers
+        counts = Units.tested_in(cohort).class_speakers
         sizes = [
             f"{count:,} with {name}"
             for name, count in zip(cohort.target.classes, counts, strict=True)
@@ -102,8 +102,8 @@ def _sentence(test: Independence, cohort: ScoredCohort, confounds: Sequence[Conf
         verb = "was" if len(coarse) == 1 else "were"
         sentence += f"; {in_words(coarse)} {verb} known only as bands, and so {verb} not ruled out"
     if test.incomplete:
-        rows = "recording" if test.incomplete == 1 else "recordings"
-        sentence += f"; the test leaves out {test.incomplete:,} {rows} with a confound missing"
+        rows = counted(test.incomplete, "recording")
+        sentence += f"; the test leaves out {rows} with a confound missing"
     return f"{sentence}."
 
 

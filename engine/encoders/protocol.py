@@ -6,8 +6,10 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.encoders.weights import PublishedModel
+from engine.encoders.sources.included import require
+from engine.encoders.weights import PublishedModel, Weights
 from engine.errors import VoxlensError
+from engine.progress import Progress
 from engine.segmentation.windows import Window
 
 
@@ -49,6 +51,23 @@ class NamedColumns(Protocol):
 
     def measured(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
         """With NaN in place of what stood for a value that could not be measured."""
+
+
+def heard_by(encoder: Encoder | None) -> NDArray[np.uint64]:
+    """The marks of the files that it learnt from. Only those trained with Voxlens have any."""
+    return getattr(encoder, "heard", np.zeros(0, dtype=np.uint64))
+
+
+class NothingToPrepare:
+    """For an encoder that Voxlens neither downloads nor converts."""
+
+    weights: Weights
+
+    def is_prepared(self) -> bool:
+        return not self.weights.need()
+
+    def prepare(self, progress: Progress) -> None:
+        require(self.weights)
 
 
 class PooledOnly:

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.audio.spectra import power_spectra
 from engine.encoders import voice
-from engine.encoders.protocol import PooledOnly
+from engine.encoders.protocol import NothingToPrepare, PooledOnly
 from engine.encoders.sources.included import Included
 from engine.parallel import bundles, map_on_cores
-from engine.progress import Progress
 from engine.segmentation.windows import Window
 
 _QUIETEST_RMS = 10 ** (-30 / 20)
@@ -25,7 +24,7 @@ _SAMPLES_AT_ONCE = 30 * SPEECH_RATE
 _DEFINITION = 1
 
 
-class Resemblyzer(PooledOnly):
+class Resemblyzer(NothingToPrepare, PooledOnly):
     weights = Included("resemblyzer", "Apache-2.0")
     description = "the speaker embedding of Resemblyzer 0.1.4"
     width = voice.WIDTH
@@ -33,12 +32,6 @@ class Resemblyzer(PooledOnly):
     @property
     def identity(self) -> str:
         return f"{voice.identity()}-u{_DEFINITION}"
-
-    def is_prepared(self) -> bool:
-        return True
-
-    def prepare(self, progress: Progress) -> None:
-        """It ships with Voxlens."""
 
     def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
         clips = bundles((window.samples for window in windows), len, _SAMPLES_AT_ONCE)

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE
+from engine.encoders.protocol import NothingToPrepare
 from engine.encoders.sources.included import Extra, Included, require
-from engine.progress import Progress
 from engine.segmentation.windows import Window
 
 OPENSMILE = Extra(
@@ -28,7 +28,7 @@ _DEFINITION = 1
 
 
 @dataclass(frozen=True)
-class SmileEncoder:
+class SmileEncoder(NothingToPrepare):
     """An embedding is the set's functionals. Its frames are the descriptors that they sum up."""
 
     weights: Included
@@ -45,12 +45,6 @@ class SmileEncoder:
         require(self.weights)
         release = ".".join(version("opensmile").split(".")[:2])
         return f"{self.weights.name}-opensmile{release}-d{_DEFINITION}"
-
-    def is_prepared(self) -> bool:
-        return not self.weights.need()
-
-    def prepare(self, progress: Progress) -> None:
-        require(self.weights)
 
     def columns(self) -> list[str]:
         require(self.weights)

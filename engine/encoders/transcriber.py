@@ -1,4 +1,4 @@
-"""Whisper, whole, as a transcriber: which files it needs. transcriber_network.py runs them."""
+"""Whisper, whole, as a transcriber: which files it needs. networks/transcriber.py runs them."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING

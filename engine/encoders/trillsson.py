@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.encoders.networks.batching import even_pieces
-from engine.encoders.protocol import PooledOnly
+from engine.encoders.protocol import NothingToPrepare, PooledOnly
 from engine.encoders.sources.included import require
 from engine.encoders.sources.saved_models import SavedModel
 from engine.errors import VoxlensError
-from engine.progress import Progress
 from engine.segmentation.windows import Window
 
 WIDTH = 1024
@@ -54,8 +53,8 @@ def _loaded(folder: Path, checksum: str) -> Network:
     return _load(folder)
 
 
-class Trillsson(PooledOnly):
-    weights = SavedModel(
+class Trillsson(NothingToPrepare, PooledOnly):
+    weights: SavedModel = SavedModel(
         name="trillsson4",
         page="https://www.kaggle.com/models/google/trillsson/tensorFlow2/4",
         size=224_000_000,
@@ -69,12 +68,6 @@ class Trillsson(PooledOnly):
     def identity(self) -> str:
         require(self.weights)
         return f"{self.weights.name}-{self.weights.checksum[:12]}-d{_DEFINITION}"
-
-    def is_prepared(self) -> bool:
-        return not self.weights.need()
-
-    def prepare(self, progress: Progress) -> None:
-        require(self.weights)
 
     def embed(self, windows: Sequence[Window]) -> NDArray[np.float32]:
         require(self.weights)

@@ -11,9 +11,8 @@ from engine.audio.prosody import STEP_S, Prosody, measure_prosody
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.audio.spectra import power_spectra
 from engine.audio.voice_quality import harmonicity_db, jitter_and_shimmer
-from engine.encoders.protocol import PooledOnly
+from engine.encoders.protocol import NothingToPrepare, PooledOnly
 from engine.encoders.sources.included import Included
-from engine.progress import Progress
 from engine.segmentation.speech import Span
 from engine.segmentation.windows import Window
 
@@ -44,17 +43,11 @@ class Measures:
     pause_share: float = 0
 
 
-class VoiceMeasures(PooledOnly):
+class VoiceMeasures(NothingToPrepare, PooledOnly):
     weights = Included("voice-measures", "Part of Voxlens")
     description = "eleven measures of pitch, loudness, voice quality and timing"
     width = len(fields(Measures))
     identity = f"voice-measures-d{_DEFINITION}"
-
-    def is_prepared(self) -> bool:
-        return True
-
-    def prepare(self, progress: Progress) -> None:
-        """It has no weights."""
 
     def columns(self) -> list[str]:
         return [each.name for each in fields(Measures)]

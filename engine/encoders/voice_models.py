@@ -1,4 +1,4 @@
-"""Choosing the encoder that tells speakers apart."""
+"""The encoders by which speaker turns are found, and the choice between them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice

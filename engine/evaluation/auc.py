@@ -1,4 +1,7 @@
-"""The weighted area under the ROC curve, in which a tie counts half."""
+"""The weighted area under the ROC curve, in which a tie counts half.
+
+scikit-learn would sort again for each speaker left out and for each resample. Here one sort serves.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

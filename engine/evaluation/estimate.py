@@ -1,6 +1,7 @@
 """A figure with its uncertainty."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -10,3 +11,8 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    @classmethod
+    def in_row(cls, row: Any) -> "Estimate":
+        """From a row of a table with these three columns."""
+        return cls(row.value, row.low, row.high)

@@ -30,7 +30,7 @@ def pooled_estimates(cohort: ScoredCohort) -> dict[str, Estimate]:
     """Every metric of the tested rows, the headline first. Empty without scores."""
     if cohort.scores is None or not cohort.tested().any():
         return {}
-    units = Units.of_recordings(cohort).take(cohort.tested()).pooled()
+    units = Units.tested_in(cohort)
     factor = variance_factor(cohort.held_out)
     return estimates(measure(units), METRICS[cohort.target.kind], units, factor)
 

@@ -21,6 +21,12 @@ METRICS = {
     TargetKind.NUMBER: ("rmse", "mae", "ccc"),
 }
 """The headline comes first."""
+CHANCE = {"auc": 0.5, "ccc": 0.0}
+
+
+def unitless_metric(kind: TargetKind) -> str:
+    """The one whose chance level depends on neither the labels' unit nor their rate."""
+    return "ccc" if kind is TargetKind.NUMBER else "auc"
 
 
 @dataclass(frozen=True)

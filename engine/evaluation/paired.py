@@ -28,7 +28,7 @@ class Rivals:
     @classmethod
     def of(cls, cohorts: Sequence[ScoredCohort], metric: str) -> "Rivals":
         """The cohorts differ only in their scores."""
-        units = [Units.of_recordings(each).take(each.tested()).pooled() for each in cohorts]
+        units = [Units.tested_in(each) for each in cohorts]
         figures = [measure(each)[metric] for each in units]
         return cls(metric, figures, units[0], cohorts[0].held_out)
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import VoxlensError
 
-MOST_CLASSES = 20
+_MOST_STRATA = 20
 """Labels with more distinct values than this are a quantity, and are stratified by quartile."""
 
 
@@ -81,7 +81,7 @@ def _strata(speaker: NDArray[np.intp], labels: NDArray) -> NDArray:
     mean = np.bincount(speaker, label) / np.bincount(speaker)
     if len(values) <= 2:
         return mean
-    if len(values) > MOST_CLASSES:
+    if len(values) > _MOST_STRATA:
         return np.searchsorted(np.quantile(mean, [0.25, 0.5, 0.75]), mean)
     commonness = np.argsort(np.argsort(sizes, kind="stable"))
     rarest = np.full(len(mean), len(values))

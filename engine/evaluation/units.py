@@ -83,6 +83,11 @@ class Units:
             by_speaker=not varies_within(speakers, cohort.labels).any(),
         )
 
+    @classmethod
+    def tested_in(cls, cohort: ScoredCohort) -> "Units":
+        """What the cohort's figures count."""
+        return cls.of_recordings(cohort).take(cohort.tested()).pooled()
+
     def take(self, rows: Indices | Mask) -> "Units":
         return replace(
             self,
@@ -125,6 +130,12 @@ class Units:
         if self.target.kind is TargetKind.NUMBER:
             return np.zeros(0, dtype=np.intp)
         return (sum_by(self.position, self.one_hot()) > 0).sum(axis=0)
+
+    def has_fewer(self, speakers: int, in_a_class: int) -> bool:
+        """Beyond two classes they need not all have `in_a_class` speakers, but two must."""
+        counts = self.class_speakers
+        thin = len(counts) > 0 and (counts >= in_a_class).sum() < 2
+        return bool(len(self.present) < speakers or thin)
 
     def one_hot(self) -> Mask:
         return self.labels[:, None] == np.arange(len(self.target.classes))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.evaluation.units import Mask
 from engine.findings import Finding
 from engine.phrases import listed
 from engine.study.cohort import BLANK_TARGET, REPEATED_ROW, Cohort
@@ -14,8 +14,6 @@ MANY_EXCLUDED = 0.1
 _TIMES_THE_OTHERS = 3
 _BY_CHANCE = 0.01
 _MOST_NAMED = 5
-
-Rows = NDArray[np.bool_]
 
 
 def exclusion_findings(cohort: Cohort) -> list[Finding]:
@@ -48,23 +46,21 @@ def exclusion_findings(cohort: Cohort) -> list[Finding]:
 
 
 def cut_off_findings(notices: Iterable[tuple[str, str]]) -> list[Finding]:
-    """From each recording's name and what its decoder had to say, which is mostly nothing."""
+    """From each recording's name and what its decoder had to say."""
     return [
         Finding("cut_off_audio", f"{_named([name])}: {notice}")
         for name, notice in sorted(set(notices))
-        if notice
     ]
 
 
-def _falls_mostly_on(own: Rows, lost: Rows, classes: int) -> bool:
+def _falls_mostly_on(own: Mask, lost: Mask, classes: int) -> bool:
     """By more than chance would give to any one class."""
     if lost[own].mean() < _TIMES_THE_OTHERS * lost[~own].mean():
         return False
-    total, share = int(lost.sum()), own.mean()
-    counts = np.arange(total + 1)
-    log_ways = np.cumsum(np.log(np.append(1, (total - counts[:-1]) / counts[1:])))
-    binomial = np.exp(log_ways + counts * np.log(share) + (total - counts) * np.log1p(-share))
-    return bool(classes * binomial[lost[own].sum() :].sum() < _BY_CHANCE)
+    from scipy.special import bdtrc
+
+    as_many_or_more = bdtrc(lost[own].sum() - 1, lost.sum(), own.mean())
+    return bool(classes * as_many_or_more < _BY_CHANCE)
 
 
 def _named(files: Iterable[str]) -> str:

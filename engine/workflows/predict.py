@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.classifiers.model import Model, load_model
+from engine.classifiers.model import Model, load_model, model_files
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_csv_output
 from engine.live.baseline import Baseline, baseline_of
@@ -50,13 +50,8 @@ def predict(
         gathered(baseline, columns, channel, baselines=True) as given,
     ):
         if out is not None:
-            sources = [
-                *files_among(inputs),
-                *files_among(baseline),
-                *(r.path for r in listed + given),
-            ]
-            model_file = [] if isinstance(model, Model | None) else [Path(model)]
-            check_csv_output(Path(out), sources + model_file)
+            named = [*files_among(inputs), *files_among(baseline), *model_files(model)]
+            check_csv_output(Path(out), [*named, *(each.path for each in listed + given)])
         scored, calm = _pair_with_baselines(listed, given, baseline_first)
         needed = list(dict.fromkeys([*scored, *(each for own in set(calm) for each in own)]))
         analyses = dict(zip(needed, analyse_for(scorer, needed, progress), strict=True))

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.audio.decoding import audio_notice, probe_audio
 from engine.audio.samples import SPEECH_RATE
 from engine.audio.take_log import read_log
-from engine.classifiers.model import Model, load_model
+from engine.classifiers.model import Model, load_model, model_files
 from engine.errors import VoxlensError
 from engine.files import PathLike, check_csv_output
 from engine.live import replay as replaying
@@ -39,8 +39,7 @@ def replay(
     """
     scorer, path, calm = load_model(model), Path(take), as_paths(baseline)
     if out is not None:
-        model_file = [] if isinstance(model, Model | None) else [Path(model)]
-        check_csv_output(Path(out), [path, *calm, *model_file])
+        check_csv_output(Path(out), [path, *calm, *model_files(model)])
     channels = [channel if channel and probe_audio(file)[2] > 1 else None for file in calm]
     given = replaying.hear_baseline(scorer, [(file, None, None) for file in calm], channels)
     if calm and given.obstacle:

@@ -1,6 +1,7 @@
 """Training a model to keep."""
 
 from collections import Counter
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from engine.findings import tell
 from engine.progress import Progress, ignore_progress
 from engine.study.cohort import BLANK_TARGET, Cohort
 from engine.study.confound_columns import table_slips
-from engine.study.recordings import Columns, Inputs, as_paths
+from engine.study.recordings import Columns, Inputs, Recording, as_paths
 from engine.study.row_choice import Where, parse_where
 from engine.study.store.study import is_study, open_study
 from engine.study.tables import Table
@@ -54,24 +55,12 @@ def train(
     rows, as in `task=reading`.
     """
     method = load_recipe(recipe)
-    paths = [tables.path] if isinstance(tables, Table) else as_paths(tables)
-    if not paths:
-        raise VoxlensError("There is no table to train on. Give at least one.")
-    # A study must record each model trained on it, for when someone withdraws. Find out now.
-    for path in filter(is_study, paths):
-        open_study(path).close()
-    columns, conditions = Columns(file_column, speaker_column), parse_where(where)
-    first = tables if isinstance(tables, Table) else paths[0]
-    read = [read_recorded_cohort(first, columns, target, positive, where=conditions)]
+    read = _read_tables(tables, Columns(file_column, speaker_column), target, positive, where)
     learnt = read[0][0].target
-    read += [
-        read_recorded_cohort(path, columns, target, positive, like=learnt, where=conditions)
-        for path in paths[1:]
-    ]
     if out is not None:
-        audio = [each.path for _, recordings in read for each in recordings]
+        sources = [each.path for cohort, recordings in read for each in (cohort.table, *recordings)]
         recipe_file = [] if isinstance(recipe, Recipe) else [Path(recipe)]
-        check_outputs([Path(out)], [*paths, *recipe_file, *audio])
+        check_outputs([Path(out)], [*sources, *recipe_file])
     check_obtainable([method])
     for cohort, _ in read:
         tell([*cohort.findings, *table_slips(cohort)])
@@ -79,10 +68,9 @@ def train(
     heard = [hear(*each, method, relative, progress) for each in read]
     heard = [each.without_unscorable(drawing=method.baseline is not None) for each in heard]
     for each in heard:
-        analysed = zip(each.recordings, each.analyses, strict=True)
         # The model itself names what it left out. Only a caution needs telling.
         tell(own for own in exclusion_findings(each.cohort) if own.kind != "excluded")
-        tell(cut_off_findings((recording.name, own.notice) for recording, own in analysed))
+        tell(cut_off_findings(each.notices()))
 
     examples = Examples.joined([training_examples(each, seed, progress) for each in heard])
     labels = np.concatenate([each.cohort.labels[each.cohort.kept] for each in heard])
@@ -121,6 +109,27 @@ def train(
     if out is not None:
         save_model(model, out)
     return model
+
+
+def _read_tables(
+    tables: Inputs | Table, columns: Columns, target: str, positive: str | None, where: Where
+) -> list[tuple[Cohort, list[Recording]]]:
+    """The others take the first one's classes."""
+    paths = [tables.path] if isinstance(tables, Table) else as_paths(tables)
+    if not paths:
+        raise VoxlensError("There is no table to train on. Give at least one.")
+    # A study must record each model trained on it, for when someone withdraws. Find out now.
+    for path in filter(is_study, paths):
+        open_study(path).close()
+    read = partial(
+        read_recorded_cohort,
+        columns=columns,
+        target=target,
+        positive=positive,
+        where=parse_where(where),
+    )
+    first = read(tables if isinstance(tables, Table) else paths[0])
+    return [first, *(read(path, like=first[0].target) for path in paths[1:])]
 
 
 def _keep_in_studies(model: Model, cohorts: list[Cohort]) -> None:

@@ -15,10 +15,10 @@ from speechbrain.lobes.models.ECAPA_TDNN import ECAPA_TDNN
 from speechbrain.lobes.models.Xvector import Xvector
 from speechbrain.processing.features import InputNormalization
 
-from engine.encoders import speaker_vectors, speakers
+from engine.encoders import speaker_vectors, voice_models
 from engine.encoders.device import arithmetic, run_on
 from engine.encoders.ecapa import ECAPA
-from engine.encoders.networks import tdnn_checkpoints as speaker_networks
+from engine.encoders.networks import tdnn_checkpoints
 from engine.encoders.weights import sha256_of
 from engine.encoders.xvector import XVECTOR
 from engine.errors import VoxlensError
@@ -102,10 +102,10 @@ def test_a_long_window_gets_the_mean_of_its_pieces(saved, voice, monkeypatch):
 
 def test_turns_use_it_once_it_is_here(saved, voice, tmp_path, monkeypatch):
     seeded, checkpoint, _ = saved("ecapa")
-    monkeypatch.setattr(speakers, "ECAPA", seeded)
-    assert speakers.best_voice_model() is speakers.BUNDLED_VOICES
+    monkeypatch.setattr(voice_models, "ECAPA", seeded)
+    assert voice_models.best_voice_model() is voice_models.BUNDLED_VOICES
     seeded.weights.add(checkpoint)
-    assert speakers.best_voice_model() is speakers.ECAPA_VOICES
+    assert voice_models.best_voice_model() is voice_models.ECAPA_VOICES
     soundfile.write(tmp_path / "talk.wav", voice["calm"][:64000], 16000)
     labels = {each.label for each in turns_tier(tmp_path / "talk.wav", 2).segments}
     assert labels == {"speaker 1", "speaker 2"}
@@ -123,4 +123,4 @@ def test_other_weights_cannot_take_its_name(saved):
 def test_loading_needs_every_tensor_and_nothing_but_tensors(tmp_path, content, error):
     torch.save(content, tmp_path / "other.ckpt")
     with pytest.raises(error):
-        speaker_networks.xvector(tmp_path / "other.ckpt")
+        tdnn_checkpoints.xvector(tmp_path / "other.ckpt")

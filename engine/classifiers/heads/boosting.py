@@ -8,10 +8,11 @@ from pydantic import Field
 
 from engine.classifiers.heads.trees import Tree, leaf_sums, tree_arrays
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats, for_every_class, learnt_classes, softmax
+from engine.classifiers.probabilities import for_every_class, learnt_classes, softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
 
 class XgboostHead(Head):

@@ -10,11 +10,12 @@ from pydantic import Field
 
 from engine.classifiers.heads.linear import LinearHead
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats, softmax
+from engine.classifiers.probabilities import softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
 from engine.classifiers.scaling import standardised
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.units import Floats
 
 _ROUNDING = 0.01
 """Rounds the corner of an absolute value, for the optimiser's sake."""

@@ -9,10 +9,10 @@ from pydantic import Field, SerializeAsAny, field_validator
 from engine.classifiers.frames import Frames
 from engine.classifiers.heads.members import SINGLE_HEADS
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats
 from engine.classifiers.protocol import Features, Head, Parameters, Settings, named_head
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
 
 class Member(Settings):

@@ -7,10 +7,11 @@ from pydantic import Field
 
 from engine.classifiers.heads.trees import DEEPEST, Tree, leaf_sums, tree_arrays
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats, for_every_class, learnt_classes
+from engine.classifiers.probabilities import for_every_class, learnt_classes
 from engine.classifiers.protocol import Features, Head, Parameters
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 from engine.parallel import usable_cores
 
 

@@ -8,13 +8,14 @@ import numpy as np
 from pydantic import Field
 
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats, for_every_class, learnt_classes, softmax
+from engine.classifiers.probabilities import for_every_class, learnt_classes, softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
 from engine.classifiers.scaling import Scaling, amount_scale, standardised
 from engine.classifiers.search import Choices, InnerFolds, Measure, choose
 from engine.classifiers.training import Training
 from engine.errors import VoxlensError
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 from engine.evaluation.vectors import Matrix
 
 MOST_WINDOWS = 20_000

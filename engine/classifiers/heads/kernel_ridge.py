@@ -5,11 +5,11 @@ from typing import ClassVar
 import numpy as np
 
 from engine.classifiers.heads.kernel import KernelHead, Solution
-from engine.classifiers.probabilities import Floats
-from engine.classifiers.search import Choices, InnerFolds, Measure, in_words
+from engine.classifiers.search import Choices, InnerFolds, Measure, choices_in_words
 from engine.classifiers.training import Training
 from engine.evaluation.ridge import ridge_solution
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
 
 class KernelRidgeHead(KernelHead):
@@ -24,7 +24,7 @@ class KernelRidgeHead(KernelHead):
         return self.penalty
 
     def describe(self, target: Target) -> str:
-        details = self._details(f"penalty {in_words(self.penalty)}", target)
+        details = self._details(f"penalty {choices_in_words(self.penalty)}", target)
         return f"Kernel ridge regression ({details})"
 
     def solve(self, kernel: Floats, training: Training, values: list[float]) -> list[Solution]:

@@ -4,14 +4,13 @@ import numpy as np
 
 from engine.classifiers.heads.linear import LinearHead, class_parameters, trial_outputs
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats
 from engine.classifiers.protocol import Features, Head, Parameters
 from engine.classifiers.scaling import standard_rows
-from engine.classifiers.search import Choices, InnerFolds, choose, in_words
+from engine.classifiers.search import Choices, InnerFolds, choices_in_words, choose
 from engine.classifiers.training import Training
 from engine.evaluation.ridge import Ridge
 from engine.evaluation.target import Target
-from engine.evaluation.units import Indices
+from engine.evaluation.units import Floats, Indices
 from engine.evaluation.vectors import Matrix, changed, combinations_of
 
 
@@ -25,7 +24,7 @@ class LdaHead(Head):
         if not target.classes:
             return self._linear.describe(target)
         return (
-            f"Linear discriminant analysis (shrinkage {in_words(self.shrinkage)}, "
+            f"Linear discriminant analysis (shrinkage {choices_in_words(self.shrinkage)}, "
             "standardised features, balanced classes)"
         )
 

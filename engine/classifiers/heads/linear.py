@@ -5,13 +5,14 @@ from numpy.typing import NDArray
 
 from engine.classifiers.heads.logistic import logistic_fits
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats, softmax
+from engine.classifiers.probabilities import softmax
 from engine.classifiers.protocol import Features, Head, Parameters, stored
 from engine.classifiers.scaling import Scaling, standard_rows
-from engine.classifiers.search import Choices, choose, in_words, middle
+from engine.classifiers.search import Choices, choices_in_words, choose, middle
 from engine.classifiers.training import Training
 from engine.evaluation.ridge import Ridge
 from engine.evaluation.target import Target, TargetKind
+from engine.evaluation.units import Floats
 from engine.evaluation.vectors import Matrix, by_blocks, changed, combinations_of
 
 _NEVER = -50.0
@@ -28,9 +29,11 @@ class LinearHead(Head):
 
     def describe(self, target: Target) -> str:
         if target.kind is TargetKind.NUMBER:
-            return f"Ridge regression (penalty {in_words(self.ridge)}, standardised features)"
+            return (
+                f"Ridge regression (penalty {choices_in_words(self.ridge)}, standardised features)"
+            )
         return (
-            f"Logistic regression (L2 penalty {in_words(self.l2)}, standardised features, "
+            f"Logistic regression (L2 penalty {choices_in_words(self.l2)}, standardised features, "
             "balanced classes)"
         )
 

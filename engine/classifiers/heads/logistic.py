@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.probabilities import Floats, log_softmax
+from engine.classifiers.probabilities import log_softmax
+from engine.evaluation.units import Floats
 from engine.evaluation.vectors import Matrix, blocks
 
 _TOLERANCE = 1e-5

@@ -12,19 +12,19 @@ from engine.classifiers.heads.linear_or_lda import LinearOrLdaHead
 from engine.classifiers.heads.mlp import MlpHead
 from engine.classifiers.heads.svm import SvmHead
 from engine.classifiers.heads.transformer import TransformerHead
-from engine.classifiers.protocol import Head
+from engine.classifiers.protocol import by_name
 
-SINGLE_HEADS: dict[str, type[Head]] = {
-    "linear": LinearHead,
-    "lda": LdaHead,
-    "linear-or-lda": LinearOrLdaHead,
-    "departure": DepartureHead,
-    "svm": SvmHead,
-    "kernel-ridge": KernelRidgeHead,
-    "forest": ForestHead,
-    "xgboost": XgboostHead,
-    "mlp": MlpHead,
-    "transformer": TransformerHead,
-    "fcn": FcnHead,
-    "cnn": CnnHead,
-}
+SINGLE_HEADS = by_name(
+    LinearHead,
+    LdaHead,
+    LinearOrLdaHead,
+    DepartureHead,
+    SvmHead,
+    KernelRidgeHead,
+    ForestHead,
+    XgboostHead,
+    MlpHead,
+    TransformerHead,
+    FcnHead,
+    CnnHead,
+)

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from engine.classifiers.heads.schedule import Schedule
 from engine.classifiers.layout import Layout
-from engine.classifiers.probabilities import Floats
 from engine.classifiers.protocol import Head, Parameters
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
 if TYPE_CHECKING:
     from torch import nn

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from engine.classifiers.protocol import Settings
-from engine.classifiers.search import Choices, InnerFolds, in_words, listed
+from engine.classifiers.search import Choices, InnerFolds, choices_in_words, values_of
 
 Epochs = Annotated[int, Field(ge=1, le=10_000)]
 WeightDecay = Annotated[float, Field(ge=0, le=1)]
@@ -25,7 +25,7 @@ class Schedule(Settings):
 
     @model_validator(mode="after")
     def _can_choose(self) -> Self:
-        if not self.patience and len(listed(self.learning_rate)) > 1:
+        if not self.patience and len(values_of(self.learning_rate)) > 1:
             raise ValueError("with a patience of 0, give one learning_rate")
         return self
 
@@ -33,4 +33,4 @@ class Schedule(Settings):
         epochs = f"{self.epochs} epochs"
         if self.patience:
             epochs = f"the best of up to {epochs} on held-out training speakers"
-        return f"Adam, learning rate {in_words(self.learning_rate)}, {epochs}"
+        return f"Adam, learning rate {choices_in_words(self.learning_rate)}, {epochs}"

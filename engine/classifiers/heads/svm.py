@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import NonNegativeFloat
 
 from engine.classifiers.heads.kernel import KernelHead, Solution
-from engine.classifiers.probabilities import Floats
-from engine.classifiers.search import Choices, Measure, in_words
+from engine.classifiers.search import Choices, Measure, choices_in_words
 from engine.classifiers.training import Training
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
 _MOST_STEPS = 100_000
 """With a large C and classes that overlap, the solver would otherwise run for hours."""
@@ -29,7 +29,7 @@ class SvmHead(KernelHead):
 
     def describe(self, target: Target) -> str:
         subject = "A support vector machine" if target.classes else "Support vector regression"
-        return f"{subject} ({self._details(f'C {in_words(self.c)}', target)})"
+        return f"{subject} ({self._details(f'C {choices_in_words(self.c)}', target)})"
 
     def solve(self, kernel: Floats, training: Training, values: list[float]) -> list[Solution]:
         solutions = []

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.classifiers.probabilities import Floats
 from engine.classifiers.protocol import Features, Parameters, stored
+from engine.evaluation.units import Floats
 
 DEEPEST = 500
 _PATHS_AT_ONCE = 200_000

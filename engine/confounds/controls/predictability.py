@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.confounds.confound import Confound
-from engine.confounds.controls.probe import Probe, agreement
+from engine.confounds.controls.probe import Probe, unitless_figure
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.target import Target, TargetKind
 from engine.evaluation.vectors import Matrix
@@ -56,6 +56,6 @@ def _probed(
 
 
 def _row(source: str, scored: ScoredCohort, *, is_target: bool) -> dict[str, object]:
-    metric, figure = agreement(scored)
+    metric, figure = unitless_figure(scored)
     names = {"source": source, "predicted": scored.target.name}
     return {**names, "is_target": is_target, "metric": metric, **asdict(figure)}

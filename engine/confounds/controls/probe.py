@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.evaluation.estimate import Estimate
 from engine.evaluation.intervals import UNKNOWN, pooled_estimates
+from engine.evaluation.metrics import unitless_metric
 from engine.evaluation.ridge import Ridge
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
 from engine.evaluation.target import TargetKind
@@ -82,8 +83,8 @@ class Probe:
         return weighted_sums(self.units, 1 / np.bincount(self.units)[self.units], self.features)
 
 
-def agreement(scored: ScoredCohort) -> tuple[str, Estimate]:
-    """A metric that needs no unit to be read, and its figure."""
-    metric = "ccc" if scored.target.kind is TargetKind.NUMBER else "auc"
+def unitless_figure(scored: ScoredCohort) -> tuple[str, Estimate]:
+    """With the name of its metric."""
+    metric = unitless_metric(scored.target.kind)
     testable = len(np.unique(scored.labels[scored.tested()])) > 1
     return metric, pooled_estimates(scored)[metric] if testable else UNKNOWN

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.audio.room import BAND_EDGES_HZ
 from engine.audio.traits import Traits
 from engine.confounds.confound import Confound
-from engine.confounds.controls.probe import Probe, agreement
+from engine.confounds.controls.probe import Probe, unitless_figure
 from engine.confounds.controls.room_features import DECIBELS_A_UNIT, room_features
 from engine.confounds.independence import conditional_independence
 from engine.evaluation.estimate import Estimate
@@ -41,7 +41,7 @@ def check_room(cohort: ScoredCohort, traits: Sequence[Traits], seed: int) -> Roo
     probe = Probe(cohort, np.hstack(list(blocks.values())), _PENALTY, standardise=False)
     scored = probe.scored()
     p_value = conditional_independence(_as_calls(scored), seed=seed).p_value
-    metric, figure = agreement(scored)
+    metric, figure = unitless_figure(scored)
     tested = cohort.tested()
     _, groups = _label_groups(cohort.take(tested))
     sizes = {name: _largest_difference(block[tested], groups) for name, block in blocks.items()}

@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.audio.samples import SPEECH_RATE
 from engine.classifiers.model import file_marks
-from engine.encoders.protocol import Encoder
+from engine.encoders.protocol import Encoder, heard_by
 from engine.encoders.registry import find_encoder
 from engine.encoders.training import folder
 from engine.encoders.training.added import AddedCheckpoint
@@ -91,7 +91,7 @@ class Request:
         with folder.claimed(self.out, planned) as record:
             if not (record.history and (self.out / folder.WEIGHTS).exists()):
                 marks = file_marks(clip.checksum for clip in speech.clips)
-                inherited = getattr(teacher, "heard", marks[:0])
+                inherited = heard_by(teacher)
                 folder.write_heard(self.out, np.concatenate([marks, inherited]))
                 self._tell_studies(speech.used, record)
                 epochs, seed = int(self.options["epochs"]), int(self.options["seed"])

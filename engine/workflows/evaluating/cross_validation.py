@@ -70,12 +70,11 @@ class CrossValidation:
                 )
             if self.adjust:
                 training, testing = self.adjust(training, testing, weights)
-            used = slice(None) if weights.all() else weights > 0
-            owners = training.recording[used]
+            owners = training.recording
             parameters = self.head.fit(
-                training.features[used],
-                labels[used],
-                weights[used],
+                training.features,
+                labels,
+                weights,
                 self.target,
                 layout,
                 (self.speakers if self.people is None else self.people)[owners],

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.classifiers.examples import Examples
 from engine.classifiers.features import layout_of
-from engine.classifiers.model import Model
+from engine.classifiers.model import Model, Scorer, recipe_of
 from engine.classifiers.recipe import Recipe
 from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
@@ -30,9 +30,6 @@ from engine.workflows.evaluating.unheard_speakers import without_heard_speakers
 from engine.workflows.listening.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.listening.readiness import check_obtainable, prepare_encoders
 from engine.workflows.training_examples import training_examples
-
-Scorer = Recipe | Model
-"""A method to train on each fold, or a finished model."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +62,6 @@ class Run:
     scored: ScoredCohort
     validation: CrossValidation | None
     """What made the scores, unless a finished model did."""
-
-
-def recipe_of(scorer: Scorer) -> Recipe:
-    return scorer.card.recipe if isinstance(scorer, Model) else scorer
 
 
 def prepare_testbed(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.classifiers.model import Model, file_marks
-from engine.classifiers.recipe import Recipe
+from engine.classifiers.model import Model, Scorer, file_marks, recipe_of
+from engine.encoders.protocol import heard_by
 from engine.files import PathLike
 from engine.progress import Progress
 from engine.study.cohort import Cohort
@@ -20,14 +20,13 @@ HEARD_IN_FINE_TUNING = "The encoder was fine-tuned on this speaker."
 
 
 def without_heard_speakers(
-    cohort: Cohort, source: PathLike | Table, scorers: Sequence[Recipe | Model], progress: Progress
+    cohort: Cohort, source: PathLike | Table, scorers: Sequence[Scorer], progress: Progress
 ) -> Cohort:
     """Known by any of their files in `source`, also one that is unlabelled or was not chosen."""
     models = [each for each in scorers if isinstance(each, Model)]
-    recipes = [each.card.recipe if isinstance(each, Model) else each for each in scorers]
-    encoders = [encoder for recipe in recipes for encoder in recipe.find_encoders()]
+    encoders = [encoder for each in scorers for encoder in recipe_of(each).find_encoders()]
     learnt = [(HEARD_IN_TRAINING, model.heard) for model in models]
-    learnt += [(HEARD_IN_FINE_TUNING, getattr(each, "heard", ())) for each in encoders]
+    learnt += [(HEARD_IN_FINE_TUNING, heard_by(each)) for each in encoders]
     if not any(len(marks) for _, marks in learnt):
         return cohort
     columns = cohort.columns
@@ -39,7 +38,7 @@ def without_heard_speakers(
     owners = np.array([folded(each.speaker) for each in readable], dtype=np.str_)
     speakers = [folded(speaker) for speaker in cohort.speakers]
     for reason, marks in learnt:
-        theirs = owners[np.isin(found, np.asarray(marks, dtype=np.uint64))]
+        theirs = owners[np.isin(found, marks)]
         cohort = cohort.excluding(np.flatnonzero(np.isin(speakers, theirs)), reason)
     cohort.check_two_classes()
     return cohort

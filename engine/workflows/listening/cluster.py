@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from engine.encoders.sources.included import Extra
 from engine.errors import VoxlensError
 from engine.parallel import map_ahead, map_on_cores
 from engine.progress import Progress
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_DASK = Extra("distributed", "In Voxlens's folder, run: pip install '.[cluster]'")
 _CONNECTING_S = 10
 _TASKS_A_THREAD, _FEWEST_TASKS = 4, 256
 _client: ContextVar["Client | None"] = ContextVar("client", default=None)
@@ -92,12 +94,10 @@ def _on_workers(
 
 
 def _connected(address: str) -> "Client":
-    try:
-        from distributed import Client
-    except ModuleNotFoundError as error:
-        raise VoxlensError(
-            "A cluster needs Dask. In Voxlens's folder, run: pip install '.[cluster]'"
-        ) from error
+    if need := _DASK.need():
+        raise VoxlensError(f"A cluster needs Dask. {need.remedy}")
+    from distributed import Client
+
     if not address.strip():
         raise VoxlensError("The scheduler's address is empty. Give one, such as tcp://HOST:8786.")
     # It logs a traceback for each thing that the errors here say in words.

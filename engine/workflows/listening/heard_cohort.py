@@ -47,6 +47,11 @@ class HeardCohort:
             [(self._features(row), self.analyses[row].speech.weights) for row in self.cohort.kept]
         )
 
+    def notices(self) -> list[tuple[str, str]]:
+        """Each recording of which its decoder had something to say: its name, and what."""
+        analysed = zip(self.recordings, self.analyses, strict=True)
+        return [(each.name, own.notice) for each, own in analysed if own.notice]
+
     def with_calm_rows_as_baselines(self, count: int, seed: int) -> "HeardCohort":
         """Set aside `count` calm recordings of each speaker, as a lab would record a baseline."""
         is_baseline = np.zeros(len(self.recordings), dtype=np.bool_)

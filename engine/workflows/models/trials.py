@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Mapping
 
 from engine.classifiers.trial import Figures, Trial
-from engine.confounds.groups import CHANCE, FEWEST_SPEAKERS
+from engine.confounds.groups import FEWEST_SPEAKERS
 from engine.evaluation.estimate import Estimate
+from engine.evaluation.metrics import CHANCE
 from engine.reports.results import Results
 from engine.workflows.evaluating.unheard_speakers import HEARD_IN_TRAINING
 

@@ -17,7 +17,8 @@ from engine.findings import Finding
 from engine.phrases import counted
 from engine.progress import Progress
 from engine.reports.results import Results
-from engine.study.categories import is_sex, read_categories
+from engine.study.categories import read_categories
+from engine.study.column_names import is_sex
 from engine.study.store.protocol_tiers import CONDITION, TASK
 from engine.study.tables import Table
 from engine.study.twin_tasks import LOAD, NO_TWIN, TwinTasks, without_takes
@@ -114,9 +115,7 @@ def _with_tasks(results: Results, tasks: list[str], seed: int) -> Results:
 def _task_figures(results: Results) -> dict[str, Figures]:
     groups = results.assessment.groups
     return {
-        str(task): figures_of(
-            {r.metric: Estimate(r.value, r.low, r.high) for r in own.itertuples()}
-        )
+        str(task): figures_of({r.metric: Estimate.in_row(r) for r in own.itertuples()})
         for task, own in groups[groups["confound"] == TASK].groupby("group")
     }
 

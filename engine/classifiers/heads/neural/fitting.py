@@ -16,7 +16,7 @@ from engine.classifiers.heads.schedule import Schedule
 from engine.classifiers.inner_splits import inner_holdout
 from engine.classifiers.protocol import Parameters
 from engine.classifiers.scaling import amount_scale
-from engine.classifiers.search import fault, listed, middle
+from engine.classifiers.search import fault, middle, values_of
 from engine.classifiers.training import Training
 from engine.encoders.device import best_device
 from engine.errors import VoxlensError
@@ -61,7 +61,7 @@ def fit_network(
     if held is not None:
         part = training.within(held)
         judging = side(part, network_inputs(part.features, most_frames, device, scaling)[0])
-        rates = listed(schedule.learning_rate)
+        rates = values_of(schedule.learning_rate)
     results = []
     for rate in rates:
         with _seeded(training.seed, device):

@@ -8,11 +8,12 @@ from torch import nn
 
 from engine.classifiers.frames import Frames
 from engine.classifiers.heads.neural.inputs import Inputs, network_inputs
-from engine.classifiers.probabilities import Floats, for_every_class, learnt_classes, softmax
+from engine.classifiers.probabilities import for_every_class, learnt_classes, softmax
 from engine.classifiers.protocol import Features, Parameters, stored
 from engine.classifiers.scaling import Scaling
 from engine.encoders.device import best_device
 from engine.evaluation.target import Target
+from engine.evaluation.units import Floats
 
 Build = Callable[[int], nn.Module]
 """Makes an untrained network with so many outputs."""
