@@ -90,10 +90,11 @@ def evaluate(
             seed=seed,
             out=out,
             pdf=pdf,
+            figures=figures,
             progress=progress,
         )
     keep_if_study(table, results)
-    _finish(results, result_lines(results), out, figures)
+    _show(results, result_lines(results), out)
 
 
 def audit(
@@ -140,9 +141,10 @@ def audit(
             seed=seed,
             out=out,
             pdf=pdf,
+            figures=figures,
             progress=progress,
         )
-    _finish(results, result_lines(results), out, figures)
+    _show(results, result_lines(results), out)
 
 
 def plan(
@@ -166,15 +168,9 @@ def plan(
     from engine.reports.summary_text import plan_lines
     from engine.workflows.plan import plan
 
-    results = plan(groups, effect=effect, power=power, out=out, pdf=pdf)
-    _finish(results, plan_lines(results.plan), out, figures)
+    results = plan(groups, effect=effect, power=power, out=out, pdf=pdf, figures=figures)
+    _show(results, plan_lines(results.plan), out)
 
 
-def _finish(
-    results: "Results | PlanResults", lines: Iterable[str], out: Path, figures: bool
-) -> None:
-    from engine.reports.writing import export_figures
-
-    if figures:
-        export_figures(results, out)
+def _show(results: "Results | PlanResults", lines: Iterable[str], out: Path) -> None:
     say(*lines, *results.notices, f"Report: {out / 'report.html'}")

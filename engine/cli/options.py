@@ -40,4 +40,4 @@ Windows = Annotated[bool, Option("--windows", help="A row a window, with its sta
 Seed = Annotated[int, Option(min=0, metavar="N", help="Fixes the folds and every random draw.")]
 ReportFolder = Annotated[Path, Option(metavar="DIR", help="The folder for the report.")]
 Pdf = Annotated[bool, Option("--pdf", help="Also write report.pdf.")]
-Figures = Annotated[bool, Option("--figures", help="Also write each figure as SVG and PNG.")]
+Figures = Annotated[bool, Option("--figures", help="Also write each figure as SVG, PDF and PNG.")]

@@ -12,6 +12,8 @@ from engine.cli.console import remark, showing_progress
 if TYPE_CHECKING:
     import pandas as pd
 
+_MOST_REMARKS = 10
+
 Baseline = Annotated[
     list[Path] | None,
     Option(metavar="AUDIO", help="The speaker's calm voice, about 10 s in all. Repeatable."),
@@ -61,8 +63,7 @@ def predict(
         )
     if out is None:
         _print(frame)
-    for column, lead in [("reason", "No score"), ("warning", "Warning")]:
-        _summarise(frame[["file", column]].to_numpy().tolist(), lead)
+    _summarise(frame, "No score")
     remark(frame["notice"][0])
 
 
@@ -114,22 +115,20 @@ def embed(
             out=out,
             progress=progress,
         )
-    _summarise(frame[["file", "reason"]].to_numpy().tolist(), "No embedding")
-    _summarise(frame[["file", "warning"]].to_numpy().tolist(), "Warning")
+    _summarise(frame, "No embedding")
     remark(f"Wrote {len(frame):,} rows to {out}")
 
 
 def _print(frame: "pd.DataFrame") -> None:
-    from engine.reports.spreadsheet import csv_text
+    from engine.reports.spreadsheet import csv_bytes
 
-    sys.stdout.buffer.write(csv_text(frame).encode(errors="replace"))
+    sys.stdout.buffer.write(csv_bytes(frame))
     sys.stdout.flush()
 
 
-def _summarise(remarks: list[list[str]], lead: str) -> None:
-    """A line for each different remark, naming its first file."""
-    files_by_text: dict[str, list[str]] = {}
-    for file, text in remarks:
-        files_by_text.setdefault(text, []).append(file or "a row")
-    for text, (first, *others) in [each for each in files_by_text.items() if each[0]][:10]:
-        remark(f"{lead} for {first}{f' and {len(others):,} more' if others else ''}: {text}")
+def _summarise(frame: "pd.DataFrame", lacking: str) -> None:
+    """A line for each different reason and warning, naming its first file."""
+    for column, lead in ("reason", lacking), ("warning", "Warning"):
+        files = frame["file"].replace("", "a row").groupby(frame[column], sort=False).agg(list)
+        for text, (first, *others) in files.drop("", errors="ignore").head(_MOST_REMARKS).items():
+            remark(f"{lead} for {first}{f' and {len(others):,} more' if others else ''}: {text}")

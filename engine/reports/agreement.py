@@ -12,7 +12,7 @@ from engine.annotations.matching import NOT_MARKED, Rating, Rules, Unit
 from engine.annotations.tiers import SECOND
 from engine.files import PathLike
 from engine.reports.folder import publish
-from engine.reports.spreadsheet import csv_text
+from engine.reports.spreadsheet import csv_bytes
 from engine.study.store.tiers import TierSpec
 
 
@@ -93,7 +93,7 @@ class Agreement:
             "disagreements.csv": self.disagreements(),
             "raters.csv": pd.DataFrame(map(astuple, self.progress), columns=columns),
         }
-        files = {name: csv_text(table).encode(errors="replace") for name, table in tables.items()}
+        files = {name: csv_bytes(table) for name, table in tables.items()}
         publish(Path(folder), files, superseded=())
 
 

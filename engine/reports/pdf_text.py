@@ -6,14 +6,12 @@ from html import escape
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph
 
 from engine.reports import palette
-from engine.reports.drawing.fonts import BOLD, SANS, SERIF, font_file
+from engine.reports.drawing.fonts import BOLD, SANS, SERIF, register_pdf_fonts
 
-for _font in (SANS, BOLD, SERIF):
-    pdfmetrics.registerFont(TTFont(_font, font_file(_font)))
+register_pdf_fonts()
 
 
 def _style(

@@ -27,19 +27,20 @@ def csv_text(frame: pd.DataFrame) -> str:
     return _QUOTED_OR_ROW_END.sub(lambda match: match[1] or "\n", text)
 
 
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """As UTF-8 without a byte-order mark."""
+    return csv_text(frame).encode(errors="replace")
+
+
 def write_csv(frame: pd.DataFrame, path: PathLike) -> None:
-    """Write `csv_text` as UTF-8 without a byte-order mark, whole or not at all."""
+    """Whole or not at all."""
     with replacing(Path(path)) as draft:
-        draft.write_bytes(_encoded(frame))
+        draft.write_bytes(csv_bytes(frame))
 
 
 def write_csvs(frames: Mapping[Path, pd.DataFrame]) -> None:
     """Tables that belong together: all of them or none."""
-    write_together({path: _encoded(frame) for path, frame in frames.items()})
-
-
-def _encoded(frame: pd.DataFrame) -> bytes:
-    return csv_text(frame).encode(errors="replace")
+    write_together({path: csv_bytes(frame) for path, frame in frames.items()})
 
 
 def _defused(cell: object) -> object:

@@ -25,7 +25,7 @@ def result_lines(results: Results) -> Iterator[str]:
     if results.remedies:
         yield f"{wording.metric_name(headline)} by remedy:"
         for row in results.remedies.figures.query("metric == @headline").itertuples():
-            yield _figure(wording.REMEDY_NAMES[row.remedy], Estimate(row.value, row.low, row.high))
+            yield _figure(wording.REMEDY_NAMES[row.remedy], Estimate.in_row(row))
     yield from (f"{finding.kind}: {finding.message}" for finding in results.findings)
 
 

@@ -10,9 +10,9 @@ from engine.reports.document import ChartName, Document
 from engine.reports.folder import LEDGER, publish
 from engine.reports.record import PLAN_TABLES, TABLES, results_json, tables_of
 from engine.reports.results import PlanResults, Results
-from engine.reports.spreadsheet import csv_text
+from engine.reports.spreadsheet import csv_bytes
 
-_FIGURE_FORMATS = ("svg", "png")
+_FIGURE_FORMATS = ("svg", "pdf", "png")
 _FIGURE_FILES = [
     f"figures/{name}.{suffix}" for name in get_args(ChartName) for suffix in _FIGURE_FORMATS
 ]
@@ -57,7 +57,7 @@ def write_results(
 
 
 def export_figures(results: Results | PlanResults, folder: PathLike) -> None:
-    """Write each figure into `folder`/figures, as SVG and as PNG at 300 dpi."""
+    """Write each figure into `folder`/figures, as SVG, PDF, and PNG at 300 dpi."""
     publish(Path(folder), _figures(results), superseded=_FIGURE_FILES)
 
 
@@ -77,20 +77,20 @@ def _files(results: Results | PlanResults) -> dict[str, bytes]:
     frames = {f"tables/{name}.csv": frame for name, frame in tables_of(results).items()}
     if isinstance(results, Results):
         frames["predictions.csv"] = results.predictions
-    texts = {name: csv_text(frame) for name, frame in frames.items() if not frame.empty}
-    texts["results.json"] = results_json(results)
-    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+    files = {name: csv_bytes(frame) for name, frame in frames.items() if not frame.empty}
+    files["results.json"] = results_json(results).encode()
     return files | {"report.html": _html(_document(results), linked=True)}
 
 
 def _figures(results: Results | PlanResults) -> dict[str, bytes]:
+    from engine.reports.drawing.pdf import as_pdf
     from engine.reports.drawing.png import as_png
     from engine.reports.drawing.svg import as_svg
 
     files = {}
     for chart in _document(results).charts:
         drawing = chart.draw().with_notices(results.notices)
-        for suffix, render in zip(_FIGURE_FORMATS, (as_svg, as_png), strict=True):
+        for suffix, render in zip(_FIGURE_FORMATS, (as_svg, as_pdf, as_png), strict=True):
             files[f"figures/{chart.name}.{suffix}"] = render(drawing)
     return files
 

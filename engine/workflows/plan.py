@@ -23,6 +23,7 @@ def plan(
     power: float = 0.85,
     out: PathLike | None = None,
     pdf: bool = False,
+    figures: bool = False,
 ) -> PlanResults:
     """The c-AUC that a cohort would have, whom to recruit next, and how many the verdict needs.
 
@@ -41,5 +42,5 @@ def plan(
     notices = (ILLUSTRATIVE,) if EXAMPLE in sources else tuple(each.message for each in findings)
     results = PlanResults(name, plan_cohort(groups, effect=effect, power=power), notices)
     if out is not None:
-        write_results(results, out, pdf=pdf)
+        write_results(results, out, pdf=pdf, figures=figures)
     return results

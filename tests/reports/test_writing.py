@@ -1,4 +1,6 @@
 import json
+import shutil
+import subprocess
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -61,6 +63,17 @@ def test_exported_figures_are_300_dpi_and_carry_the_notices(earlier_run):
     with Image.open(earlier_run / "figures/roc.png") as image:
         assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
     assert b"The voices are synthetic." in (earlier_run / "figures/roc.svg").read_bytes()
+
+
+@pytest.mark.skipif(not shutil.which("pdffonts"), reason="needs poppler to read the PDF")
+def test_a_figure_as_pdf_is_vectors_with_every_font_embedded(earlier_run):
+    def poppler(*command):
+        return subprocess.check_output(command, cwd=earlier_run / "figures", text=True)
+
+    fonts = poppler("pdffonts", "roc.pdf").splitlines()[2:]
+    assert {font.split()[-5] for font in fonts} == {"yes"}
+    assert not poppler("pdfimages", "-list", "roc.pdf").splitlines()[2:]
+    assert "The voices are synthetic." in poppler("pdftotext", "roc.pdf", "-")
 
 
 def test_a_rerun_leaves_nothing_of_the_earlier_run(earlier_run, tmp_path_factory):

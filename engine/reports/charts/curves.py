@@ -10,7 +10,7 @@ from engine.reports import palette
 from engine.reports.drawing.axis import Axis, limits_around
 from engine.reports.drawing.legend import Key, legend_below, legend_beside
 from engine.reports.drawing.panel import Panel
-from engine.reports.drawing.shapes import WIDTH, Drawing, Marker, Pen, printable
+from engine.reports.drawing.shapes import WIDTH, Drawing, Marker, Pen, on_one_line
 from engine.reports.wording import metric_name
 
 # Dashes differ as well as colours, for print in grey.
@@ -66,8 +66,8 @@ def draw_noise_floors(floors: pd.DataFrame, target: str) -> Drawing:
         pen, marker = Pen(colour), Marker(colour, 4, shape)
         panel.line(np.log(own["hz"]), own["level_db"], pen)
         panel.marks(np.log(own["hz"]), own["level_db"], marker)
-        keys.append(Key(printable(str(group)[:24]), pen, marker))
-    legend_beside(drawing, keys, 5.1, 1.3, 0.04, printable(target[:24]))
+        keys.append(Key(on_one_line(str(group)[:24]), pen, marker))
+    legend_beside(drawing, keys, 5.1, 1.3, 0.04, on_one_line(target[:24]))
     return drawing
 
 

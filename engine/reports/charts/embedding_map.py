@@ -12,7 +12,7 @@ from engine.reports import palette
 from engine.reports.drawing.axis import Axis, limits_around
 from engine.reports.drawing.legend import Key, legend_below
 from engine.reports.drawing.panel import Panel
-from engine.reports.drawing.shapes import WIDTH, Drawing, Marker, Text, printable
+from engine.reports.drawing.shapes import WIDTH, Drawing, Marker, Text, on_one_line
 
 _SIDE, _STRIDE, _LEGEND = 1.85, 2.2, 0.95
 _MOST_IN_LEGEND = 8
@@ -41,11 +41,11 @@ def _scatter(
     for group, colour, shape in zip(groups, cycle(palette.CATEGORIES), cycle(palette.MARKERS)):
         own, marker = points[points[column] == group], Marker(colour, size, shape, opacity=0.7)
         panel.marks(own["x"], own["y"], marker)
-        words = printable(group if len(group) <= 16 else f"{group[:15]}…")
+        words = on_one_line(group if len(group) <= 16 else f"{group[:15]}…")
         keys.append(Key(words, marker=replace(marker, size=4.5), size=6.5))
     title = name[:30] + f" ({_MOST_IN_LEGEND} of {len(groups)})" * (len(groups) > _MOST_IN_LEGEND)
     centre, keys = panel.left + _SIDE / 2, keys[:_MOST_IN_LEGEND]
-    panel.drawing.write(Text(centre, panel.bottom - 0.34, printable(title), "center", 7))
+    panel.drawing.write(Text(centre, panel.bottom - 0.34, on_one_line(title), "center", 7))
     half = (len(keys) + 1) // 2
     columns = [some for some in (keys[:half], keys[half:]) if some]
     legend_below(panel.drawing, columns, centre, panel.bottom - 0.38, 0.12)

@@ -12,7 +12,7 @@ from engine.reports.drawing.axis import Axis, limits_around
 from engine.reports.drawing.fonts import text_width
 from engine.reports.drawing.legend import Key, legend_below
 from engine.reports.drawing.panel import Panel
-from engine.reports.drawing.shapes import WIDTH, Drawing, Marker, Pen, Text, printable
+from engine.reports.drawing.shapes import WIDTH, Drawing, Marker, Pen, Text, on_one_line
 
 _ROW_HEIGHT = 0.2
 _WIDEST_LABEL = 2.5
@@ -89,7 +89,7 @@ def _draw_references(panel: Panel, references: Sequence[Reference]) -> None:
 
 def _fitted(label: str, inches: float = _WIDEST_LABEL) -> str:
     """On one line, cut in the middle, since long labels tend to differ at one end or the other."""
-    label = printable(label)
+    label = on_one_line(label)
     width = text_width(label)
     if width <= inches:
         return label

@@ -1,1 +1,1 @@
-"""Charts as plain shapes, and those as SVG, PNG or part of a PDF."""
+"""Charts as plain shapes, and those as SVG, PDF or PNG."""

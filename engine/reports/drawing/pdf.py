@@ -1,5 +1,7 @@
-"""A drawing as vectors in a PDF."""
+"""A drawing as vectors with embedded fonts: a PDF of its own, or a part of the report's."""
 # mypy: disable-error-code="import-untyped"
+
+import io
 
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
@@ -7,11 +9,26 @@ from reportlab.pdfgen.pathobject import PDFPathObject
 from reportlab.platypus import Flowable
 
 from engine.evaluation.units import Floats
-from engine.reports.drawing.fonts import BOLD, SANS
+from engine.reports.drawing.fonts import BOLD, SANS, register_pdf_fonts
 from engine.reports.drawing.shapes import POINTS_AN_INCH, WIDTH, Drawing, Line, Marks, Text
 
 _ROUND = 1
 _SHARE_BEFORE = {"left": 0, "center": 0.5, "right": 1}
+
+
+register_pdf_fonts()
+
+
+def as_pdf(drawing: Drawing) -> bytes:
+    output, flowable = io.BytesIO(), DrawingFlowable(drawing)
+    below = -drawing.bottom * POINTS_AN_INCH
+    size = flowable.width, flowable.height + below
+    # The default font would be listed without being embedded, which journals refuse.
+    canvas = Canvas(output, size, invariant=True, initialFontName=SANS)
+    canvas.setCreator("Voxlens")
+    flowable.drawOn(canvas, 0, below)
+    canvas.save()
+    return output.getvalue()
 
 
 class DrawingFlowable(Flowable):

@@ -23,7 +23,7 @@ def predictability(results: Results) -> Iterator[Block]:
     rows = known.assign(
         heading=known["source"].map(_SOURCES),
         label=known["predicted"] + known["metric"].map({"auc": "", "ccc": " (CCC)"}),
-        text=[wording.inline(Estimate(row.value, row.low, row.high)) for row in known.itertuples()],
+        text=[wording.inline(Estimate.in_row(row)) for row in known.itertuples()],
         colour=[
             palette.MODEL if is_target else palette.CONFOUNDS for is_target in known["is_target"]
         ],

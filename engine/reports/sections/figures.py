@@ -87,7 +87,7 @@ def groups(results: Results) -> Iterator[Block]:
     rows = shown.assign(
         heading=shown["confound"],
         label=[f"{row.group} (n = {row.speakers:,})" for row in shown.itertuples()],
-        text=[wording.inline(Estimate(row.value, row.low, row.high)) for row in shown.itertuples()],
+        text=[wording.inline(Estimate.in_row(row)) for row in shown.itertuples()],
         colour=palette.MODEL,
         hollow=shown["small"].astype(bool),
     )

@@ -30,8 +30,7 @@ def within_groups(results: Results) -> Iterator[Block]:
     groups, shown = _with_shown_metrics(results, results.assessment.groups), largest(every_group)
     keys = [key for key in _SHOWN_METRICS[results.target.kind] if key in set(groups["metric"])]
     estimates = {
-        (row.confound, row.group, row.metric): Estimate(row.value, row.low, row.high)
-        for row in groups.itertuples()
+        (row.confound, row.group, row.metric): Estimate.in_row(row) for row in groups.itertuples()
     }
     rows = [
         [
@@ -63,7 +62,7 @@ def gaps(results: Results) -> Iterator[Block]:
     frame = _with_shown_metrics(results, results.assessment.gaps).dropna(subset="value")
     rows = []
     for gap in frame.itertuples():
-        estimate = Estimate(gap.value, gap.low, gap.high)
+        estimate = Estimate.in_row(gap)
         names = [gap.confound, wording.metric_name(gap.metric), str(gap.highest), str(gap.lowest)]
         rows.append([*names, wording.number(gap.value), wording.interval(estimate)])
     if rows:

@@ -42,7 +42,7 @@ def before_and_after(results: Results) -> Iterator[Block]:
     rows = []
     for name, own in figures.groupby("remedy", sort=False):
         first = own.iloc[0]
-        estimates = [Estimate(row.value, row.low, row.high) for row in own.itertuples()]
+        estimates = [Estimate.in_row(row) for row in own.itertuples()]
         rows.append(
             [
                 wording.REMEDY_NAMES[name],

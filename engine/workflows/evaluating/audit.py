@@ -40,6 +40,7 @@ def audit(
     seed: int = 0,
     out: PathLike | None = None,
     pdf: bool = False,
+    figures: bool = False,
     progress: Progress = ignore_progress,
 ) -> Results:
     """How far the confounds alone would get, and whether the `score` column gets further.
@@ -108,7 +109,7 @@ def audit(
     results = replace(results, remedies=tried)
     if out is not None:
         progress("Writing the report", 0, 0)
-        write_results(results, out, pdf=pdf)
+        write_results(results, out, pdf=pdf, figures=figures)
     return results
 
 

@@ -33,7 +33,7 @@ from engine.workflows.evaluating.compare_rows import (
     widest_testbed,
 )
 from engine.workflows.evaluating.controls import room_of
-from engine.workflows.evaluating.embedding_map import NEEDS_A_CONFOUND, map_of
+from engine.workflows.evaluating.embedding_map import check_mappable, map_of
 from engine.workflows.evaluating.evaluate import results_of
 from engine.workflows.evaluating.remedies import parse_remedies
 from engine.workflows.evaluating.testbed import Testbed, prepare_testbed, run_on
@@ -74,6 +74,7 @@ def compare(
     seed: int = 0,
     out: PathLike | None = None,
     pdf: bool = False,
+    figures: bool = False,
     progress: Progress = ignore_progress,
 ) -> Results:
     """The top-ranked recipe's results, whose `comparison` holds the ranking and everyone's own.
@@ -88,8 +89,8 @@ def compare(
         raise VoxlensError("There is no recipe to run. Name one that `voxlens recipes` lists.")
     specs = parse_specs(confounds)
     to_try = parse_remedies(remedies, specs, can_retrain=True)
-    if embedding_map and not specs:
-        raise VoxlensError(NEEDS_A_CONFOUND)
+    if embedding_map:
+        check_mappable(specs)
     _metric(rank_by, None)
     prepare = partial(
         prepare_testbed,
@@ -117,12 +118,11 @@ def compare(
     if embedding_map:
         best = next(each for each in fit if each.name == results.provenance.settings["recipe"])
         heard = hear(testbed.heard.cohort, testbed.heard.recordings, best, False, progress)
-        within = embedding_map if isinstance(embedding_map, Mapping) else {}
-        drawn = map_of(heard, testbed.confounds, within, seed, progress)
+        drawn = map_of(heard, testbed.confounds, embedding_map, seed, progress)
         results = replace(results, embedding_map=drawn)
     if out is not None:
         progress("Writing the report", 0, 0)
-        write_results(results, out, pdf=pdf)
+        write_results(results, out, pdf=pdf, figures=figures)
     return results
 
 

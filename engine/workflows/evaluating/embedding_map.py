@@ -20,7 +20,6 @@ from engine.study.row_choice import Where, parse_where
 from engine.workflows.listening.heard_cohort import HeardCohort, hear, read_recorded_cohort
 from engine.workflows.stretches import identity_columns
 
-NEEDS_A_CONFOUND = "A map needs a confound to colour by. Name one, such as --confound sex."
 _FEWEST_PEOPLE = 40
 """From here up a point is a person under one label: single short clips cluster by their words."""
 
@@ -44,8 +43,7 @@ def map_embeddings(
     `within`, such as {"sex": "female"}, picks the groups; otherwise they are the largest.
     """
     specs = parse_specs(confounds)
-    if not specs:
-        raise VoxlensError(NEEDS_A_CONFOUND)
+    check_mappable(specs)
     columns = Columns(file_column, speaker_column)
     named = [spec.column for spec in specs]
     read = read_recorded_cohort(table, columns, target, positive, named, where=parse_where(where))
@@ -53,14 +51,19 @@ def map_embeddings(
     return map_of(heard, read_confounds(heard.cohort, specs)[0], within or {}, seed, progress)
 
 
+def check_mappable(confounds: Sequence[object]) -> None:
+    if not confounds:
+        raise VoxlensError("A map needs a confound to colour by. Name one, such as --confound sex.")
+
+
 def map_of(
     heard: HeardCohort,
     confounds: Sequence[Confound],
-    within: Mapping[str, str],
+    asked: bool | Mapping[str, str],
     seed: int,
     progress: Progress,
 ) -> EmbeddingMap:
-    """Of the encoder's own embeddings, with no baseline taken off."""
+    """Of the encoder's own embeddings, with no baseline taken off. `asked` may name groups."""
     kept, target = heard.cohort.kept, heard.cohort.target
     speech = [heard.analyses[row].speech for row in kept]
     embeddings = np.array([each.weights @ each.embeddings for each in speech], dtype=np.float32)
@@ -79,6 +82,7 @@ def map_of(
     if len(set(people)) >= _FEWEST_PEOPLE:
         embeddings, rows = _typical(embeddings, renumber(people))
     confounds = [confound.take(rows) for confound in confounds]
+    within = asked if isinstance(asked, Mapping) else {}
     return draw_map(
         embeddings, identities.iloc[rows], labels.take(rows), confounds, within, seed, progress
     )

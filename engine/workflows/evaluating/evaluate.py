@@ -19,7 +19,7 @@ from engine.study.row_choice import Where
 from engine.study.tables import Table
 from engine.workflows.evaluating.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
 from engine.workflows.evaluating.controls import room_of, run_controls
-from engine.workflows.evaluating.embedding_map import NEEDS_A_CONFOUND, map_of
+from engine.workflows.evaluating.embedding_map import check_mappable, map_of
 from engine.workflows.evaluating.record import data_used, prediction_table, scoring_in_words
 from engine.workflows.evaluating.remedies import parse_remedies, try_remedies
 from engine.workflows.evaluating.testbed import Run, Testbed, prepare_testbed, run_on
@@ -44,6 +44,7 @@ def evaluate(
     seed: int = 0,
     out: PathLike | None = None,
     pdf: bool = False,
+    figures: bool = False,
     progress: Progress = ignore_progress,
 ) -> Results:
     """Cross-validate `recipe` with no speaker on both sides, or test a finished `model`.
@@ -61,8 +62,8 @@ def evaluate(
     scorer = load_recipe(recipe or "default") if model is None else load_model(model)
     specs = parse_specs(confounds)
     to_try = parse_remedies(remedies, specs, can_retrain=model is None)
-    if embedding_map and not specs:
-        raise VoxlensError(NEEDS_A_CONFOUND)
+    if embedding_map:
+        check_mappable(specs)
     testbed = prepare_testbed(
         table,
         [scorer],
@@ -80,12 +81,11 @@ def evaluate(
     run = run_on(testbed, scorer, progress)
     results = results_of(testbed, run, to_try, progress)
     if embedding_map:
-        within = embedding_map if isinstance(embedding_map, Mapping) else {}
-        drawn = map_of(run.heard, testbed.confounds, within, seed, progress)
+        drawn = map_of(run.heard, testbed.confounds, embedding_map, seed, progress)
         results = replace(results, embedding_map=drawn)
     if out is not None:
         progress("Writing the report", 0, 0)
-        write_results(results, out, pdf=pdf)
+        write_results(results, out, pdf=pdf, figures=figures)
     return results
 
 
@@ -115,8 +115,7 @@ def results_of(
     }
     scoring = scoring_in_words(heard, model, scored, testbed.development is not None)
     provenance = provenance_of(data_used(heard, known), seed, settings, AUDIO_LIBRARIES)
-    analysed = zip(heard.recordings, heard.analyses, strict=True)
-    cut_off = cut_off_findings((each.name, own.notice) for each, own in analysed if own.notice)
+    cut_off = cut_off_findings(heard.notices())
     return replace(
         conclude(heard.cohort, assessment, [*testbed.findings, *cut_off], scoring, provenance),
         notices=(model.card.notice,) if model else (),
