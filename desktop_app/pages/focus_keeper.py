@@ -34,13 +34,9 @@ class FocusKeeper(QObject):
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         page = self._page
         lost = old and page.isAncestorOf(old) and not (old.isVisible() and old.isEnabled())
-        # As in a stack whose view has no control.
-        idle = new and new is not page and page.isAncestorOf(new) and not _takes_keys(new)
+        # On the page itself, or on a view that has no control.
+        idle = new and page.isAncestorOf(new) and new.focusPolicy() == Qt.FocusPolicy.NoFocus
         if page.isVisible() and (lost or idle):
             self._soon.start()
         elif new:
             self._soon.stop()
-
-
-def _takes_keys(widget: QWidget) -> bool:
-    return widget.focusPolicy() != Qt.FocusPolicy.NoFocus

@@ -11,8 +11,8 @@ from desktop_app.state.settings import Settings
 class Workspace(QObject):
     open_requested = Signal(object)
     """Show this path on whichever page suits it."""
-    attention_requested = Signal(object)
-    """Bring this kind of page to the front."""
+    attention_requested = Signal(str)
+    """Bring the page of this title to the front."""
     recording_changed = Signal(bool)
     """Whether any page is recording."""
 

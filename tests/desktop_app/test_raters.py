@@ -10,6 +10,7 @@ from engine.study.store.annotations import Edit, Layer
 from engine.study.store.study import open_study
 from engine.study.store.tiers import TierSpec
 from tests.annotations.rating import in_turn, rated_study, seg
+from tests.desktop_app.studies import question
 from tests.desktop_app.user import finish, give_name, press, wait_until
 
 FINAL = Layer(1, "mood")
@@ -67,6 +68,11 @@ def test_the_guide_leads_from_no_study_to_the_first_figures(window, shared, tmp_
         press(page, "Add a rater…")
         give_name(page, name)
     wait_until(lambda: page.guide.step == LABEL)
+    assert shared.study.tiers.raters() == ["Rater A", "Rater B"]
+    press(page, "Add rater…")
+    give_name(page, "Slip")
+    press(page, "Remove rater…")
+    press(question(window), "Remove")
     assert shared.study.tiers.raters() == ["Rater A", "Rater B"]
 
     shared.edit("Label", Edit(Layer(1, "mood", "Rater A"), added=(seg(1, 2, "calm"),)))

@@ -16,8 +16,6 @@ def offer_weights(
     page: Page, steps: Steps, error: MissingWeightsError, options: dict[str, Any]
 ) -> None:
     """`options` are those of the request that failed."""
-    # The Models page imports this one.
-    from desktop_app.pages.models.page import ModelsPage
 
     def add(encoder: str) -> None:
         title = f"Choose the weights of {encoder}"
@@ -27,7 +25,7 @@ def offer_weights(
             steps.start("Adding the weights", task, lambda _: page.banner.tell("good", done))
 
     def offer(encoder: str | None) -> None:
-        go = partial(page.workspace.attention_requested.emit, ModelsPage)
+        go = partial(page.workspace.attention_requested.emit, "Models")
         remedies = {"Use a weights file…": partial(add, encoder)} if encoder else {}
         page.banner.show_error(error, remedies | {"Open the Models page": go}, WHERE)
 

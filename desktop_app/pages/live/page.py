@@ -92,7 +92,7 @@ class LivePage(Page):
         if self.recording:
             self.markers.text.setFocus()
         else:
-            focus_first(self.source, otherwise=self)
+            focus_first(self._check_button, otherwise=self)
 
     def shut_down(self) -> None:
         self.source.release(wait=True)
@@ -158,7 +158,7 @@ class LivePage(Page):
             remedies = {"Look again": self.source.look, **remedies}
             self.banner.show_error(problem, remedies, f"The take so far is kept as {saved}.")
             # The user may be on another page, and must not think that the take goes on.
-            self.workspace.attention_requested.emit(type(self))
+            self.workspace.attention_requested.emit(self.title)
             QApplication.alert(self.window())
         else:
             tone = "warning" if take.log.gaps else "good"
@@ -203,6 +203,8 @@ class LivePage(Page):
         self.markers.setVisible(recording)
         self._check_button.setVisible(not recording)
         self._check_button.setEnabled(listening)
+        if self.hasFocus():
+            self.take_keys()
         self.readout.refresh(self.session if recording else None, self.workspace.models, listening)
         if self.session:
             self.trace.show_readings(self.session)

@@ -14,7 +14,6 @@ from desktop_app.jobs.job import Job, ProcessJob
 from desktop_app.jobs.model_tasks import ReadModel
 from desktop_app.jobs.refresh import Refresh
 from desktop_app.jobs.steps import Steps
-from desktop_app.pages.live.page import LivePage
 from desktop_app.pages.models.cards_tab import CardsTab
 from desktop_app.pages.models.compare_tab import CompareTab
 from desktop_app.pages.models.library import Library
@@ -121,7 +120,7 @@ class ModelsPage(Page):
     def _use(self, model: ListedModel) -> None:
         if model.source != self.workspace.models.source:
             self.workspace.models.choose(model.source)
-        self.workspace.attention_requested.emit(LivePage)
+        self.workspace.attention_requested.emit("Live")
 
     def _use_new_weights(self) -> None:
         models = self.workspace.models

@@ -97,7 +97,7 @@ class PlanPage(Page):
         self.desk.grid.finish_typing()
         if self.desk.grid.cells.history.isClean():
             return True
-        self.workspace.attention_requested.emit(PlanPage)
+        self.workspace.attention_requested.emit(self.title)
         answer = QMessageBox.question(
             self,
             "Unsaved plan",

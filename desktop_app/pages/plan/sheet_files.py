@@ -9,14 +9,14 @@ from engine.progress import Progress
 
 
 def read_sheet(path: Path, progress: Progress) -> Sheet:
-    from engine.study.group_tables import read_groups
+    from engine.study.group_tables import read_plan
     from engine.study.tables import read_table
 
     # A plan saved here comes back as it was typed, even half finished.
     table = read_table(path, FIGURES)
     if table.names[1:][-len(FIGURES) :] == FIGURES and len({*table.names, ""}) > len(table.names):
         return Sheet(table.names, tuple(map(tuple, table.cells)))
-    groups = read_groups(path)
+    groups, _ = read_plan(path)
     if len(groups.columns) == len(FIGURES):
         groups.insert(0, "group", [str(number + 1) for number in range(len(groups))])
     rows = (

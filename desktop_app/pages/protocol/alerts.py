@@ -80,7 +80,7 @@ class Alerts(QObject):
     def _interrupt(self, error: Exception, sequel: str = "") -> None:
         self._banner.show_error(error, sequel=sequel)
         # They may be on another page, and must not think that the step goes on.
-        self._page.workspace.attention_requested.emit(type(self._page))
+        self._page.workspace.attention_requested.emit(self._page.title)
         QApplication.alert(self._page.window())
 
     @property
@@ -98,7 +98,7 @@ class Alerts(QObject):
             takes = counted(self._recovered, "take")
             words = f"Recovered {takes} of an interrupted visit. It can be continued: "
             self._banner.tell("warning", f"{words}{run.participant}, {attempt.step}.")
-            self._page.workspace.attention_requested.emit(type(self._page))
+            self._page.workspace.attention_requested.emit(self._page.title)
         elif not (sitting and sitting.visit.run.token == run.token):
             if not attempt.usable:
                 heading = f"Not usable: {run.participant}, {attempt.step}"

@@ -98,7 +98,7 @@ class ProtocolPage(Page):
         self.source.release(wait=True)
 
     def _create_study(self) -> None:
-        back_here = partial(self.workspace.attention_requested.emit, type(self))
+        back_here = partial(self.workspace.attention_requested.emit, self.title)
         self.workspace.open_study.creation_requested.emit(back_here)
 
     def _get_ready(self) -> None:

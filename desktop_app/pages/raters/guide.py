@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QBoxLayout
 
 from desktop_app.state.open_study import OpenStudy
 from desktop_app.widgets.banner import Banner
-from desktop_app.widgets.controls import Button, IconLabel, Label
+from desktop_app.widgets.controls import Button, Choice, IconLabel, Label
+from desktop_app.widgets.fields import Fields
 from desktop_app.widgets.layout import STRETCH, Card, column, panel, row
 from desktop_app.widgets.new_rater import ask_new_rater
+from desktop_app.widgets.question import Question
 
 WIDTH = 700
 OPEN, MARK, ADD, LABEL = range(4)
@@ -71,6 +73,20 @@ class Guide(Card):
 
     def add_rater(self) -> None:
         ask_new_rater(self, self._open, self._list_raters)
+
+    def remove_rater(self) -> None:
+        assert self._open.study
+        tiers, name = self._open.study.tiers, Choice("Rater", "There are none")
+        name.offer(tiers.raters(), next(reversed(tiers.raters()), None))
+
+        def remove() -> None:
+            tiers.remove_rater(name.currentText())
+            self._open.history.clear()  # A redo could bring back their segments.
+            self._open.tiers_changed.emit()
+            self._banner.tell("good", f"{name.currentText()} is no longer a rater.")
+
+        words = "For a name that was a slip. A rater who has labelled anything cannot be removed."
+        Question(self, "Remove a rater", words, Fields(name)).submit_with("Remove", remove)
 
     def _row(self, place: int) -> QBoxLayout:
         title, advice = STEPS[place]

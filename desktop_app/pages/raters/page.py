@@ -48,8 +48,9 @@ class RatersPage(Page):
         self._export = Button("Export…", self._choose_export, "folder-download-outline")
         self.guide = Guide(self._open, self.banner, self.tier.currentText)
         add = Button("Add rater…", self.guide.add_rater, "account-plus-outline")
+        remove = Button("Remove rater…", self.guide.remove_rater, "account-minus-outline", "quiet")
         tier, within = Label("Tier", "muted"), Label("Boundaries within", "muted")
-        self._tools = panel(row(tier, self.tier, within, self.tolerance, add, self._export))
+        self._tools = panel(row(tier, self.tier, within, self.tolerance, add, remove, self._export))
         self.blind = EmptyState(
             "eye-off-outline",
             "Hidden while a rater is labelling",
