@@ -11,7 +11,7 @@ from engine.encoders.training.clips import Clip, Split
 from engine.locations import cache_folder
 from engine.parallel import map_on_cores
 from engine.progress import Progress
-from engine.study.cache import cache_key, open_cache
+from engine.study.cache import CachePlace, cache_key, open_cache
 from engine.workflows.listening.plan import front_end
 
 _AT_ONCE = 32
@@ -22,7 +22,11 @@ class StandardFeatures:
     """Scaled by the training speakers alone, and limited, since some have wild tails."""
 
     def __init__(
-        self, encoder: Encoder, split: Split, caches: Mapping[Path, Path | None], progress: Progress
+        self,
+        encoder: Encoder,
+        split: Split,
+        caches: Mapping[Path, CachePlace | None],
+        progress: Progress,
     ) -> None:
         """`caches` gives each file's study's own, from which a withdrawal erases."""
         self._encoder, self._caches = encoder, caches

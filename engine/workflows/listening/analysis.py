@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from engine.audio.traits import Traits
 from engine.classifiers.features import combined
@@ -13,7 +12,7 @@ from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import cache_folder
 from engine.progress import Progress
-from engine.study.cache import open_cache
+from engine.study.cache import CachePlace, open_cache
 from engine.study.recordings import Recording
 from engine.workflows.listening.checksums import file_checksums
 from engine.workflows.listening.hearing import Hearing, Source
@@ -52,7 +51,7 @@ def analyse(
     files = file_checksums(recordings, progress)
     plan = _settled(Plan(recipe, with_traits, with_circumstances), progress)
     analyses: dict[int, Analysis] = {}
-    by_cache: dict[Path | None, dict[int, Source]] = defaultdict(dict)
+    by_cache: dict[CachePlace | None, dict[int, Source]] = defaultdict(dict)
     for index, each in enumerate(recordings):
         checksum, unreadable = files[each.path]
         if obstacle := each.obstacle or unreadable:
