@@ -2,12 +2,16 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import platformdirs
 
 STUDY_FILE = "study.sqlite"
 """What makes a folder a study."""
+_other_weights_folder: ContextVar[Path | None] = ContextVar("weights folder", default=None)
 
 
 def cache_folder() -> Path:
@@ -18,10 +22,20 @@ def cache_folder() -> Path:
 
 def weights_folder() -> Path:
     """The user's own, and the only one that is written. To read, see `find_weights`."""
-    return Path(
+    return _other_weights_folder.get() or Path(
         os.environ.get("VOXLENS_WEIGHTS")
         or platformdirs.user_data_path("voxlens", appauthor=False) / "weights"
     )
+
+
+@contextmanager
+def keeping_weights_in(folder: Path) -> Iterator[None]:
+    """In place of the user's own weights folder, for this thread."""
+    before = _other_weights_folder.set(folder)
+    try:
+        yield
+    finally:
+        _other_weights_folder.reset(before)
 
 
 def installed_folder() -> Path:
@@ -57,6 +71,11 @@ def log_folder() -> Path:
     return Path(
         os.environ.get("VOXLENS_LOGS") or platformdirs.user_log_dir("voxlens", appauthor=False)
     )
+
+
+def crashes_folder() -> Path:
+    """Of Python's notes on native crashes. They hold full paths, so they lie apart from the log."""
+    return platformdirs.user_cache_path("voxlens", appauthor=False) / "crashes"
 
 
 def library_folder() -> Path:

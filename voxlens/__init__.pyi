@@ -25,6 +25,7 @@ from engine.workflows.models.library import (
     open_model,
     remove_model,
 )
+from engine.workflows.packs import pack_weights, unpack_weights
 from engine.workflows.plan import plan
 from engine.workflows.predict import predict
 from engine.workflows.protocol.training import train_on_protocol
@@ -74,6 +75,7 @@ __all__ = [
     "merge_study",
     "on_cluster",
     "open_model",
+    "pack_weights",
     "plan",
     "predict",
     "pretrain",
@@ -90,6 +92,7 @@ __all__ = [
     "train",
     "train_on_protocol",
     "try_models",
+    "unpack_weights",
     "withdraw",
     "write_annotations",
     "write_results",

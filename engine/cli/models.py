@@ -7,7 +7,9 @@ import typer
 
 from engine.cli.console import remark, say, showing_progress
 
-app = typer.Typer(help="List, download or add encoders and transcribers.", no_args_is_help=True)
+app = typer.Typer(
+    help="List, download, add or pack encoders and transcribers.", no_args_is_help=True
+)
 Name = Annotated[
     str, typer.Argument(metavar="NAME", help="As `voxlens models list` shows it, or hub:ORG/NAME.")
 ]
@@ -28,6 +30,7 @@ def list_models() -> None:
         if each.needs and not each.can_get:
             say(f"{each.name}: {each.needs}")
     say("To download one: voxlens models get NAME. With no network: voxlens models add NAME PATH")
+    say("To carry some to another machine: voxlens models pack NAME... --out FILE")
 
 
 @app.command()
@@ -48,3 +51,41 @@ def add(name: Name, path: Annotated[Path, typer.Argument(metavar="PATH", readabl
     with showing_progress() as progress:
         add_weights(name, path, progress)
     remark(f"{name} is ready.")
+
+
+@app.command()
+def pack(
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NAME...",
+            help="Encoders and transcribers. A recipe or a model file stands for its encoders.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Such as lab.voxpack.", readable=False)],
+) -> None:
+    """Put models in one file, for a machine with no network. What is missing is downloaded."""
+    from engine.workflows.packs import pack_weights
+
+    with showing_progress() as progress:
+        entries = pack_weights(names, out, progress)
+    say(*(f"{each.name}: packed. Licence: {each.licence}" for each in entries))
+    remark(f"On the other machine, run: voxlens models unpack {out.name}")
+
+
+@app.command()
+def unpack(
+    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
+    all_users: Annotated[
+        bool, typer.Option("--all-users", help="For everyone here. It takes an administrator.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace other models of the same names.")
+    ] = False,
+) -> None:
+    """Add the models in a pack, with no network."""
+    from engine.workflows.packs import unpack_weights
+
+    with showing_progress() as progress:
+        entries = unpack_weights(file, all_users=all_users, replace=replace, progress=progress)
+    say(*(f"{each.name}: {each.state}. Licence: {each.licence}" for each in entries))

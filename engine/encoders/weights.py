@@ -13,6 +13,8 @@ from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import find_weights
 from engine.progress import Progress
 
+OR_A_PACK = "Or add a model pack from a machine that has it: voxlens models unpack FILE"
+
 
 class Need(NamedTuple):
     """What a model lacks on this machine."""
@@ -101,6 +103,15 @@ class PublishedWeights:
                 self._checked(name, draft)
         return self.path
 
+    def verify(self) -> None:
+        """That those of its files that are on this machine are still as published."""
+        for name, checksum in self._checksums.items():
+            if (file := self.path.with_name(name)).exists() and sha256_of(file) != checksum:
+                raise VoxlensError(
+                    f"{file} is damaged: its checksum differs. Delete it, then run: "
+                    f"voxlens models get {self.name}. {OR_A_PACK}"
+                )
+
     def add(self, source: Path) -> None:
         """Take the publisher's file, or a folder that holds it, and its companions beside it."""
         weights = source / self.filename if source.is_dir() else source
@@ -155,5 +166,5 @@ class PublishedWeights:
                 f"The {self.name} model is not on this machine, and its download failed: "
                 f"{cause_of(error)}. Connect to the internet and try again. Or fetch "
                 f"{self._all_files} on another machine, then run: voxlens models add {self.name} "
-                f"{'FOLDER' if self.companions else self.filename}"
+                f"{'FOLDER' if self.companions else self.filename}. {OR_A_PACK}"
             ) from error

@@ -13,7 +13,7 @@ from engine.encoders.registry import (
 )
 from engine.encoders.sources.drafts import sweep_drafts
 from engine.encoders.sources.included import Included
-from engine.encoders.sources.own_checkpoints import FOLDER, fetched_from_hub
+from engine.encoders.sources.own_checkpoints import FOLDER, fetched_from_hub, folders_from_packs
 from engine.encoders.weights import Need
 from engine.errors import VoxlensError
 from engine.files import PathLike
@@ -49,12 +49,12 @@ class WeightsEntry:
 
 
 def list_weights() -> list[WeightsEntry]:
-    """Every encoder and transcriber, and what was fetched by `hub:`. It uses no network.
+    """Every encoder and transcriber, and what came from `hub:` or in a pack. It uses no network.
 
     It also deletes whatever a cancelled download left.
     """
     sweep_drafts()
-    names = [*PUBLISHED_MODELS, *(each.name for each in fetched_from_hub())]
+    names = [*PUBLISHED_MODELS, *(each.name for each in fetched_from_hub()), *folders_from_packs()]
     return [describe_weights(name) for name in names]
 
 

@@ -19,16 +19,24 @@ def drafting(path: Path) -> Iterator[Path]:
     installed = installed_weights_folder()
     if path.is_relative_to(installed) and not path.is_relative_to(weights_folder()):
         path = weights_folder() / path.relative_to(installed)
+    with draft_room(path) as room:
+        (room / "new").mkdir()
+        yield (draft := room / "new" / path.name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            path.rename(room / "old")
+        draft.replace(path)
+
+
+@contextmanager
+def draft_room(path: Path) -> Iterator[Path]:
+    """Yield an empty folder in which to make what will go to `path`. It is deleted afterwards."""
     sweep_drafts()
     room = _drafts() / secrets.token_hex(8)
     try:
         with _claimed(room):
-            (room / "new").mkdir(parents=True)
-            yield (draft := room / "new" / path.name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_dir():
-                path.rename(room / "old")
-            draft.replace(path)
+            room.mkdir(parents=True)
+            yield room
     except OSError as error:
         raise VoxlensError(
             f"Cannot write {path}: {error.strerror or error}. Make room there, or set "

@@ -14,7 +14,7 @@ from engine.encoders.sources.model_folder import (
     shard_names,
 )
 from engine.encoders.training.folder import HEARD
-from engine.encoders.weights import sha256_of
+from engine.encoders.weights import OR_A_PACK, sha256_of
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.progress import Progress
 
@@ -33,7 +33,7 @@ def download_model(repository: str, folder: Path, progress: Progress) -> None:
         raise MissingWeightsError(
             f"{repository} is not on this machine, and its download failed: {cause_of(error)}. "
             f"Check the name and the connection. Or fetch https://huggingface.co/{repository} "
-            f"some other way, then run: voxlens models add hub:{repository} FOLDER"
+            f"some other way, then run: voxlens models add hub:{repository} FOLDER. {OR_A_PACK}"
         ) from error
     # The hub's notes on what it fetched.
     shutil.rmtree(folder / ".cache", ignore_errors=True)

@@ -1,5 +1,6 @@
 """Any Whisper, wav2vec2, HuBERT or WavLM that the user names: in a folder, or on the hub."""
 
+import hashlib
 import re
 import shutil
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ from engine.encoders.sources.drafts import drafting
 from engine.encoders.sources.hub_models import download_model
 from engine.encoders.sources.model_folder import CONFIG, WEIGHT_NAMES, ModelFolder
 from engine.encoders.training.folder import HEARD, described, heard_in
-from engine.encoders.weights import Need
+from engine.encoders.weights import OR_A_PACK, Need
 from engine.errors import MissingWeightsError, VoxlensError
 from engine.locations import find_weights, weights_folders
 from engine.progress import Progress
 
 HUB, FOLDER = "hub:", "folder:"
+PACKED_PLACE = "place.txt"
+"""In a pack's copy of a folder: where the folder lay."""
 _PART = r"[A-Za-z0-9]+([._-]{1,2}[A-Za-z0-9]+)*"
 _REPOSITORY = re.compile(f"{_PART}/{_PART}")
 _BY_HAND = "added-by-hand"
@@ -50,12 +53,19 @@ class FolderCheckpoint:
 
     @property
     def repository(self) -> str:
-        return described(self.folder.path, f"the model in the folder {self.folder.path.name}")
+        return described(self.folder.path, f"the model in the folder {Path(self.place).name}")
 
     @property
     def folder(self) -> ModelFolder:
         at_home = re.match(r"~[/\\]", self.place)
-        return ModelFolder(Path.home() / self.place[2:] if at_home else Path(self.place))
+        named = ModelFolder(Path.home() / self.place[2:] if at_home else Path(self.place))
+        packed = ModelFolder(self.packed_copy)
+        return packed if not named.is_whole() and packed.is_whole() else named
+
+    @property
+    def packed_copy(self) -> Path:
+        """Where a model pack puts it, on a machine that has no such folder."""
+        return find_weights(f"folders/{hashlib.sha256(self.place.encode()).hexdigest()[:16]}")
 
     @property
     def size(self) -> int:
@@ -70,7 +80,7 @@ class FolderCheckpoint:
         return f"{self.shape.model_type}-{self._present().checksum()[:12]}"
 
     def need(self) -> Need | None:
-        remedy = f"Put the model's files in {self.folder.path.absolute()}: {_CONTENTS}."
+        remedy = f"Put the model's files in {self.folder.path.absolute()}: {_CONTENTS}. {OR_A_PACK}"
         return None if self.folder.is_whole() else Need("file", remedy)
 
     def fetch(self, progress: Progress) -> Path:
@@ -140,6 +150,12 @@ class OwnEncoder(LayeredEncoder[FolderCheckpoint]):
     def heard(self) -> NDArray[np.uint64]:
         """The files that Voxlens fine-tuned it on, if any, so that it is never scored on them."""
         return heard_in(self.weights.folder.path)
+
+
+def folders_from_packs() -> list[str]:
+    """Their names."""
+    notes = [each for at in weights_folders() for each in at.glob(f"folders/*/{PACKED_PLACE}")]
+    return sorted({FOLDER + note.read_text(encoding="utf-8") for note in notes})
 
 
 def fetched_from_hub() -> list[HubCheckpoint]:

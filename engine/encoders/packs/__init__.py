@@ -1,0 +1,1 @@
+"""Model packs: encoders and transcribers in one file, for a machine with no network."""
