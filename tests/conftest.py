@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -5,6 +6,8 @@ import pandas as pd
 import pytest
 import soundfile
 from hypothesis import settings
+
+from engine.cli.main import main
 
 settings.register_profile("voxlens", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("voxlens")
@@ -31,6 +34,7 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VOXLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("VOXLENS_MODELS", str(tmp_path_factory.mktemp("models")))
+        patch.setenv("VOXLENS_LOGS", str(tmp_path_factory.mktemp("logs")))
         yield
 
 
@@ -61,3 +65,16 @@ def voice(speech_data):
         return 0.5 * np.concatenate([part for clip in clips for part in (clip, pause)])
 
     return {"calm": joined("03a??N*"), "calm again": joined("03b??N*"), "angry": joined("03a??W*")}
+
+
+@pytest.fixture
+def command_line(monkeypatch, capfd):
+    """Runs `voxlens`, and gives its exit code, output and errors."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["voxlens", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capfd.readouterr()
+
+    return run
