@@ -5,9 +5,13 @@ import multiprocessing
 import sys
 from pathlib import Path
 
+from desktop_app.windows_process import claim_taskbar_button, give_streams
+
 
 def main() -> int:
     multiprocessing.freeze_support()
+    give_streams()
+    claim_taskbar_button()
     parser = argparse.ArgumentParser(prog="voxlens-app", description="Open the Voxlens window.")
     parser.add_argument(
         "path", nargs="?", type=Path, help="a study, a recording or a table to open"

@@ -33,5 +33,4 @@ class UnexpectedErrors(QObject):
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         self._raised.emit(error)
-        if sys.stderr:  # Windows gives a windowed program none.
-            traceback.print_exception(kind, error, trace)
+        traceback.print_exception(kind, error, trace)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import VoxlensError
+from engine.file_access import can_write_in
 from engine.locations import STUDY_FILE
 from engine.suffixes import AUDIO_SUFFIXES
 
@@ -83,7 +84,7 @@ def _check_place(output: Path) -> None:
     if any((up / STUDY_FILE).is_file() for up in Path(os.path.realpath(output)).parents):
         raise _unwritable(output, "inside a study it would outlast a participant's withdrawal")
     folder = next((up for up in output.absolute().parents if up.exists()), output.parent)
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
+    if not folder.is_dir() or not can_write_in(folder):
         raise _unwritable(output, f"{folder} is not a folder that you can write in")
 
 
@@ -92,12 +93,14 @@ def _check_kind(output: Path) -> None:
         raise _unwritable(output, f"it is a {'folder' if output.is_dir() else 'device or a pipe'}")
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _identity(path: Path) -> tuple[int, int] | str | None:
     """The same for one file by any link or letter case. None where there is no file."""
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
+    if not status.st_ino:  # Windows numbers no files on some network and cloud drives.
+        return os.path.normcase(os.path.realpath(path))
     return status.st_dev, status.st_ino
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from desktop_app.windows_process import give_streams, lower_priority
 from engine.encoders.device_status import announce, watchers
 from engine.errors import VoxlensError
 from engine.progress import Progress
@@ -65,8 +66,8 @@ class Worker:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window.
-    if hasattr(os, "nice"):
-        os.nice(max(0, NICENESS - os.nice(0)))  # A take and its live score come first.
+    give_streams()
+    _give_way()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     sending = threading.Lock()  # A task may report progress from several threads.
 
@@ -89,6 +90,13 @@ def _serve(pipe: Connection) -> None:
             stand_in = RuntimeError(repr(error))
             stand_in.add_note(traceback.format_exc())
             send("error", stand_in)
+
+
+def _give_way() -> None:
+    """A take and its live score come first."""
+    lower_priority()
+    if hasattr(os, "nice"):
+        os.nice(max(0, NICENESS - os.nice(0)))
 
 
 def _die_with_parent() -> None:

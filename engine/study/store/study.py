@@ -1,6 +1,5 @@
 """Creating, opening and closing a study. One process at a time may write to it."""
 
-import os
 import secrets
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,7 @@ from types import TracebackType
 from filelock import SoftFileLock, Timeout
 
 from engine.errors import VoxlensError
+from engine.file_access import can_write_in
 from engine.files import PathLike
 from engine.locations import STUDY_FILE
 from engine.study.store.annotations import Annotations
@@ -71,7 +71,7 @@ class Study:
     @cached_property
     def cache(self) -> Path | None:
         """A study in a read-only folder cannot keep its own."""
-        return self.audio.cache if os.access(self.folder, os.W_OK) else None
+        return self.audio.cache if can_write_in(self.folder) else None
 
     def finish_interrupted_work(self) -> None:
         """Whatever was saved as due but is not yet done on disk."""
