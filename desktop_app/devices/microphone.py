@@ -2,7 +2,6 @@
 
 import queue
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
-from desktop_app.devices.portaudio import BLOCK_S, InputDevice, recording_stream
+from desktop_app.devices.inputs import InputDevice
+from desktop_app.devices.portaudio import BLOCK_S, recording_stream
 from desktop_app.devices.recorder import Recorder
 from desktop_app.devices.route_watch import RouteWatch
 from desktop_app.jobs.threads import start_thread
-from engine.audio.gap_watch import Arrival, GapWatch
+from engine.audio.gap_watch import Arrival, GapWatch, clock
 from engine.audio.live_channel import LiveChannel
 from engine.audio.samples import Samples
 from engine.audio.take import Take
@@ -78,8 +78,10 @@ class Microphone(QObject):
             self._writer.join(CLOSING_S)
 
     def _copy(self, block: NDArray[np.float32], frames: int, times: Any, status: Any) -> None:
-        backlog = times.currentTime - times.inputBufferAdcTime if times.inputBufferAdcTime else 0
-        arrival = Arrival(time.monotonic(), backlog, status.input_overflow)
+        # Some host APIs give no times, and WASAPI puts the block's in the future by its backlog.
+        heard = times.inputBufferAdcTime
+        backlog = abs(times.currentTime - heard) if heard and times.currentTime else 0
+        arrival = Arrival(clock(), backlog, status.input_overflow)
         # A disk that hangs for this long costs a gap, and not all the memory.
         if self._identified.is_set() and self._steps.qsize() < MOST_WAITING:
             self._steps.put(partial(self._hear, block.copy(), arrival))

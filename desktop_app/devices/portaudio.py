@@ -1,13 +1,14 @@
 """The only door to PortAudio. Any call here can block, so none is for the GUI thread."""
 
 import ctypes
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, replace
 from typing import Any
 
 from desktop_app.devices import sound_server
+from desktop_app.devices.inputs import WASAPI, InputDevice, worth_offering
 from engine.errors import VoxlensError
 
 BLOCK_S = 0.02
@@ -15,6 +16,7 @@ BUFFER_S = 0.2
 """How long the program may be held up before a recording device has to drop samples."""
 MOST_CHANNELS = 2
 PATIENCE_S = 5
+_COM_MULTITHREADED = 0
 
 # PortAudio is not safe to start, or to open and close streams in, from two threads at once.
 _turn = threading.RLock()
@@ -22,44 +24,29 @@ _stream_closed = threading.Condition(_turn)
 _streams: list[Any] = []
 
 
-@dataclass(frozen=True)
-class InputDevice:
-    index: int
-    name: str
-    rate: int
-    channels: int = 1
-    host: str = ""
-    source: str = ""
-    """The sound server's name for it, where it is one of the server's microphones."""
-
-    @property
-    def served(self) -> bool:
-        return bool(self.source) or self.name in sound_server.DOORS
-
-
 def find_microphones() -> list[InputDevice]:
     """Those plugged in now, the system's default first."""
     with _library() as sounddevice:
         _look_again(sounddevice, PATIENCE_S)
-        default, host = sounddevice.default.device[0], sounddevice.default.hostapi
-        # Windows lists each device once for every host API.
+        hosts = sounddevice.query_hostapis()
         found = [
             InputDevice(
                 device["index"],
                 device["name"],
                 round(device["default_samplerate"]),
                 min(device["max_input_channels"], MOST_CHANNELS),
-                sounddevice.query_hostapis(device["hostapi"])["name"],
+                hosts[device["hostapi"]]["name"],
             )
             for device in sounddevice.query_devices()
-            if device["max_input_channels"] and (default < 0 or device["hostapi"] == host)
+            if device["max_input_channels"]
         ]
     if not found:
         raise VoxlensError(
             "No microphone was found. Plug one in, check that the system lets programs use it, "
             "and look again."
         )
-    return _with_served(sorted(found, key=lambda device: device.index != default))
+    defaults = {host["name"]: host["default_input_device"] for host in hosts}
+    return worth_offering(found, defaults)
 
 
 def _look_again(sounddevice: Any, patience_s: float) -> None:
@@ -69,29 +56,6 @@ def _look_again(sounddevice: Any, patience_s: float) -> None:
         if sounddevice._initialized:
             sounddevice._terminate()
         sounddevice._initialize()
-
-
-def _with_served(devices: list[InputDevice]) -> list[InputDevice]:
-    """Add a sound server's microphones, and give its doors the form of its default one."""
-    doors = [device for name in sound_server.DOORS for device in devices if device.name == name]
-    sources = sound_server.sources() if doors else []
-    if not sources:
-        return devices
-
-    def like(source: sound_server.ServerSource, door: InputDevice) -> InputDevice:
-        return replace(door, rate=source.rate, channels=min(source.channels, door.channels))
-
-    usual = sound_server.default_source()
-    for source in sources:
-        if source.name == usual:
-            devices = [like(source, device) if device.served else device for device in devices]
-    served: dict[str, InputDevice] = {}
-    for source in sources:
-        if not source.is_loudspeaker:
-            twin = source.description in served
-            name = f"{source.description} ({source.name})" if twin else source.description
-            served[name] = replace(like(source, doors[0]), name=name, source=source.name)
-    return [devices[0], *served.values(), *devices[1:]]
 
 
 def output_rate(wanted: int) -> int:
@@ -109,6 +73,9 @@ def output_rate(wanted: int) -> int:
 def recording_stream(
     device: InputDevice, on_block: Callable[..., None], on_end: Callable[[], None]
 ) -> AbstractContextManager[Any]:
+    with _library() as sounddevice:
+        # WASAPI otherwise refuses two channels of an array that has more.
+        extra = sounddevice.WasapiSettings(auto_convert=True) if device.host == WASAPI else None
     return running_stream(
         "InputStream",
         device.rate,
@@ -116,6 +83,7 @@ def recording_stream(
         device.source,
         device=device.index,
         latency=BUFFER_S,
+        extra_settings=extra,
         callback=on_block,
         finished_callback=on_end,
     )
@@ -164,6 +132,7 @@ def _library() -> Iterator[Any]:
             "Voxlens."
         )
     try:
+        _join_com()
         sounddevice = _import_sounddevice()
         try:
             yield sounddevice
@@ -171,6 +140,15 @@ def _library() -> Iterator[Any]:
             raise _unusable(error) from error
     finally:
         _turn.release()
+
+
+def _join_com() -> None:
+    """WASAPI needs COM on each thread that uses it. PortAudio sees only to the one it starts on."""
+    if sys.platform == "win32":
+        ole32 = ctypes.windll.ole32
+        ole32.CoInitializeEx(None, _COM_MULTITHREADED)
+        # The devices are listed on a thread that ends, and must outlive it.
+        ole32.CoIncrementMTAUsage(ctypes.byref(ctypes.c_void_p()))
 
 
 def _import_sounddevice() -> Any:
@@ -186,6 +164,6 @@ def _import_sounddevice() -> Any:
 
 def _unusable(error: Exception) -> VoxlensError:
     return VoxlensError(
-        f"The sound device cannot be used ({error.args[0]}). Check that it is plugged in and that "
-        "no other program holds it, and try again."
+        f"The sound device cannot be used ({error.args[0]}). Check that it is plugged in, that the "
+        "system lets programs use it and that no other program holds it, and try again."
     )

@@ -1,8 +1,6 @@
 """Putting a stream's blocks into one take, with silence wherever samples were lost."""
 
-import time
-
-from engine.audio.gap_watch import Arrival, GapWatch
+from engine.audio.gap_watch import Arrival, GapWatch, clock
 from engine.audio.samples import Samples
 from engine.audio.take import Take
 from engine.audio.take_log import Gap
@@ -40,7 +38,7 @@ class Recorder:
 
     def describe(self, device: dict[str, str], block: Samples, arrival: Arrival) -> None:
         """`block` is the take's first."""
-        queued = time.monotonic() - arrival.time
+        queued = clock() - arrival.time
         self.take.describe(device, queued + max(arrival.backlog, len(block) / self.take.rate))
 
     def write(self, block: Samples) -> Samples:

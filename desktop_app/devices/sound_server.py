@@ -15,6 +15,7 @@ from dataclasses import dataclass
 DOORS = ("pulse", "pipewire", "default")
 """PortAudio's devices that lead to the server, the surest first."""
 PATIENCE_S = 2
+_NO_SOURCE = 2**32 - 1
 _SOURCE_VARIABLES = ("PULSE_SOURCE", "PIPEWIRE_NODE")
 
 
@@ -49,14 +50,20 @@ def default_source() -> str:
     return _field(_ask("info"), "Default Source")
 
 
-def routes() -> dict[int, int]:
-    """The number of each of this program's recording streams, and of the source that feeds it."""
+def our_streams() -> list[int]:
+    """The numbers of this program's recording streams."""
+    # Under PipeWire only the client is sure to name its process, and not the stream.
     ours = f'application.process.id = "{os.getpid()}"'
-    return {
-        number: int(_field(text, "Source"))
-        for number, text in _entries("source-outputs")
-        if ours in text and _field(text, "Source").isdigit()
-    }
+    clients = {str(number) for number, text in _entries("clients") if ours in text}
+    return [
+        number for number, text in _entries("source-outputs") if _field(text, "Client") in clients
+    ]
+
+
+def source_of(stream: int) -> int | None:
+    """The number of the source that feeds it. None while there is none."""
+    source = _field(dict(_entries("source-outputs")).get(stream, ""), "Source")
+    return int(source) if source.isdigit() and int(source) != _NO_SOURCE else None
 
 
 @contextmanager

@@ -5,6 +5,8 @@ raises the lag for a while, and drifting clocks move it slowly. Only a loss lift
 in one step and for good.
 """
 
+import sys
+import time
 from collections import deque
 from itertools import pairwise
 from typing import NamedTuple
@@ -24,9 +26,21 @@ _ONE_EVENT_S = 0.4
 _MOST_BLOCKS = 6000
 
 
+def clock() -> float:
+    """Seconds that go on while the computer sleeps, as `time.monotonic` does only on Windows.
+
+    There it moves in steps of 16 ms until Python 3.13, which is too coarse.
+    """
+    if sys.platform == "win32":
+        return time.perf_counter()
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    return time.clock_gettime(time.CLOCK_MONOTONIC)
+
+
 class Arrival(NamedTuple):
     time: float
-    """On a monotonic clock."""
+    """By `clock`."""
     backlog: float = 0.0
     """Seconds of sound that the device says are waiting behind this block. Only changes count."""
     overflowed: bool = False
