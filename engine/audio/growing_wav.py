@@ -42,7 +42,7 @@ class GrowingWav:
 
     def cut(self, frames: int) -> None:
         self._count(frames)
-        self._file.truncate(_place(frames))
+        self._end_at(frames)
 
     def repair(self) -> None:
         """Make the header count all that reached the disk. Any other kind of file is left alone."""
@@ -58,11 +58,16 @@ class GrowingWav:
 
     def _extend(self, content: bytes) -> None:
         try:
-            self._write(_place(self.frames), content)
+            end = self.frames + len(content) // SAMPLE_BYTES
+            self._write(_place(self.frames), content + _padding(end))
         except OSError:
             with suppress(OSError):
-                self._file.truncate(_place(self.frames))
+                self._end_at(self.frames)
             raise
+
+    def _end_at(self, frames: int) -> None:
+        self._file.truncate(_place(frames))
+        self._write(_place(frames), _padding(frames))
 
     def _count(self, frames: int) -> None:
         self._write(0, self._header(frames))
@@ -71,13 +76,25 @@ class GrowingWav:
     def _header(self, frames: int) -> bytes:
         size, rate = frames * SAMPLE_BYTES, self._rate
         form = (16, 1, 1, rate, rate * SAMPLE_BYTES, SAMPLE_BYTES, 8 * SAMPLE_BYTES)
-        return _HEADER.pack(b"RIFF", _place(frames) - 8, b"WAVE", b"fmt ", *form, b"data", size)
+        whole = _place(frames) + len(_padding(frames)) - 8
+        return _HEADER.pack(b"RIFF", whole, b"WAVE", b"fmt ", *form, b"data", size)
 
     def _write(self, place: int, content: bytes) -> None:
         self._file.seek(place)
         rest = memoryview(content)
         while rest:
             rest = rest[self._file.write(rest) :]
+
+
+def make_durable(file: BinaryIO) -> None:
+    """Wait until the disk itself holds what was written."""
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves it in the drive's own cache. Network drives know no better way.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def claim(file: BinaryIO) -> bool:
@@ -102,3 +119,8 @@ def claim(file: BinaryIO) -> bool:
 
 def _place(frame: int) -> int:
     return _HEADER.size + frame * SAMPLE_BYTES
+
+
+def _padding(frames: int) -> bytes:
+    """RIFF has a zero follow a chunk of odd size."""
+    return bytes(frames * SAMPLE_BYTES % 2)

@@ -1,7 +1,6 @@
 """Writing a recording to disk while it is being made, and recovering one after a crash."""
 
 import itertools
-import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO
 
-from engine.audio.growing_wav import SAMPLE_BYTES, GrowingWav, claim
+from engine.audio.growing_wav import SAMPLE_BYTES, GrowingWav, claim, make_durable
 from engine.audio.samples import Samples
 from engine.audio.take_log import (
     LOG_SUFFIX,
@@ -137,7 +136,7 @@ class Take:
     def _save(self, sync: bool = True) -> None:
         if sync:
             with self._writing():
-                os.fsync(self._file.fileno())
+                make_durable(self._file)
         if (log := self.log) is not self._saved:
             # The sound matters more than its log, which is tried again at the next turn.
             with suppress(VoxlensError):

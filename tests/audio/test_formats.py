@@ -173,6 +173,14 @@ def test_damage_in_the_middle_is_told_and_moves_nothing(files, tmp_path, name):
     assert 5 + audio.samples[5 * RATE :].argmax() / RATE == pytest.approx(5.5, abs=0.002)
 
 
+def test_a_tag_with_a_footer_does_not_move_an_mp3(files, tmp_path):
+    sizes = b"\4\0\x10\0\0\0\x0d"
+    tag = b"ID3" + sizes + b"TIT2\0\0\0\3\0\0\3hi" + b"3DI" + sizes
+    (tmp_path / "tagged").write_bytes(tag + files["MP3"].read_bytes())
+    tagged, plain = read_audio(tmp_path / "tagged"), read_audio(files["MP3"])
+    np.testing.assert_allclose(tagged.samples, plain.samples, atol=1e-5)
+
+
 def test_an_mp3_that_lost_frames_says_so(files, tmp_path):
     content = files["MP3"].read_bytes()
     (tmp_path / "a").write_bytes(content[:9000] + bytes(2000) + content[11_000:])

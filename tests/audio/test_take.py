@@ -34,6 +34,19 @@ def test_samples_beyond_full_scale_do_not_wrap_around(tmp_path):
     assert soundfile.read(take.path)[0] == pytest.approx([1, 1, -1], abs=1e-6)
 
 
+@pytest.mark.parametrize(("longest", "frames"), [(None, 1005), (1003, 1003), (1002, 1002)])
+def test_sound_of_an_odd_size_is_padded_as_riff_demands(tmp_path, longest, frames):
+    take = Take(tmp_path, 8000)
+    take.write(RAMP)
+    take.fill_gap(Gap(10, 4), longest)
+    take.close()
+    content, size = take.path.read_bytes(), 3 * frames
+    assert int.from_bytes(content[40:44], "little") == size
+    assert content[44 + size :] == bytes(size % 2)
+    assert int.from_bytes(content[4:8], "little") == len(content) - 8
+    assert soundfile.info(take.path).frames == frames
+
+
 def test_an_existing_file_is_never_replaced(tmp_path):
     (tmp_path / "visit.wav").write_text("earlier")
     takes = [Take(tmp_path, 8000, "visit") for _ in range(2)]

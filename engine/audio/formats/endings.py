@@ -14,6 +14,7 @@ _SEGMENT, _CLUSTER = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75"
 _MATROSKA_TAIL = 1 << 21
 MP4_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip", b"moof")
 _TRANSPORT_PACKETS = ((188, 0), (192, 4))
+_ID3_FOOTER = 0x10
 _MOST_BOXES = 1_000_000
 _MP3_KILOBITS = {
     True: (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0),
@@ -61,8 +62,11 @@ def ogg_starts_whole(file: BinaryIO) -> bool:
 
 def tag_bytes(opening: bytes) -> int:
     """The length of the ID3 tag that the file starts with, if it has one."""
+    if not opening.startswith(b"ID3"):
+        return 0
     size = sum((byte & 127) << 7 * power for power, byte in enumerate(opening[9:5:-1]))
-    return 10 + size if opening.startswith(b"ID3") else 0
+    # The size counts neither the header nor the footer that version 2.4 allows.
+    return size + (20 if int.from_bytes(opening[5:6]) & _ID3_FOOTER else 10)
 
 
 def mp3_end(file: BinaryIO, opening: bytes) -> int | None:
