@@ -18,7 +18,8 @@ from engine.exchange.wording import quoted, seconds
 from engine.phrases import listed
 from engine.reports.spreadsheet import csv_text
 from engine.study.numbers import read_numbers
-from engine.study.tables import FORMULA_GUARD, read_table
+from engine.study.sheets.body import FORMULA_GUARD
+from engine.study.tables import read_table
 from engine.text import column_key, folded
 
 _COLUMNS = ["tier", "start", "end", "label"]

@@ -13,8 +13,10 @@ _PATIENCE_S = 600
 
 
 def read_apart(kind: str, content: bytes, path: Path) -> list[Sheet]:
-    # -P, or a stray numpy.py in the folder of someone's data would be run.
-    command = [sys.executable, "-P", "-m", __name__, kind, str(path)]
+    # Either flag keeps a stray numpy.py in the folder of someone's data from being run. -I is not
+    # inherited, and an installed Voxlens needs it against another Python's PYTHONHOME.
+    command = [sys.executable, "-I" if sys.flags.isolated else "-P", "-m", __name__]
+    command += [kind, str(path)]
     try:
         answer = subprocess.run(
             command, input=content, capture_output=True, check=True, timeout=_PATIENCE_S
