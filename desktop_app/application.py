@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -11,10 +12,14 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from desktop_app.help.fault_dialog import FaultDialog
+from desktop_app.jobs import faults
 from desktop_app.jobs.threads import wait_for_threads
 from desktop_app.state.settings import Settings
 from desktop_app.unexpected import UnexpectedErrors
 from desktop_app.window import Window
+from engine.faults.log import log_entry, write_log
+from engine.faults.traces import trace_of
 from resources import RESOURCES
 
 EXIT_WAIT_S = 3
@@ -31,16 +36,28 @@ def create_application() -> QApplication:
     return application
 
 
-def run(path: Path | None) -> int:
+def run(path: Path | None, earlier_crashes: Sequence[str] = ()) -> int:
     application = create_application()
     # Left to itself, Python collects garbage on any thread, and Qt objects must die on this one.
     collector = GarbageCollector()
 
     store = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "voxlens", "window")
-    window = Window(Settings(store))
+    try:
+        window = Window(Settings(store))
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        entry = log_entry("opening the window", trace_of(error))
+        dialog = FaultDialog(None, logged=write_log(entry) is not None)
+        dialog.add(entry)
+        dialog.exec()
+        return 1
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: window.close())
-    with UnexpectedErrors(window.banner):
+    with UnexpectedErrors(window.banner, window.workspace):
+        for trace in earlier_crashes:
+            faults.report_trace("an earlier run of the window", trace)
+            window.banner.tell("warning", "Voxlens crashed the last time that it ran.")
         if path:
             window.start_with(path)
         window.show()

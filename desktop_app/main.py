@@ -6,6 +6,10 @@ import sys
 from pathlib import Path
 
 from desktop_app.windows_process import claim_taskbar_button, give_streams
+from engine.faults.crashes import noting_crashes, take_earlier_crashes
+from engine.faults.log import report_in_words
+
+ROLE = "window"
 
 
 def main() -> int:
@@ -21,7 +25,14 @@ def main() -> int:
     # Workers end by being killed, so their libraries' locks are always left for Python's tracker
     # to remove. It takes its warning options from here.
     sys.warnoptions.append("ignore:resource_tracker:UserWarning")
-    # Worker processes import this module again, and must stay free of Qt.
-    from desktop_app.application import run
+    try:
+        with noting_crashes(ROLE):
+            # Worker processes import this module again, and must stay free of Qt.
+            from desktop_app.application import run
 
-    return run(path)
+            return run(path, take_earlier_crashes(ROLE))
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        # Qt itself may be what is broken.
+        sys.exit(report_in_words("the window", error))

@@ -1,7 +1,6 @@
 """The main window: a sidebar, its pages and the menus."""
 
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize
@@ -14,12 +13,14 @@ from PySide6.QtGui import (
     QUndoGroup,
     QUndoStack,
 )
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from desktop_app.help.menu import fill_help
 from desktop_app.jobs.job import Job
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
+from desktop_app.pages.models.pack_buttons import PACK_SUFFIX
 from desktop_app.pages.models.page import ModelsPage
 from desktop_app.pages.page import Page
 from desktop_app.pages.plan.page import PlanPage
@@ -84,7 +85,7 @@ class Window(QMainWindow):
         self._plan.begun.connect(self._offer_undo)
         self.workspace.open_requested.connect(self.open)
         self.workspace.attention_requested.connect(
-            lambda page: self.go_to(next(kind for kind in PAGES if page in (kind, kind.title)))
+            lambda title: self.go_to(next(kind for kind in PAGES if kind.title == title))
         )
         self.workspace.recording_changed.connect(self.sidebar.recording.setVisible)
         # A first launch opens where the demo is on offer.
@@ -106,6 +107,9 @@ class Window(QMainWindow):
         """The page on show has first claim. A file of no known kind is tried as audio."""
         if path.is_dir() or path.suffix == ".sqlite":
             self.studies.open_if_study(path)
+            return
+        if path.suffix.lower() == PACK_SUFFIX:
+            self._add_pack(path)
             return
         if isinstance(self.stack.currentWidget(), CohortPage):
             self._import(path)
@@ -187,6 +191,12 @@ class Window(QMainWindow):
         assert isinstance(page, CohortPage)
         page.begin_import(paths)
 
+    def _add_pack(self, path: Path) -> None:
+        page = self.go_to(ModelsPage)
+        assert isinstance(page, ModelsPage)
+        page.tabs.setCurrentWidget(page.weights)
+        page.weights.packs.add(path)
+
     def _evaluate_study(self) -> None:
         page = self.go_to(EvaluatePage)
         assert isinstance(page, EvaluatePage)
@@ -219,9 +229,7 @@ class Window(QMainWindow):
             action.setChecked(name == self._settings.get("appearance", "System"))
             group.addAction(action)
 
-        guidance = self.menuBar().addMenu("&Help")
-        guidance.addAction("Run the &demo", self._run_demo)
-        guidance.addAction("&About Voxlens", self._show_about)
+        fill_help(self.menuBar().addMenu("&Help"), self.banner, self.workspace, self._run_demo)
 
     def _choose_file(self) -> None:
         suffixes = tuple(dict.fromkeys(suffix for kind in PAGES for suffix in kind.suffixes))
@@ -236,14 +244,6 @@ class Window(QMainWindow):
         page = self.go_to(EvaluatePage)
         assert isinstance(page, EvaluatePage)
         page.run_demo()
-
-    def _show_about(self) -> None:
-        QMessageBox.about(
-            self,
-            "About Voxlens",
-            f"Voxlens {version('voxlens')}\n\nA workbench for speech research. "
-            "It is not for diagnosis, lie detection or monitoring people.",
-        )
 
 
 def _local_files(dragged: QMimeData) -> list[Path]:

@@ -1,6 +1,7 @@
 """Writing results whole or not at all, and never over an input."""
 
 import errno
+import glob
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -29,6 +30,12 @@ def replacing(path: Path) -> Iterator[Path]:
     with _drafting(path) as draft, _explaining(path):
         yield draft
         draft.replace(path)
+
+
+def discard_drafts(path: Path) -> None:
+    """Those that `replacing` left when its process was killed."""
+    for draft in path.parent.glob(f".{glob.escape(path.stem[:48])}.*.draft*"):
+        _discard(draft)
 
 
 def write_together(contents: Mapping[Path, bytes], *, removing: Iterable[Path] = ()) -> None:

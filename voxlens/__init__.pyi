@@ -10,6 +10,7 @@ from engine.workflows.annotation.agreement import rater_agreement
 from engine.workflows.annotation.automatic_tiers import segment
 from engine.workflows.annotation.convert import convert
 from engine.workflows.annotation.settling import settle_ratings
+from engine.workflows.doctor.checkup import doctor
 from engine.workflows.embed import embed
 from engine.workflows.encoder_training.methods import finetune, pretrain
 from engine.workflows.evaluating.audit import audit
@@ -55,6 +56,7 @@ __all__ = [
     "audit",
     "compare",
     "convert",
+    "doctor",
     "embed",
     "evaluate",
     "expand_recipes",

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 
+from desktop_app.jobs import faults
 from desktop_app.jobs.threads import start_thread
 from desktop_app.jobs.worker import Task, Worker
 
@@ -70,6 +71,7 @@ class Job(QObject):
                 import_module(module)
             post(self._succeed, outcome)
         except Exception as error:
+            post(faults.report, error)
             post(self._finish, self.failed, error)
 
     def _deliver(self, number: int, call: Callable[[], None]) -> None:

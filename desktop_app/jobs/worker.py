@@ -4,18 +4,21 @@ import multiprocessing
 import os
 import signal
 import threading
-import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from desktop_app.jobs import faults
 from desktop_app.windows_process import give_streams, lower_priority
 from engine.encoders.device_status import announce, watchers
 from engine.errors import VoxlensError
+from engine.faults.crashes import noting_crashes, take_crash
+from engine.faults.traces import ElsewhereError, trace_of
 from engine.progress import Progress
 
 Task = Callable[[Progress], object]
 NICENESS = 5
+ROLE = "worker"
 
 
 class Worker:
@@ -35,6 +38,10 @@ class Worker:
                 news[message[0]](*message[1])
         except (EOFError, OSError):
             process.join()
+            crash = take_crash(ROLE, process.pid)
+            if not self._killed:
+                trace = f"It ended with exit code {process.exitcode}\n{crash}".strip()
+                faults.report_trace("a worker process", trace)
             raise VoxlensError(
                 f"The background work stopped without warning (exit code {process.exitcode}), "
                 "perhaps for lack of memory. Close other programs and try again."
@@ -49,6 +56,7 @@ class Worker:
             self._killed = True
             if self._process:
                 self._process.kill()
+                take_crash(ROLE, self._process.pid)
 
     def _living_process(self) -> BaseProcess:
         with self._lock:
@@ -64,6 +72,7 @@ class Worker:
             return self._process
 
 
+@noting_crashes(ROLE)
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window.
     give_streams()
@@ -87,9 +96,7 @@ def _serve(pipe: Connection) -> None:
             send("error", error)
         except Exception as error:
             # Libraries' exceptions do not all survive pickling, and no traceback does.
-            stand_in = RuntimeError(repr(error))
-            stand_in.add_note(traceback.format_exc())
-            send("error", stand_in)
+            send("error", ElsewhereError(repr(error), trace_of(error)))
 
 
 def _give_way() -> None:

@@ -28,6 +28,10 @@ class Workspace(QObject):
         # Before any page hears of the study, so that a returning rater never sees the final labels.
         self.open_study.replaced.connect(self._resume_as_last_rater)
 
+    @property
+    def recording(self) -> bool:
+        return bool(self._recording)
+
     def set_recording(self, page: QObject, recording: bool) -> None:
         before = bool(self._recording)
         (self._recording.add if recording else self._recording.discard)(page)

@@ -1,16 +1,19 @@
 """A message in the page itself: a dialog would stand between the user and a running take."""
 
-import traceback
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QGuiApplication
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from desktop_app.jobs import faults
 from desktop_app.widgets.controls import Button, IconLabel, Label, set_style
 from desktop_app.widgets.layout import column, row
 from desktop_app.wording import explain
 from engine.errors import VoxlensError
+from engine.faults.log import log_entry
+from engine.faults.traces import trace_of
 
 Remedies = Mapping[str, Callable[[], object]]
 ICONS = {
@@ -66,6 +69,10 @@ class Banner(QFrame):
     ) -> None:
         offers = dict(remedies or {})
         if not isinstance(error, VoxlensError):
-            details = "".join(traceback.format_exception(error))
-            offers["Copy details"] = lambda: QGuiApplication.clipboard().setText(details)
+            faults.report(error)
+            offers["Copy details"] = partial(_copy_details, trace_of(error))
         self.tell("error", f"{explain(error)}\n{sequel}".strip(), offers)
+
+
+def _copy_details(trace: str) -> None:
+    QGuiApplication.clipboard().setText(log_entry("the window", trace))

@@ -13,6 +13,7 @@ from engine.cli import (
     cohorts,
     convert,
     corpora,
+    doctor,
     encoder_training,
     models,
     protocol_training,
@@ -43,6 +44,7 @@ app.command()(training.recipes)
 app.command()(recordings.embed)
 app.command()(segment.segment)
 app.command()(convert.convert)
+app.command()(doctor.doctor)
 study.app.command()(agreement.agreement)
 study.app.add_typer(corpora.app)
 study.app.add_typer(protocol_training.app)
@@ -80,3 +82,10 @@ def main() -> None:
     except VoxlensError as error:
         remark(f"Error: {error}")
         sys.exit(2)
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        from engine.faults.log import report_in_words
+
+        remark(report_in_words("the command", error))
+        sys.exit(1)

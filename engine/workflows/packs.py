@@ -1,6 +1,5 @@
 """Carrying encoders and transcribers to a machine with no network."""
 
-import glob
 import stat
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +25,7 @@ from engine.encoders.sources.model_folder import file_checksum
 from engine.encoders.sources.own_checkpoints import FOLDER, HUB
 from engine.encoders.weights import PublishedWeights
 from engine.errors import VoxlensError
-from engine.files import PathLike, check_outputs
+from engine.files import PathLike, check_outputs, discard_drafts
 from engine.locations import installed_weights_folder, keeping_weights_in, weights_folder
 from engine.progress import Progress, ignore_progress
 from engine.workflows.models.sources import MODEL_SUFFIX
@@ -57,6 +56,7 @@ def pack_weights(
         for name, each in entries.items()
     ]
     manifest = Manifest(format=PACK_FORMAT, models=tuple(models))
+    discard_drafts(Path(out))
     write_pack(Path(out), manifest, sources, _counting("Writing the pack", manifest, progress))
     return list(entries.values())
 
@@ -84,13 +84,6 @@ def unpack_weights(
             if all_users:
                 _let_everyone_read(folder)
         return [describe_weights((*model.uses, model.name)[0]) for model in manifest.models]
-
-
-def discard_unfinished_pack(out: Path) -> None:
-    """A cancelled job is killed, and leaves its draft of gigabytes."""
-    for draft in out.parent.glob(f".{glob.escape(out.stem[:48])}.*.draft{glob.escape(out.suffix)}"):
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _models_for(name: str) -> Sequence[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from engine.encoders.packs.kinds import Packable
 from engine.encoders.registry import (
     DEFAULT_ENCODER,
     PUBLISHED_MODELS,
@@ -38,6 +39,8 @@ class WeightsEntry:
     """Whether `fetch_weights` has work to do, and can do it unaided."""
     can_add: bool
     """Whether `add_weights` takes a file or folder for it."""
+    can_pack: bool
+    """Whether it can go in a model pack now, if need be after a download."""
 
     @property
     def ready(self) -> bool:
@@ -78,6 +81,7 @@ def describe_weights(name: str) -> WeightsEntry:
         needs=need.remedy if need and not ready else "",
         can_get=not ready and (not need or need.kind == "download"),
         can_add=not isinstance(weights, Included) and not weights.name.startswith(FOLDER),
+        can_pack=isinstance(weights, Packable) and (not need or need.kind == "download"),
     )
 
 

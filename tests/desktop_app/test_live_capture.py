@@ -116,7 +116,7 @@ def test_the_take_outlives_a_scorer_that_hangs_and_then_fails(page, window, monk
 
 
 def test_the_take_outlives_an_unexpected_exception(page, window):
-    with UnexpectedErrors(window.banner):
+    with UnexpectedErrors(window.banner, window.workspace):
         QTimer.singleShot(0, lambda: 1 / 0)
         wait_until(lambda: "ZeroDivisionError" in window.banner.message)
     record_for(page, 0.2)

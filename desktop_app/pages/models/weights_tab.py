@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QTableView, QWidget
 from desktop_app.jobs import model_tasks
 from desktop_app.jobs.job import Job, ProcessJob
 from desktop_app.jobs.refresh import Refresh
+from desktop_app.jobs.steps import Steps
+from desktop_app.pages.models.pack_buttons import PackButtons
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import Button, Label
-from desktop_app.widgets.dialogs import ask_file, ask_folder
+from desktop_app.widgets.dialogs import ask_folder, ask_weights
 from desktop_app.widgets.layout import column, row
 from desktop_app.widgets.text_table import TextTable
 from desktop_app.wording import NO_VALUE
@@ -25,7 +27,6 @@ if TYPE_CHECKING:
     from engine.workflows.weights import WeightsEntry
 
 HEADINGS = ("Name", "Kind", "Size", "Licence", "State", "What it is")
-WEIGHTS_SUFFIXES = (".safetensors", ".ckpt", ".pth", ".pt", ".bin", ".tar.gz")
 
 
 class WeightsTab(QWidget):
@@ -35,8 +36,9 @@ class WeightsTab(QWidget):
         super().__init__()
         self._settings, self._banner = settings, banner
         self._entries: list[WeightsEntry] = []
-        self._in_hand = ""
         self.job = ProcessJob(self)
+        self._steps = Steps(self.job)
+        self.packs = PackButtons(settings, banner, self._steps)
         self._listing = Refresh(Job(self), "Looking for weights")
         self.table = TextTable("Encoders and transcribers")
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -45,11 +47,13 @@ class WeightsTab(QWidget):
         self._file = Button("Use a file…", self._choose_file, "file-outline")
         self._folder = Button("Use a folder…", self._choose_folder, "folder-outline")
         tools = row(self.advice, self._file, self._folder, self._get, grow=self.advice)
-        tools.setContentsMargins(8, 0, 8, 4)
-        self.setLayout(column(self.table, tools, grow=self.table))
+        foot = column(tools, self.packs)
+        foot.setContentsMargins(8, 0, 8, 4)
+        self.setLayout(column(self.table, foot, grow=self.table))
         self.table.selectionModel().currentChanged.connect(self._enable)
         self._listing.ready.connect(self._show_entries)
         self.job.running_changed.connect(self._enable)
+        self._steps.started.connect(banner.hide)
         self.job.succeeded.connect(self._got)
         for job in (self.job, self._listing.job):
             job.failed.connect(banner.show_error)
@@ -65,7 +69,7 @@ class WeightsTab(QWidget):
 
     def _show_entries(self, entries: list[WeightsEntry]) -> None:
         place = max(0, self.table.currentIndex().row())
-        self._entries = entries
+        self._entries = self.packs.entries = entries
         self.table.show_rows(HEADINGS, [_row(each) for each in entries])
         self.table.selectRow(min(place, len(entries) - 1))
 
@@ -80,7 +84,7 @@ class WeightsTab(QWidget):
             button.setEnabled(idle and bool(entry and entry.can_add))
 
     def _choose_file(self) -> None:
-        if path := ask_file(self, self._settings, "Choose the weights", WEIGHTS_SUFFIXES):
+        if path := ask_weights(self, self._settings):
             self._start(path)
 
     def _choose_folder(self) -> None:
@@ -89,14 +93,14 @@ class WeightsTab(QWidget):
 
     def _start(self, local: Path | None) -> None:
         if entry := self.current:
-            self._in_hand = entry.name
-            self._banner.hide()
             task = partial(model_tasks.get_weights, entry.name, local)
-            self.job.start(f"Getting {entry.name}", task)
+            done = f"{entry.name} is ready."
+            self._steps.start(
+                f"Getting {entry.name}", task, lambda _: self._banner.tell("good", done)
+            )
 
     def _got(self) -> None:
         self.job.shut_down()  # Its worker holds the network that it converted.
-        self._banner.tell("good", f"{self._in_hand} is ready.")
         self._listing.request(model_tasks.list_weights)
         self.added.emit()
 

@@ -1,0 +1,1 @@
+"""The log of unexpected errors, which holds nothing about participants or the user."""

@@ -1,0 +1,1 @@
+"""Checking that this computer can run Voxlens."""
