@@ -1,1 +1,1 @@
-"""Tiers of labelled time, their file formats, and agreement between raters."""
+"""Tiers of labelled time, their edits, and agreement between raters."""

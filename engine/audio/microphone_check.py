@@ -9,7 +9,7 @@ from engine.audio import room
 from engine.audio.level import level_db
 from engine.audio.processing_signs import processing_signs
 from engine.audio.quality import MILD_CLIPPING, clipped_share, quality_of
-from engine.audio.resampling import resample
+from engine.audio.resampling import frame_at, resample
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.audio.spectra import power_spectra
 from engine.findings import Finding
@@ -51,9 +51,7 @@ def check_microphone(
             Finding("no_speech", "No speech was heard. Check that this is the right microphone.")
         ]
     heard = resample(samples, rate, SPEECH_RATE)
-    spoken = np.concatenate(
-        [samples[a * rate // SPEECH_RATE : b * rate // SPEECH_RATE] for a, b in speech]
-    )
+    spoken = np.concatenate([samples[frame_at(a, rate) : frame_at(b, rate)] for a, b in speech])
     findings = []
     if (clipped := clipped_share(spoken)) > MILD_CLIPPING:
         findings.append(

@@ -46,11 +46,11 @@ class Quality:
 
     def faults(self) -> dict[str, float]:
         """What is wrong, in words, each with its severity: 1 is the least that counts."""
+        too_little = "too little speech" if self.speech_s else "no speech"
         severities = {
             "clipping": self.clipped / MILD_CLIPPING,
             "noise": 10 ** ((_NOISY_DB - self.snr_db) / 10) if self.speech_s else 0,
-            "too little speech" if self.speech_s else "no speech": (1 / max(self.speech_s, 0.1))
-            ** 2,
+            too_little: (1 / max(self.speech_s, 0.1)) ** 2,
         }
         return {fault: severity for fault, severity in severities.items() if severity > 1}
 

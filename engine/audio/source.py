@@ -3,10 +3,10 @@
 import os
 import stat
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
@@ -62,8 +62,9 @@ class Learnt:
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
-_learnt: OrderedDict[tuple[object, ...], Learnt] = OrderedDict()
-_learnt_lock = threading.Lock()
+@lru_cache(_FILES_REMEMBERED)
+def _learnt_of(*identity: object) -> Learnt:
+    return Learnt()
 
 
 class Source:
@@ -92,12 +93,9 @@ class Source:
     @property
     def learnt(self) -> Learnt:
         status = self._status
-        key = (self._path, status.st_ino, status.st_size, status.st_mtime_ns, self._opening)
-        with _learnt_lock:
-            _learnt[key] = found = _learnt.pop(key, None) or Learnt()
-            if len(_learnt) > _FILES_REMEMBERED:
-                _learnt.popitem(last=False)
-        return found
+        return _learnt_of(
+            self._path, status.st_ino, status.st_size, status.st_mtime_ns, self._opening
+        )
 
     def read(self, first: int, count: int) -> Block:
         # Opus alone has two rates: libsndfile gives the original's, and FFmpeg a multiple of it.

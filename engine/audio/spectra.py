@@ -14,7 +14,7 @@ _FRAMES_AT_ONCE = 512
 
 def power_spectra(samples: Samples, size: int, hop: int) -> Iterator[NDArray[np.float32]]:
     """(frames, bins) blocks of whole Hann frames, so that a long recording takes little memory."""
-    window = _scaled_hann(size)
+    window = scaled_hann(size)
     frames = sliding_window_view(samples, size)[::hop]
     for first in range(0, len(frames), _FRAMES_AT_ONCE):
         spectra = np.fft.rfft(frames[first : first + _FRAMES_AT_ONCE] * window, norm="forward")
@@ -22,7 +22,7 @@ def power_spectra(samples: Samples, size: int, hop: int) -> Iterator[NDArray[np.
 
 
 @cache
-def _scaled_hann(size: int) -> NDArray[np.float32]:
+def scaled_hann(size: int) -> NDArray[np.float32]:
     """It undoes norm="forward", without which NumPy works in float64, several times slower."""
     return (size * np.hanning(size + 1)[:-1]).astype(np.float32)
 

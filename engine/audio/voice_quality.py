@@ -39,14 +39,11 @@ def harmonicity_db(samples: Samples, prosody: Prosody) -> float:
     padded = np.pad(samples.astype(np.float64), _MARGIN)
     voiced = np.isfinite(prosody.pitch_hz)
     frames = np.column_stack([prosody.times, SPEECH_RATE / prosody.pitch_hz])[voiced].tolist()
-    likeness = np.array(
-        [
-            _most_alike(padded, _MARGIN + time * SPEECH_RATE - period / 2, period, _LONGEST_PERIOD)[
-                1
-            ]
-            for time, period in frames
-        ]
-    ).clip(1e-3, 1 - 1e-6)
+    matches = (
+        _most_alike(padded, _MARGIN + time * SPEECH_RATE - period / 2, period, _LONGEST_PERIOD)
+        for time, period in frames
+    )
+    likeness = np.array([correlation for _, correlation in matches]).clip(1e-3, 1 - 1e-6)
     return float(np.mean(10 * np.log10(likeness / (1 - likeness)))) if voiced.any() else np.nan
 
 

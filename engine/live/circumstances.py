@@ -55,7 +55,7 @@ def rooms_alone(windows: Sequence[Window], usual: Circumstances) -> Circumstance
 
 def is_plainly_speech(at_first: NDArray[np.float32], spans: Sequence[Span]) -> bool:
     """By the detector's probabilities over a longer stretch, which differ a little."""
-    chances = [at_first[span.start // CHUNK : -(-span.end // CHUNK)] for span in spans]
+    chances = [at_first[span.chunks] for span in spans]
     return bool(spans) and bool(np.concatenate(chances).mean() >= _PLAINLY_SPEECH)
 
 

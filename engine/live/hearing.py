@@ -13,11 +13,7 @@ from engine.classifiers.features import embed_live
 from engine.classifiers.model import Model
 from engine.encoders.embedded import EmbeddedSpeech
 from engine.live.baseline import Baseline, baseline_of
-from engine.live.circumstances import (
-    Circumstances,
-    circumstances_of,
-    rooms_alone,
-)
+from engine.live.circumstances import Circumstances, circumstances_of, rooms_alone
 from engine.parallel import bundles
 from engine.segmentation.speech import Span, find_speech
 from engine.segmentation.windows import Window

@@ -11,12 +11,10 @@ from engine.classifiers.uncertainty import band_around
 from engine.errors import VoxlensError
 from engine.evaluation.target import TargetKind
 from engine.live.baseline import Baseline
-from engine.live.circumstances import (
-    is_plainly_speech,
-)
+from engine.live.circumstances import is_plainly_speech
 from engine.live.hearing import hear
 from engine.live.scoring import OTHER_VOICE, Score, score_speech
-from engine.segmentation.speech import Span, detect_speech, spans_of
+from engine.segmentation.speech import Span, detect_speech, spans_of, total_length, within
 
 HOP = SPEECH_RATE // 2
 ROUND = 4 * HOP
@@ -116,7 +114,7 @@ class Reader:
         baseline, span = reference.baseline, reference.span
         # The baseline's own speech is never scored against itself.
         spans = within(spans, span.end - start if span else 0, len(samples))
-        if sum(each.length for each in spans) < SETTLING:
+        if total_length(spans) < SETTLING:
             spans = []
         plain = is_plainly_speech(detection.at_first, spans)
         score, delivery = self._score(samples, end, spans, reference, plain)
@@ -154,11 +152,6 @@ class Reader:
         if passed and speech.speech_s.sum() >= _LEAST_TRUSTED_S:
             self._trusted = in_round, baseline
         return score, delivery
-
-
-def within(spans: list[Span], start: int, end: int) -> list[Span]:
-    cut = [Span(max(span.start, start), min(span.end, end)) for span in spans]
-    return [span for span in cut if span.length > 0]
 
 
 def _seconds(span: Span) -> tuple[float, float]:

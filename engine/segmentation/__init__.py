@@ -1,1 +1,1 @@
-"""Finding speech, and cutting it into windows."""
+"""Finding speech, and cutting it into windows, speakers' turns and phrases."""

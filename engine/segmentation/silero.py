@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine.audio.ranges import Sliceable
 from engine.audio.samples import Samples
+from engine.audio.spectra import scaled_hann
 from engine.onnx_sessions import open_session
 from resources import RESOURCES
 
@@ -18,8 +19,6 @@ _CONTEXT, _FFT, _HOP = 64, 256, 128
 FRAMES, BINS, STATE = 4, _FFT // 2 + 1, 128
 # Few enough that they stay in the processor's cache.
 _CHUNKS_AT_ONCE = 128
-# NumPy stays in single precision only if it scales the transform, and this undoes the scaling.
-_WINDOW = (np.hanning(_FFT + 1)[:-1] * _FFT).astype(np.float32)
 
 Probabilities = NDArray[np.float32]
 
@@ -57,7 +56,7 @@ def _magnitudes(padded: Samples) -> NDArray[np.float32]:
     frames = as_strided(padded, (FRAMES, len(padded) // CHUNK, _FFT), strides).copy()
     # A chunk's last frame hears its mirror image in place of what follows it.
     frames[-1, :, -_CONTEXT:] = frames[-1, :, -_CONTEXT - 2 : -2 * _CONTEXT - 2 : -1]
-    frames *= _WINDOW
+    frames *= scaled_hann(_FFT)
     return np.abs(np.fft.rfft(frames, norm="forward"))
 
 

@@ -1,6 +1,6 @@
 """Finding speech with Silero VAD."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -36,6 +36,11 @@ class Span(NamedTuple):
     def length(self) -> int:
         return self.end - self.start
 
+    @property
+    def chunks(self) -> slice:
+        """Its place among the detector's probabilities."""
+        return slice(self.start // CHUNK, -(-self.end // CHUNK))
+
 
 class Detection(NamedTuple):
     """The chance of speech in each CHUNK. There are none where there is no signal."""
@@ -43,6 +48,15 @@ class Detection(NamedTuple):
     probabilities: NDArray[np.float32]
     at_first: NDArray[np.float32]
     """Before any stretch was heard again."""
+
+
+def within(spans: Iterable[Span], start: int, end: int) -> list[Span]:
+    cut = [Span(max(span.start, start), min(span.end, end)) for span in spans]
+    return [span for span in cut if span.length > 0]
+
+
+def total_length(spans: Iterable[Span]) -> int:
+    return sum(span.length for span in spans)
 
 
 def find_speech(samples: Sliceable, most_gain: float = inf) -> list[Span]:

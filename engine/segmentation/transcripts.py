@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from engine.audio.ranges import Sliceable
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.progress import Progress
-from engine.segmentation.speech import Span
+from engine.segmentation.speech import Span, total_length, within
 from engine.segmentation.windows import pack, window_over
 
 # Whisper hears 30 s, and a window adds a little on either side.
@@ -65,7 +65,7 @@ def transcribe(
     if language is None:
         # Once for the recording: a lone "yes" could be in any language.
         progress("Detecting the language", 0, 0)
-        fullest = sorted(passages, key=_amount)[-_PASSAGES_FOR_LANGUAGE:]
+        fullest = sorted(passages, key=total_length)[-_PASSAGES_FOR_LANGUAGE:]
         language = recogniser.detect_language([window_over(samples, p).samples for p in fullest])
     phrases: list[Phrase] = []
     for done, passage in enumerate(passages):
@@ -85,16 +85,16 @@ def _phrases_in(
         hearing = recogniser.hear(window.samples, language)
         if not hearing.words or _is_invented(hearing):
             return
-        before = _amount(speech)
+        before = total_length(speech)
         words = [word._replace(end=_snapped(origin + word.end, speech)) for word in hearing.words]
         for phrase in _grouped(words, speech):
-            spoken = _within(speech, 0, phrase[-1].end)
+            spoken = within(speech, 0, phrase[-1].end)
             text = "".join(word.text for word in phrase).strip()
             if spoken and any(character.isalnum() for character in text):
                 span = Span(spoken[0].start, spoken[-1].end)
                 yield Phrase(span, text, 0.0 if _loops(text) else _confidence(phrase))
-            speech = _within(speech, phrase[-1].end, len(samples))
-        if not _SHORTEST_REMAINDER <= _amount(speech) < before:
+            speech = within(speech, phrase[-1].end, len(samples))
+        if not _SHORTEST_REMAINDER <= total_length(speech) < before:
             return
 
 
@@ -131,12 +131,3 @@ def _is_invented(hearing: Hearing) -> bool:
 
 def _loops(text: str) -> bool:
     return len(text.encode()) > _LOOP_COMPRESSION * len(zlib.compress(text.encode()))
-
-
-def _within(speech: Sequence[Span], start: int, end: int) -> list[Span]:
-    parts = [Span(max(span.start, start), min(span.end, end)) for span in speech]
-    return [part for part in parts if part.length > 0]
-
-
-def _amount(speech: Sequence[Span]) -> int:
-    return sum(span.length for span in speech)

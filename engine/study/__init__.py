@@ -1,1 +1,1 @@
-"""Cohort tables and the embedding cache."""
+"""Tables and the files that they come in, the study store, importing, and the cache."""

@@ -23,7 +23,7 @@ def other_microphone(device: Mapping[str, str], calm: Facts) -> str:
     return f"It was recorded with {own}, but the baseline with {theirs}." if differs else ""
 
 
-def baselines_for(take: Attempt, of_its_run: Sequence[Attempt]) -> dict[int, Attempt]:
+def baseline_takes_for(take: Attempt, of_its_run: Sequence[Attempt]) -> dict[int, Attempt]:
     """By the recording of each baseline that counts: itself, or a superseded one in its place.
 
     A baseline retaken for a new room or microphone does not serve the takes made in the old one.
@@ -48,7 +48,7 @@ def mismatch(take: Attempt, of_its_run: Sequence[Attempt]) -> str:
     """Why a take cannot be set against the baseline that counts, or nothing."""
     if take.facts.condition == BASELINE_LABEL:
         return ""
-    for calm in baselines_for(take, of_its_run).values():
+    for calm in baseline_takes_for(take, of_its_run).values():
         if unlike := _unlike(take.facts, calm.facts):
             return unlike
         if not calm.counts:

@@ -8,21 +8,12 @@ import pandas as pd
 import pytest
 import soundfile
 
-from engine.cli.main import main
-
 
 @pytest.fixture
-def voxlens(tmp_path, monkeypatch, capfd):
+def voxlens(tmp_path, monkeypatch, command_line):
     """Runs a command line in the test's folder, and gives its exit code, output and errors."""
     monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["voxlens", *line.split()])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capfd.readouterr()
-
-    return run
+    return lambda line: command_line(*line.split())
 
 
 @pytest.fixture

@@ -1,12 +1,10 @@
 import json
 import shutil
-import sys
 
 import openpyxl
 import pandas as pd
 import pytest
 
-from engine.cli.main import main
 from engine.errors import VoxlensError
 from engine.study.recordings import Columns, gather_recordings
 from engine.study.store.annotations import Layer
@@ -32,13 +30,6 @@ def heard(study):
 
 def said(report):
     return "\n".join([*map(": ".join, report.left_out), *report.notes])
-
-
-def run(monkeypatch, *words):
-    monkeypatch.setattr(sys, "argv", ["voxlens", *map(str, words)])
-    with pytest.raises(SystemExit) as ending:
-        main()
-    return ending.value.code
 
 
 @pytest.fixture
@@ -85,13 +76,13 @@ def test_androids_has_its_speakers_demographics_folds_and_turns(androids, tmp_pa
     assert (again.added, again.known, again.conflicts) == (0, 12, 0)
 
 
-def test_one_task_is_evaluated_on_its_official_folds(androids, tmp_path, monkeypatch):
+def test_one_task_is_evaluated_on_its_official_folds(androids, tmp_path, command_line):
     study, out = tmp_path / "study", tmp_path / "report"
     importing = ["study", "import-corpus", "Androids", androids, study, "--task", "Interview"]
-    assert run(monkeypatch, *importing, "--copy") == 0
+    assert command_line(*importing, "--copy")[0] == 0
     shutil.rmtree(androids)
     options = ["--target", "depression", "--folds", "fold", "--out", out]
-    assert run(monkeypatch, "evaluate", study, *options) == 0
+    assert command_line("evaluate", study, *options)[0] == 0
     assert json.loads((out / "results.json").read_text())["counts"]["recordings"] == 6
     together = pd.read_csv(out / "predictions.csv").groupby("fold")["speaker"].agg(sorted)
     assert together.tolist() == [["01_P", "02_C"], ["02_P", "03_C"], ["01_C", "03_P"]]

@@ -1,21 +1,15 @@
 import socket
-import sys
 
 import pytest
 
-from engine.cli.main import main
-
 
 @pytest.fixture
-def command(monkeypatch, capfd):
+def command(command_line):
     """Runs `voxlens`, and gives its exit status and all that it printed."""
 
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["voxlens", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        printed = capfd.readouterr()
-        return ended.value.code, printed.out + printed.err
+        code, output, errors = command_line(*arguments)
+        return code, output + errors
 
     return run
 

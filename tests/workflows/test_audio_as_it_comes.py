@@ -2,6 +2,7 @@ import io
 import subprocess
 import sys
 import tempfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ import soxr
 
 import voxlens
 from benchmarks.media_files import LOSSLESS, LOSSY
-from engine.cli.main import main
 from engine.encoders.embedded import TOO_CLIPPED
 from engine.live.scorer import LiveScorer
 from engine.study.store.study import open_study
@@ -26,17 +26,8 @@ def speech(speech_data):
 
 
 @pytest.fixture
-def save(tmp_path):
-    def write(name, samples, rate=RATE, subtype="FLOAT"):
-        soundfile.write(tmp_path / name, samples, rate, subtype)
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
-def calm(save, voice):
-    return save("calm.wav", voice["calm"])
+def save(save):
+    return partial(save, subtype="FLOAT")
 
 
 @pytest.fixture
@@ -47,15 +38,12 @@ def plain(save, speech, calm):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capfd):
+def run(tmp_path, monkeypatch, command_line):
     monkeypatch.chdir(tmp_path)
 
     def run(line):
-        monkeypatch.setattr(sys, "argv", ["voxlens", *line.split()])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        output, errors = capfd.readouterr()
-        assert ending.value.code == 0, errors
+        code, output, errors = command_line(*line.split())
+        assert code == 0, errors
         return output, " ".join(errors.split())
 
     return run

@@ -1,27 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-import soundfile
 
 import voxlens
 from engine.audio.resampling import resample
 from engine.encoders.embedded import MILDLY_CLIPPED, NO_SPEECH, TOO_CLIPPED, TOO_LITTLE_SPEECH
 from engine.live.baseline import NO_BASELINE
 from engine.workflows.segments import IS_BASELINE, find_segments
-
-
-@pytest.fixture
-def save(tmp_path):
-    def write(name, samples, rate=16000, subtype="PCM_16"):
-        soundfile.write(tmp_path / name, samples, rate, subtype)
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
-def calm(save, voice):
-    return save("calm.wav", voice["calm"])
 
 
 def clipped_by(samples, share):

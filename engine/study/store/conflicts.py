@@ -8,7 +8,7 @@ from engine.annotations.tiers import SECOND, Segment
 from engine.phrases import listed
 from engine.study.categories import same_value
 from engine.study.store.annotations import Annotations, Layer, digest_of
-from engine.study.store.database import Database
+from engine.study.store.database import Database, Row
 from engine.study.store.people import Column, People, Scope
 from engine.study.store.recordings import Recordings
 
@@ -34,9 +34,8 @@ class Conflict:
     def in_words(self) -> tuple[str, str]:
         """Our side and theirs. Of a tier, only the segments that the other side lacks."""
         if isinstance(self.ours, tuple) and isinstance(self.theirs, tuple):
-            return _listed(set(self.ours) - set(self.theirs)), _listed(
-                set(self.theirs) - set(self.ours)
-            )
+            ours, theirs = set(self.ours), set(self.theirs)
+            return _listed(ours - theirs), _listed(theirs - ours)
         if self.kind == "baseline":
             return ("yes", "no") if self.ours else ("no", "yes")
         return str(self.ours), str(self.theirs)
@@ -54,10 +53,6 @@ class Conflicts:
         self._annotations = annotations
 
     def all(self) -> list[Conflict]:
-        with self._database.parsing():
-            return self._all()
-
-    def _all(self) -> list[Conflict]:
         rows = self._database.rows(
             """
             SELECT c.id, c.kind, coalesce(c.recording, c.visit, c.participant), c.subject, c.theirs,
@@ -71,35 +66,8 @@ class Conflicts:
             """
         )
         columns = {column.name: column for column in self._people.columns()}
-        conflicts = []
-        for number, kind, owner, name, stored, source, *names, tier, rater in rows:
-            theirs, subject = json.loads(stored), columns.get(name)
-            ours: Value
-            if kind == "layer":
-                layer = Layer(owner, tier, rater)
-                ours, theirs = (
-                    tuple(self._annotations.segments(layer)),
-                    tuple(Segment(*s) for s in theirs),
-                )
-                about = f"tier {tier}" + f" by {rater}" * bool(rater)
-            elif subject:
-                ours, about = self._people.field(subject, owner), name
-            else:
-                ours, about = getattr(self._recordings.get(owner), kind), kind
-            place = f"{', '.join(filter(None, names))}: {about}"
-            conflicts.append(
-                Conflict(
-                    number,
-                    place,
-                    ours,
-                    theirs,
-                    source,
-                    kind,
-                    owner,
-                    layer if kind == "layer" else subject,
-                )
-            )
-        return conflicts
+        with self._database.parsing():
+            return [self._conflict(row, columns) for row in rows]
 
     def count(self) -> int:
         return int(self._database.value("SELECT count(*) FROM conflicts WHERE NOT declined"))
@@ -160,6 +128,22 @@ class Conflicts:
             stored = [astuple(segment) for segment in segments]
             number = self._annotations.id_of(layer)
             self._note("layer", Scope.RECORDING, layer.recording, stored, source, layer=number)
+
+    def _conflict(self, row: Row, columns: dict[str, Column]) -> Conflict:
+        number, kind, owner, name, stored, source, *names, tier, rater = row
+        theirs = json.loads(stored)
+        subject = Layer(owner, tier, rater) if kind == "layer" else columns.get(name)
+        ours: Value
+        if isinstance(subject, Layer):
+            ours = tuple(self._annotations.segments(subject))
+            theirs = tuple(Segment(*each) for each in theirs)
+            about = f"tier {tier} by {rater}" if rater else f"tier {tier}"
+        elif subject:
+            ours, about = self._people.field(subject, owner), name
+        else:
+            ours, about = getattr(self._recordings.get(owner), kind), kind
+        place = f"{', '.join(filter(None, names))}: {about}"
+        return Conflict(number, place, ours, theirs, source, kind, owner, subject)
 
     def _note(
         self,

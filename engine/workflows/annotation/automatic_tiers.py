@@ -21,7 +21,7 @@ from engine.exchange.files import check_writable_format, write_annotations
 from engine.files import PathLike, check_outputs
 from engine.locations import cache_folder
 from engine.progress import Progress, ignore_progress
-from engine.segmentation.speech import CHUNK, Span, detect_speech, spans_of
+from engine.segmentation.speech import Span, detect_speech, spans_of
 from engine.segmentation.transcripts import transcribe
 
 _LOG = logging.getLogger("voxlens")
@@ -37,7 +37,7 @@ class _Heard:
     notice: str
 
     def chance_of_speech(self, span: Span) -> float:
-        return float(self.probabilities[span.start // CHUNK : -(-span.end // CHUNK)].mean())
+        return float(self.probabilities[span.chunks].mean())
 
     def tier(self, name: str, found: Iterable[tuple[Span, str, float]]) -> Tier:
         tick = SECOND // SPEECH_RATE

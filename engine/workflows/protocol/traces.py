@@ -20,7 +20,7 @@ from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.study.store.tiers import FINAL
 from engine.study.study_tables import listing_of
-from engine.study.visit_baselines import baselines_for, other_microphone
+from engine.study.visit_baselines import baseline_takes_for, other_microphone
 
 IS_BASELINE = "This is the baseline, which is not scored against itself."
 OTHERS_SPEAK = "Several people speak in it, and a trace hears them all. Use `voxlens predict`."
@@ -73,7 +73,7 @@ class _References:
             return Baseline(obstacle=IS_BASELINE)
         if take is None:
             return self._heard(*self._calm)
-        fitting = baselines_for(take, list(self._takes.values()))
+        fitting = baseline_takes_for(take, list(self._takes.values()))
         for calm in fitting.values():
             if obstacle := other_microphone(take.facts.device, calm.facts):
                 return Baseline(obstacle=obstacle)

@@ -9,35 +9,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-import pandas as pd
-
-from engine.annotations.tiers import SECOND, Segment, Tier, ticks
+from engine.annotations.tiers import Segment, Tier, ticks
 from engine.audio.decoding import UnreadableAudioError
 from engine.errors import VoxlensError
 from engine.exchange.files import WRITE_FORMATS, annotation_bytes
 from engine.files import PathLike
 from engine.phrases import listed
 from engine.progress import Progress, ignore_progress
-from engine.reports.spreadsheet import write_csv
 from engine.study.store.annotations import Layer
 from engine.study.store.audio_files import checksum_of
 from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study
 from engine.text import folded
 from engine.workflows.protocol.export import export_protocols
+from engine.workflows.study.export_tables import write_people, write_recordings
 
 DRAFT_PREFIX = "unfinished export "
-_SEGMENT_COLUMNS = [
-    "file",
-    "speaker",
-    "visit",
-    "tier",
-    "rater",
-    "start",
-    "end",
-    "label",
-    "suggested",
-]
 _UNSAFE = re.compile(
     r"[^\w\-.() ]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$))"
     r"|\.(?=(csv|toml)$)",  # A speaker's folder must not take the name of one of the tables.
@@ -103,67 +90,40 @@ def _suffix(name: str | None) -> str | None:
 def _write(
     study: Study, folder: Path, out: Path, suffix: str | None, audio: bool, progress: Progress
 ) -> Iterator[tuple[str, str]]:
-    """Into `folder`, which will become `out`."""
+    """Into `folder`, which will become `out`. Yields a name and a note about it."""
     recordings, kinds = study.recordings.all(), {tier.name: tier.kind for tier in study.tiers.all()}
     annotated: dict[int, dict[Layer, list[Segment]]] = defaultdict(dict)
     for layer, own in study.annotations.layers().items():
         annotated[layer.recording][layer] = own
-    rows, segments, files, taken = [], [], {}, set[str]()
+    files, taken = {}, set[str]()
     for done, recording in enumerate(recordings):
         progress("Exporting", done, len(recordings))
         media, place = study.recordings.path(recording), _free_place(recording, taken)
-        file = str(media)
+        files[recording.id] = str(media)
         if fault := _fault_of(media, recording.checksum if audio else None):
             yield recording.name, fault
         elif audio:
-            file = f"{place}{media.suffix}"
-            (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(media, folder / file)
-            media = out / file
-        whose = [file, recording.participant, recording.visit]
-        rows.append(_row(recording, file))
-        files[recording.id] = file
-        layers = annotated.pop(recording.id, {})
-        segments += [
-            [
-                *whose,
-                layer.tier,
-                layer.rater,
-                s.start / SECOND,
-                s.end / SECOND,
-                s.label,
-                int(s.machine),
-            ]
-            for layer, own in layers.items()
-            for s in own
-        ]
-        if suffix and layers:
-            tiers = [
-                Tier(
-                    f"{layer.tier}@{layer.rater}" if layer.rater else layer.tier,
-                    kinds[layer.tier],
-                    tuple(own),
-                )
-                for layer, own in layers.items()
-            ]
+            files[recording.id] = name = f"{place}{media.suffix}"
+            shutil.copyfile(media, _with_its_folder(folder / name))
+            media = out / name
+        if suffix and (layers := annotated.get(recording.id)):
+            tiers = [Tier(_tier_name(k), kinds[k.tier], tuple(own)) for k, own in layers.items()]
             name = f"{place}{suffix}"
             content, notes = annotation_bytes(tiers, out / name, ticks(recording.duration), media)
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            _with_its_folder(folder / name).write_bytes(content)
             yield from ((name, note) for note in notes)
-    people = [{"speaker": each.name, **each.fields} for each in study.people.all()]
-    write_csv(pd.DataFrame(people), folder / "participants.csv")
-    visits = [
-        {"speaker": each.name, "visit": name, **values}
-        for each in study.people.all()
-        for name, values in study.people.visits(each.id).items()
-        if name or values
-    ]
-    if visits:
-        write_csv(pd.DataFrame(visits), folder / "visits.csv")
-    write_csv(pd.DataFrame(rows), folder / "recordings.csv")
-    write_csv(pd.DataFrame(segments, columns=_SEGMENT_COLUMNS), folder / "segments.csv")
+    write_people(study, folder)
+    write_recordings(recordings, annotated, files, folder)
     yield from export_protocols(study, folder, files, audio)
+
+
+def _with_its_folder(file: Path) -> Path:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file
+
+
+def _tier_name(layer: Layer) -> str:
+    return f"{layer.tier}@{layer.rater}" if layer.rater else layer.tier
 
 
 def _fault_of(media: Path, checksum: str | None) -> str:
@@ -176,21 +136,6 @@ def _fault_of(media: Path, checksum: str | None) -> str:
     except UnreadableAudioError as error:
         return error.cause
     return ""
-
-
-def _row(recording: StudyRecording, file: str) -> dict[str, object]:
-    quality = recording.quality
-    facts = {
-        "imported as": recording.name,
-        "duration (s)": recording.duration,
-        "participant's turns": recording.voice,
-        "clipped (share)": quality and quality.clipped,
-        "snr (dB)": quality and quality.snr_db,
-        "speech (s)": quality and quality.speech_s,
-    }
-    identity = {"file": file, "speaker": recording.participant, "visit": recording.visit}
-    own = identity | {"baseline": int(recording.baseline)} | recording.fields
-    return own | {name: value for name, value in facts.items() if name not in own}
 
 
 def _free_place(recording: StudyRecording, taken: set[str]) -> str:
