@@ -44,7 +44,7 @@ def check_microphone() -> Iterator[Check]:
         return
     from desktop_app.devices.portaudio import find_microphones
 
-    release = sounddevice.get_portaudio_version()[1].partition(",")[0]
+    release = sounddevice.get_portaudio_version()[1].partition(",")[0].removeprefix("PortAudio ")
     yield Check("PortAudio", "ok", f"{release}, with sounddevice {version('sounddevice')}")
     try:
         devices = find_microphones()

@@ -10,12 +10,14 @@ import site
 import sys
 import traceback
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 
 _OWN_PACKAGES = ("desktop_app", "engine", "resources", "voxlens")
 _MOST_ERRORS, _MOST_FRAMES = 50, 60
 _FROZEN = re.compile(r"<frozen [\w.]+>")
-_CRASH = re.compile(r"(Fatal Python error|Windows fatal exception): [\w ]{1,40}$")
+# Windows also notes COM's errors, which are handled.
+_CRASH = re.compile(r"(Fatal Python error|Windows fatal exception): (?!code 0x8)[\w ]{1,40}$")
 _THREAD = re.compile(r"(Current thread|Thread) 0x")
 _FRAME = re.compile(r'  File "(.*)", line (\d+) in (\S+)$')
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")
@@ -43,9 +45,9 @@ def trace_of(error: BaseException) -> str:
 
 
 def trace_of_crash(dump: str) -> str:
-    """From what faulthandler wrote."""
+    """From what faulthandler wrote. Nothing, if that tells of no crash."""
     lines = []
-    for line in dump.splitlines():
+    for line in dropwhile(lambda line: not _CRASH.match(line), dump.splitlines()):
         if _CRASH.match(line):
             lines.append(line)
         elif thread := _THREAD.match(line):

@@ -25,6 +25,7 @@ from engine.encoders.sources.model_folder import file_checksum
 from engine.encoders.sources.own_checkpoints import FOLDER, HUB
 from engine.encoders.weights import PublishedWeights
 from engine.errors import VoxlensError
+from engine.file_access import can_write_in
 from engine.files import PathLike, check_outputs, discard_drafts
 from engine.locations import installed_weights_folder, keeping_weights_in, weights_folder
 from engine.progress import Progress, ignore_progress
@@ -129,22 +130,19 @@ def _counting(stage: str, manifest: Manifest, progress: Progress) -> Advance:
 
 def _shared_folder() -> Path:
     folder = installed_weights_folder()
-    try:
+    with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        # Windows has no way to ask but to try.
-        (trial := folder / ".trial").touch()
-        trial.unlink(missing_ok=True)
-    except OSError as error:
+    if not can_write_in(folder):
         raise VoxlensError(
-            f"Cannot write {folder}: {error.strerror}. Run this as an administrator (with sudo, on "
-            "Linux and macOS), or leave out --all-users."
-        ) from error
+            f"Cannot write {folder}. Run this as an administrator (with sudo, on Linux and macOS), "
+            "or leave out --all-users."
+        )
     return folder
 
 
 def _let_everyone_read(folder: Path) -> None:
     """An administrator's umask often keeps new files private."""
-    for path in [folder, *folder.rglob("*")]:
+    for path in [*folder.parents[:2], folder, *folder.rglob("*")]:
         with suppress(OSError):
             mode, wanted = stat.S_IMODE(path.stat().st_mode), 0o555 if path.is_dir() else 0o444
             if mode | wanted != mode:

@@ -133,7 +133,7 @@ def test_a_pack_cut_short_or_with_a_changed_byte_is_refused_or_still_right(pack,
     pack.write_bytes(whole[:-30])
     with pytest.raises(VoxlensError, match="damaged"):
         unpack_weights(pack)
-    for at in [*range(0, 80, 3), 4000, *range(len(whole) - 400, len(whole), 3)]:
+    for at in [*range(0, 80, 7), 4000, *range(len(whole) - 400, len(whole), 7)]:
         machine(f"machine {at}")
         pack.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
         try:

@@ -21,7 +21,7 @@ _MODULES = {
     "xgboost-cpu": "xgboost",
 }
 """Where the name differs, or where only a part loads the native code."""
-_OF_THE_WINDOW = ("PySide6-Essentials", "pyqtgraph", "qtawesome")
+_OF_THE_WINDOW = ("pyside6-essentials", "pyqtgraph", "qtawesome")
 _RUNTIME = on_this_system(
     linux="",
     windows="If a DLL is missing, install Microsoft's Visual C++ Redistributable. Otherwise: ",
@@ -53,7 +53,7 @@ def _required() -> list[str]:
     """Of those that stand in for each other on different systems, the one that is installed."""
     wanted = [each for each in requires("voxlens") or [] if "extra ==" not in each]
     by_module: dict[str, list[str]] = {}
-    for name in (re.split(r"[^\w.-]", each)[0] for each in wanted):
+    for name in (re.split(r"[^\w.-]", each)[0].lower().replace("_", "-") for each in wanted):
         by_module.setdefault(_MODULES.get(name, name), []).append(name)
     return [next(filter(_is_installed, names), names[0]) for names in by_module.values()]
 
