@@ -4,9 +4,11 @@ import errno
 import glob
 import os
 import secrets
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO, Any
 
 from engine.errors import VoxlensError
 from engine.file_access import can_write_in
@@ -61,6 +63,17 @@ def write_together(contents: Mapping[Path, bytes], *, removing: Iterable[Path] =
             undoing.pop_all()
         for aside in earlier.values():
             stack.callback(_discard, aside)
+
+
+def make_durable(file: IO[Any]) -> None:
+    """Wait until the disk itself holds what was written."""
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves it in the drive's own cache. Network drives know no better way.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -79,3 +79,7 @@ def bundles(
             bundle, total = [], 0.0
     if bundle:
         yield bundle
+
+
+def in_batches(items: Iterable[Item], count: int) -> Iterator[list[Item]]:
+    return bundles(items, lambda _: 1, count)

@@ -86,17 +86,6 @@ class GrowingWav:
             rest = rest[self._file.write(rest) :]
 
 
-def make_durable(file: BinaryIO) -> None:
-    """Wait until the disk itself holds what was written."""
-    os.fsync(file.fileno())
-    if sys.platform == "darwin":
-        import fcntl
-
-        # There, fsync leaves it in the drive's own cache. Network drives know no better way.
-        with suppress(OSError):
-            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-
-
 def claim(file: BinaryIO) -> bool:
     """Mark a file as in use until it is closed or its program dies. False if it already is."""
     try:

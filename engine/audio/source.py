@@ -92,10 +92,8 @@ class Source:
 
     @property
     def learnt(self) -> Learnt:
-        status = self._status
-        return _learnt_of(
-            self._path, status.st_ino, status.st_size, status.st_mtime_ns, self._opening
-        )
+        path, status = os.fspath(self._path), self._status
+        return _learnt_of(path, status.st_ino, status.st_size, status.st_mtime_ns, self._opening)
 
     def read(self, first: int, count: int) -> Block:
         # Opus alone has two rates: libsndfile gives the original's, and FFmpeg a multiple of it.

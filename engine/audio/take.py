@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO
 
-from engine.audio.growing_wav import SAMPLE_BYTES, GrowingWav, claim, make_durable
+from engine.audio.growing_wav import SAMPLE_BYTES, GrowingWav, claim
 from engine.audio.samples import Samples
 from engine.audio.take_log import (
     LOG_SUFFIX,
@@ -23,6 +23,7 @@ from engine.audio.take_log import (
     write_log,
 )
 from engine.errors import VoxlensError
+from engine.files import make_durable
 
 MOST_FRAMES = (2**32 - 64) // SAMPLE_BYTES
 """A WAV header counts bytes in 32 bits."""

@@ -1,7 +1,6 @@
 """What is known of a take besides its sound, kept as JSON beside it."""
 
 import json
-import os
 from dataclasses import asdict, astuple, dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import chain
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from engine.errors import VoxlensError
-from engine.files import replacing
+from engine.files import make_durable, replacing
 from engine.limits import LARGEST_TAKE_LOG, LONGEST_RECORDING_S
 
 FORMAT = 1
@@ -79,7 +78,7 @@ def write_log(wav: Path, log: TakeLog, sync: bool = True) -> None:
         json.dump(fields, file, indent=1)
         if sync:
             file.flush()
-            os.fsync(file.fileno())
+            make_durable(file)
 
 
 def read_log(wav: Path) -> TakeLog | None:

@@ -12,7 +12,7 @@ from engine.audio import room_change
 from engine.audio.level import gain_for_detection
 from engine.audio.samples import Samples
 from engine.encoders import voice
-from engine.parallel import map_on_cores, usable_cores
+from engine.parallel import in_batches, map_on_cores, usable_cores
 from engine.segmentation.speech import CHUNK, Span, silero_probabilities
 from engine.segmentation.windows import Window
 from resources import RESOURCES
@@ -41,7 +41,7 @@ def identity() -> str:
 def circumstances_of(windows: Sequence[Window]) -> Circumstances:
     """A row a window."""
     size = min(_WINDOWS_AT_ONCE, max(1, -(-len(windows) // usable_cores())))
-    groups = [windows[first : first + size] for first in range(0, len(windows), size)]
+    groups = in_batches(windows, size)
     rows = [row for group in map_on_cores(_measured, groups) for row in group]
     return np.array(rows, dtype=np.float32).reshape(-1, room_change.WIDTH + voice.WIDTH + 1)
 

@@ -12,6 +12,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from engine.errors import VoxlensError
+from engine.locations import cache_folder
 
 Arrays = dict[str, NDArray[Any]]
 COHORT = "cohort"
@@ -90,8 +91,9 @@ def as_it_stands(folder: Path) -> CachePlace:
 
 
 @contextmanager
-def open_cache(place: Path | CachePlace) -> Iterator[Cache]:
-    folder, erasures = place if isinstance(place, CachePlace) else (place, None)
+def open_cache(place: Path | CachePlace | None) -> Iterator[Cache]:
+    """With no place, this user's own."""
+    folder, erasures = place if isinstance(place, CachePlace) else (place or cache_folder(), None)
     file = folder / _FILE_NAME
     try:
         # Embeddings can identify a speaker, so other accounts may not read them.

@@ -22,13 +22,11 @@ _CASES, _CONTROLS = "cases", "controls"
 _FIGURES = (*_SIZES, *_SHARES, *_PERCENTAGES, _CASES, _CONTROLS)
 
 
-def read_groups(path: PathLike) -> pd.DataFrame:
-    """`size`, `prevalence` from 0 to 1, and as text each other column, which defines the groups."""
-    return read_plan(path)[0]
-
-
 def read_plan(path: PathLike) -> tuple[pd.DataFrame, list[Finding]]:
-    """The groups, and what was merged or passed over in reading them."""
+    """The groups, and what was merged or passed over in reading them.
+
+    They have `size`, `prevalence` from 0 to 1, and as text each other column, which defines them.
+    """
     return _groups(read_table(path, _FIGURES))
 
 

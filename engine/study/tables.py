@@ -11,7 +11,6 @@ from engine.files import PathLike
 from engine.findings import Finding
 from engine.phrases import in_words, listed
 from engine.study.cache import CachePlace
-from engine.study.sheets.body import FORMULA_GUARD as FORMULA_GUARD
 from engine.study.sheets.body import body_of
 from engine.study.sheets.reading import choose_sheet, read_sheets
 from engine.study.sheets.sheet import Grid, find_header

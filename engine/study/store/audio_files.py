@@ -1,7 +1,6 @@
 """The audio in a study's folder, kept in step with the database through any crash."""
 
 import hashlib
-import os
 import re
 import secrets
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from engine.audio.decoding import probe_audio
 from engine.audio.source import open_recording
 from engine.errors import VoxlensError
+from engine.files import make_durable
 from engine.locations import cache_folder
 from engine.study.cache import forget, open_cache
 from engine.study.store.database import Database
@@ -112,7 +112,7 @@ class AudioFiles:
                     digest.update(block)
                     copy.write(block)
                 copy.flush()
-                os.fsync(copy.fileno())
+                make_durable(copy)
             draft.replace(self._incoming / digest.hexdigest())
         except OSError as error:
             with suppress(OSError):

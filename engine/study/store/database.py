@@ -140,6 +140,7 @@ class Database:
         # The default rollback journal stays: a write-ahead log is unsafe on network drives.
         for pragma in (
             "foreign_keys = ON",
+            "fullfsync = ON",  # On macOS, a plain sync leaves data in the drive's own cache.
             "secure_delete = ON",
             "synchronous = EXTRA",
             "trusted_schema = OFF",
@@ -180,7 +181,8 @@ def _uri(file: Path) -> str:
 
 @cache
 def _scripts(after: int, until: int = STUDY_FORMAT) -> str:
-    return "".join(Path(__file__).with_name(name).read_text() for name in _SCHEMAS[after:until])
+    files = map(Path(__file__).with_name, _SCHEMAS[after:until])
+    return "".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def _schema_since(found: int) -> str:
