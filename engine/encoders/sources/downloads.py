@@ -5,6 +5,12 @@ from pathlib import Path
 from typing import Any
 
 MEGABYTE = 1_000_000
+_OBSTACLES = {
+    "OfflineModeIsEnabled": "HF_HUB_OFFLINE is set",
+    "ProxyError": "the proxy refused (check HTTPS_PROXY)",
+    "CERTIFICATE_VERIFY_FAILED": "its certificate is not trusted (behind a proxy that inspects "
+    "traffic, set SSL_CERT_FILE to the proxy's certificate)",
+}
 
 
 def download(
@@ -47,4 +53,7 @@ def cause_of(error: BaseException) -> str:
     for each in (error, error.__cause__):
         if status := getattr(getattr(each, "response", None), "status_code", None):
             return f"huggingface.co did not offer it (status {status})"
+        for sign, reason in _OBSTACLES.items():
+            if sign in f"{type(each).__name__} {each}":
+                return f"huggingface.co could not be reached, since {reason}"
     return getattr(error, "strerror", None) or "huggingface.co could not be reached"
