@@ -79,6 +79,12 @@ def test_pympi_reads_what_we_write(written):
     assert theirs.media_descriptors[0]["RELATIVE_MEDIA_URL"] == "../audio/a & b.wav"
 
 
+@pytest.mark.parametrize(("media", "kind"), [("a.MP4", "video/*"), ("a.flac", "audio/*")])
+def test_elan_is_told_whether_the_recording_has_a_picture(tmp_path, media, kind):
+    write_annotations([], tmp_path / "a.eaf", media=tmp_path / media)
+    assert pympi.Eaf(tmp_path / "a.eaf").media_descriptors[0]["MIME_TYPE"] == kind
+
+
 def test_what_we_write_follows_the_schema(written):
     """The order, required attributes, types, keys and references of EAF 3.0."""
     root = ElementTree.parse(written).getroot()

@@ -9,10 +9,13 @@ from xml.sax.saxutils import escape, quoteattr
 
 from engine.exchange.export import Export
 from engine.exchange.source import MILLISECOND
+from engine.suffixes import VIDEO_SUFFIXES
 
 _NOT_IN_XML = "[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 # An XML parser would turn a bare carriage return into a line feed.
 _KEPT_RETURN = {"\r": "&#13;"}
+# ELAN decides by the type whether to show a picture and a waveform.
+_MIME_TYPES = dict.fromkeys(VIDEO_SUFFIXES, "video/*") | {".wav": "audio/x-wav"}
 
 
 def write(export: Export) -> str:
@@ -72,7 +75,7 @@ def _media_attributes(media: Path, folder: Path) -> str:
         "MEDIA_URL": f"file:{absolute}"
         if absolute.startswith("//")
         else f"file:///{absolute.lstrip('/')}",
-        "MIME_TYPE": "audio/x-wav" if media.suffix.lower() == ".wav" else "audio/*",
+        "MIME_TYPE": _MIME_TYPES.get(media.suffix.lower(), "audio/*"),
     }
     # On Windows there is no relative path to another drive.
     with suppress(ValueError):
