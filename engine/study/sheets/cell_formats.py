@@ -11,6 +11,8 @@ from engine.study.sheets.sheet import number_text
 Show = Callable[[float], str]
 
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
+# Outside quoted text: a space as wide as a character, a filling, a locale or a colour.
+_LAYOUT = re.compile(r'("[^"]*"|\\.)|[_*].|\[(?:\$-[^]]*|[A-Za-z]{3,}\d*)\]')
 _PADDED = re.compile(r'((?:"[^"]*"|\\.)*)(0{2,30})')
 _PERCENT = re.compile(r"[#0,.]+(?:\\?\s)?%")
 _CELL = rb"<(?:\w+:)?c( [^<>]*)>"
@@ -52,6 +54,7 @@ def _shows(styles: bytes) -> dict[int, Show]:
     shows: dict[int, Show] = {}
     for number, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
         code = codes.get(style.get("numFmtId", ""), "").partition(";")[0]
+        code = _LAYOUT.sub(lambda part: part[1] or "", code)
         if padded := _PADDED.fullmatch(code):
             shows[number] = partial(_padded, re.sub(r'["\\]', "", padded[1]), len(padded[2]))
         elif _PERCENT.fullmatch(code):
