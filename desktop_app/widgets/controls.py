@@ -33,6 +33,12 @@ def plain_tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
+def native_keys(text: str) -> str:
+    """With Ctrl as this system's keyboards name it, which on macOS is ⌘."""
+    control = QKeySequence("Ctrl+A").toString(QKeySequence.SequenceFormat.NativeText)[:-1]
+    return text.replace("Ctrl+", control)
+
+
 def themed_icon(name: str, colour: str = "text") -> QIcon:
     colours = appearance().colours
     return qtawesome.icon(

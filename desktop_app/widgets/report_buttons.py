@@ -28,7 +28,7 @@ class ReportButtons(QWidget):
         self._settings, self._steps, self._banner = settings, steps, banner
         self.menu = QMenu(self)
         self.menu.addAction("Report as &PDF…", partial(self._save_report, ".pdf"))
-        self.menu.addAction("&Figures (SVG, PNG) and tables (CSV)…", self._export)
+        self.menu.addAction("&Figures (SVG, PDF, PNG) and tables (CSV)…", self._export)
         self.menu.addAction("Copy the &methods paragraph", self._copy_methods)
         export = menu_button("Export", "export-variant", self.menu)
         save = partial(self._save_report, ".html")

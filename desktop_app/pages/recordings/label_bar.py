@@ -12,7 +12,14 @@ from desktop_app.pages.recordings.annotating.tier_dialog import KEYED_LABELS, sw
 from desktop_app.pages.recordings.commands import Command
 from desktop_app.pages.recordings.timeline.view import GUTTER
 from desktop_app.theme.appearance import appearance
-from desktop_app.widgets.controls import Button, ElidedLabel, Label, plain_tooltip, text_field
+from desktop_app.widgets.controls import (
+    Button,
+    ElidedLabel,
+    Label,
+    native_keys,
+    plain_tooltip,
+    text_field,
+)
 from desktop_app.widgets.layout import STRETCH, column, panel, row
 from engine.annotations.tiers import SECOND, Segment
 
@@ -85,7 +92,7 @@ class LabelBar(QWidget):
             button.setEnabled(bool(command.allowed()))
         self.participant.setVisible(self._edit.can_mark_participant)
         self.participant.setEnabled(segment is not None)
-        self.hint.setText(_hint(sheet))
+        self.hint.setText(native_keys(_hint(sheet)))
         self._show_chips()
 
     def _show_chips(self) -> None:

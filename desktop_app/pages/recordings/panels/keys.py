@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea
 
 from desktop_app.jobs.building import Building
 from desktop_app.pages.recordings.commands import Command, Commands
-from desktop_app.widgets.controls import Label
+from desktop_app.widgets.controls import Label, native_keys
 from desktop_app.widgets.layout import scrolling
 
 CURSOR = [("Move the cursor", "← →"), ("Select", "Shift+← →"), ("Turn the page", "PgUp PgDn")]
@@ -55,7 +55,7 @@ def _fill(grid: QGridLayout, groups: dict[str, list[tuple[str, str]]]) -> Iterat
         for text, keys in rows:
             line = grid.rowCount()
             grid.addWidget(Label(text, "muted", wrap=True), line, 0)
-            grid.addWidget(Label(keys), line, 1, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(Label(native_keys(keys)), line, 1, Qt.AlignmentFlag.AlignRight)
         yield
 
 

@@ -9,7 +9,7 @@ from desktop_app.jobs.job import Job
 from desktop_app.pages.recordings.annotating.sheet import Sheet
 from desktop_app.pages.recordings.annotating.track import Track
 from desktop_app.pages.recordings.panels.places import MOST, Place, PlaceTable, find_places
-from desktop_app.widgets.controls import ElidedLabel, text_field
+from desktop_app.widgets.controls import ElidedLabel, native_keys, text_field
 from desktop_app.widgets.layout import column
 from engine.annotations.tiers import Segment
 from engine.phrases import counted
@@ -22,7 +22,9 @@ class LabelsPanel(QWidget):
         super().__init__()
         self._sheet = sheet
         self._listed: tuple[Track, list[Segment]] | None = None
-        self.search = text_field("Search labels", placeholder="Search the study (Ctrl+F)")
+        self.search = text_field(
+            "Search labels", placeholder=native_keys("Search the study (Ctrl+F)")
+        )
         self.summary = ElidedLabel(role="muted")
         self.table = PlaceTable("Labels")
         self.setLayout(column(self.search, self.summary, self.table, grow=self.table, gap=6))
