@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from desktop_app.jobs.job import Job
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Banner
-from engine.audio.take import recover, unfinished_takes
+from engine.audio.take_recovery import recover, unfinished_takes
 from engine.errors import VoxlensError
 from engine.phrases import in_words
 from engine.progress import Progress

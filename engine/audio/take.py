@@ -1,4 +1,4 @@
-"""Writing a recording to disk while it is being made, and recovering one after a crash."""
+"""Writing a recording to disk while it is being made."""
 
 import itertools
 import threading
@@ -11,17 +11,7 @@ from typing import BinaryIO
 
 from engine.audio.growing_wav import SAMPLE_BYTES, GrowingWav, claim
 from engine.audio.samples import Samples
-from engine.audio.take_log import (
-    LOG_SUFFIX,
-    RECOVERED,
-    STOPPED,
-    Gap,
-    Marker,
-    TakeLog,
-    log_path,
-    read_log,
-    write_log,
-)
+from engine.audio.take_log import STOPPED, Gap, Marker, TakeLog, log_path, write_log
 from engine.errors import VoxlensError
 from engine.files import make_durable
 
@@ -161,48 +151,6 @@ class Take:
                 f"Cannot write to {self.path}: {error.strerror}. "
                 "Free some space or choose another folder, then start a new take."
             ) from error
-
-
-def is_being_recorded(wav: Path) -> bool:
-    try:
-        # A take claims its file before it writes the header, and asking must not get in first.
-        if not wav.stat().st_size:
-            return True
-        with wav.open("r+b") as file:
-            return not claim(file)
-    except OSError:
-        return _is_unclosed(wav)
-
-
-def unfinished_takes(folder: Path) -> list[Path]:
-    """Those in `folder` that were never closed, and that nobody is recording."""
-    logs = sorted(folder.glob(f"*{LOG_SUFFIX}"))
-    takes = (log.with_name(log.name.removesuffix(LOG_SUFFIX) + ".wav") for log in logs)
-    return [wav for wav in takes if _is_unclosed(wav) and not is_being_recorded(wav)]
-
-
-def recover(wav: Path) -> TakeLog:
-    """Close a take that its program could not, keeping all that reached the disk."""
-    try:
-        with wav.open("r+b", buffering=0) as file:
-            if not claim(file):
-                raise VoxlensError(f"{wav} is still being recorded. Stop that take first.")
-            if (log := read_log(wav)) is None:
-                raise VoxlensError(f"{wav} has no log, so it is no take. Open it as it is.")
-            if not log.ended:
-                GrowingWav(file, log.rate).repair()
-                write_log(wav, log := replace(log, ended=RECOVERED))
-    except OSError as error:
-        raise VoxlensError(
-            f"Cannot recover {wav}: {error.strerror}. Copy it and its log to another folder."
-        ) from error
-    return log
-
-
-def _is_unclosed(wav: Path) -> bool:
-    with suppress(VoxlensError):
-        return bool((log := read_log(wav)) and not log.ended)
-    return False
 
 
 def _create(folder: Path, name: str) -> tuple[Path, BinaryIO]:

@@ -9,8 +9,9 @@ import pytest
 import soundfile
 
 from engine.audio import take as take_module
-from engine.audio.take import Take, recover, unfinished_takes
+from engine.audio.take import Take
 from engine.audio.take_log import RECOVERED, STOPPED, Gap, Marker, log_path, read_log
+from engine.audio.take_recovery import recover, unfinished_takes
 from engine.errors import VoxlensError
 
 RAMP = np.arange(-500, 501, dtype=np.float32) / 512

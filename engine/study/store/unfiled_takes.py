@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.audio.take import is_being_recorded
+from engine.audio.take_recovery import is_being_recorded
 from engine.errors import VoxlensError
 from engine.study.store.database import Database
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from engine.annotations.tiers import Segment, ticks
 from engine.audio.decoding import probe_audio
-from engine.audio.take import is_being_recorded, recover
 from engine.audio.take_log import STOPPED, TakeLog, read_log
+from engine.audio.take_recovery import is_being_recorded, recover
 from engine.errors import VoxlensError
 from engine.progress import Progress, ignore_progress
 from engine.protocols.step import Step

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.audio.take import is_being_recorded
+from engine.audio.take_recovery import is_being_recorded
 from engine.files import replacing
 from engine.study.store.attempts import Attempt
 from engine.study.store.runs import Run
