@@ -1,25 +1,19 @@
-"""Praat's TextGrid: read in long, short and chronological form, written in long form.
-
-The parser is our own because praatio strips the spaces and line breaks around labels.
-"""
+"""The long, short and chronological forms."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from engine import limits
-from engine.annotations.tiers import SECOND, Segment, Tier, TierKind
+from engine.annotations.tiers import Segment, TierKind
 from engine.errors import VoxlensError
 from engine.exchange import excess
-from engine.exchange.export import Export
-from engine.exchange.kinds import tiers_by_kind
 from engine.exchange.overlaps import rejoined
 from engine.exchange.source import Source
 from engine.exchange.wording import quoted, seconds
 from engine.phrases import counted
 
-_CLASSES = {TierKind.INTERVAL: "IntervalTier", TierKind.POINT: "TextTier"}
-_KINDS = {name: kind for kind, name in _CLASSES.items()}
+KINDS = {"IntervalTier": TierKind.INTERVAL, "TextTier": TierKind.POINT}
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _REMEDY = "Correct it, or save the TextGrid again from Praat as a text file."
 # To Praat only texts, numbers and <flags> are data, which makes the long form the short one.
@@ -138,9 +132,9 @@ def _chronological_tiers(source: Source, values: _Values) -> Iterator[_ReadTier]
 
 
 def _tier_header(values: _Values) -> _ReadTier:
-    if (name := values.text()) not in _KINDS:
+    if (name := values.text()) not in KINDS:
         raise values.fault(f"{quoted(name)} is not a class of tier.")
-    tier = _ReadTier(_KINDS[name], values.text())
+    tier = _ReadTier(KINDS[name], values.text())
     # Its own start and end, which Praat means to be the TextGrid's.
     values.time()
     values.time()
@@ -156,71 +150,3 @@ def _read_entry(source: Source, values: _Values, tier: _ReadTier) -> None:
         tier.segments.append(source.segment(start, end, label, values.line))
     tier.lost_boundaries += blank and tier.after_blank
     tier.after_blank = blank
-
-
-def write(export: Export) -> str:
-    if not export.tiers:
-        export.note("needs a tier, so an empty one is added")
-        export.tiers = [Tier("tier", TierKind.INTERVAL)]
-    export.tiers = [
-        part
-        for tier in export.tiers
-        for part in tiers_by_kind(tier.name, tier.segments, tier.kind, export.notes)
-    ]
-    export.note_segments(
-        "cannot tell an unlabelled interval from a gap, so these keep only their boundaries",
-        lambda each: not each.label and each.start < each.end,
-    )
-    export.spread_overlaps()
-    segments = [each for tier in export.tiers for each in tier.segments]
-    start = min([0, *(each.start for each in segments)])
-    end = max([export.duration or 0, 0, *(each.end for each in segments)])
-    if end == start:
-        end += SECOND  # Praat has no TextGrid without a length.
-    lines = [
-        'File type = "ooTextFile"\nObject class = "TextGrid"\n',
-        _span(start, end, ""),
-        f"tiers? <exists> \nsize = {len(export.tiers)} \nitem []: ",
-    ]
-    for number, tier in enumerate(export.tiers, start=1):
-        lines += [
-            f"    item [{number}]:",
-            f"        class = {_literal(_CLASSES[tier.kind])} ",
-            f"        name = {_literal(tier.name)} ",
-            _span(start, end, " " * 8),
-            *(_points(tier) if tier.kind == TierKind.POINT else _intervals(tier, start, end)),
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def _points(tier: Tier) -> Iterator[str]:
-    yield f"        points: size = {len(tier.segments)} "
-    for number, point in enumerate(tier.segments, start=1):
-        yield f"        points [{number}]:"
-        yield f"            number = {seconds(point.start)} "
-        yield f"            mark = {_literal(point.label)} "
-
-
-def _intervals(tier: Tier, start: int, end: int) -> Iterator[str]:
-    """Praat's intervals cover the whole tier, so blank ones fill the gaps."""
-    filled = []
-    for segment in tier.segments:
-        if start < segment.start:
-            filled.append(Segment(start, segment.start))
-        filled.append(segment)
-        start = segment.end
-    if start < end:
-        filled.append(Segment(start, end))
-    yield f"        intervals: size = {len(filled)} "
-    for number, interval in enumerate(filled, start=1):
-        yield f"        intervals [{number}]:"
-        yield _span(interval.start, interval.end, " " * 12)
-        yield f"            text = {_literal(interval.label)} "
-
-
-def _span(start: int, end: int, indent: str) -> str:
-    return f"{indent}xmin = {seconds(start)} \n{indent}xmax = {seconds(end)} "
-
-
-def _literal(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
