@@ -1,7 +1,6 @@
 """Who is speaking, exactly as the Resemblyzer package says it, from the bundled network."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from engine.audio.spectra import power_spectra
 from engine.encoders import voice
 from engine.encoders.protocol import NothingToPrepare, PooledOnly
 from engine.encoders.sources.included import Included
-from engine.parallel import bundles, map_on_cores
+from engine.parallel import bundles, in_batches, map_on_cores
 from engine.segmentation.windows import Window
 
 _QUIETEST_RMS = 10 ** (-30 / 20)
@@ -42,7 +41,7 @@ def _embed(clips: Sequence[Samples]) -> NDArray[np.float32]:
     """Several clips' partials go together, since a lone one takes the network twice as long."""
     totals = np.zeros((len(clips), voice.WIDTH), dtype=np.float32)
     partials = ((index, power) for index, clip in enumerate(clips) for power in _partials(clip))
-    while group := list(islice(partials, _PARTIALS_AT_ONCE)):
+    for group in in_batches(partials, _PARTIALS_AT_ONCE):
         owners, powers = zip(*group, strict=True)
         np.add.at(totals, list(owners), voice.embed_power(powers))
     return totals / np.linalg.norm(totals, axis=1, keepdims=True).clip(1e-12)

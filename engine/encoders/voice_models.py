@@ -1,7 +1,7 @@
 """The encoders by which speaker turns are found, and the choice between them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from math import inf
 
 import numpy as np
@@ -11,7 +11,7 @@ from engine.audio.samples import Samples
 from engine.encoders import voice
 from engine.encoders.device import device_for, run_on
 from engine.encoders.ecapa import ECAPA
-from engine.parallel import map_on_cores
+from engine.parallel import in_batches, map_on_cores
 from engine.segmentation.turns import VoiceModel
 
 _CLIPS_AT_ONCE = 32
@@ -38,6 +38,4 @@ def _by_ecapa(partials: Samples) -> NDArray[np.float32]:
 
 
 def _batches(clips: Iterable[Samples]) -> Iterator[Samples]:
-    partials = map(voice.as_partial, clips)
-    while batch := list(islice(partials, _CLIPS_AT_ONCE)):
-        yield np.stack(batch)
+    return map(np.stack, in_batches(map(voice.as_partial, clips), _CLIPS_AT_ONCE))

@@ -58,9 +58,10 @@ def train(
     read = _read_tables(tables, Columns(file_column, speaker_column), target, positive, where)
     learnt = read[0][0].target
     if out is not None:
-        sources = [each.path for cohort, recordings in read for each in (cohort.table, *recordings)]
+        sources = [cohort.table.path for cohort, _ in read]
+        audio = [each.path for _, recordings in read for each in recordings]
         recipe_file = [] if isinstance(recipe, Recipe) else [Path(recipe)]
-        check_outputs([Path(out)], [*sources, *recipe_file])
+        check_outputs([Path(out)], [*sources, *recipe_file, *audio])
     check_obtainable([method])
     for cohort, _ in read:
         tell([*cohort.findings, *table_slips(cohort)])

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.parallel import in_batches
+
 
 class Batch(NamedTuple):
     members: list[int]
@@ -21,8 +23,7 @@ def batches_by_length(lengths: Sequence[int], step: int, budget: int) -> list[Ba
         by_length[length + -length % step].append(index)
     batches = []
     for length, members in sorted(by_length.items(), reverse=True):
-        size = max(1, budget // length)
-        batches += [Batch(members[at : at + size], length) for at in range(0, len(members), size)]
+        batches += [Batch(some, length) for some in in_batches(members, max(1, budget // length))]
     return batches
 
 

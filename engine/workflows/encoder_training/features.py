@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from engine.encoders.protocol import Encoder
 from engine.encoders.training.clips import Clip, Split
-from engine.locations import cache_folder
-from engine.parallel import map_on_cores
+from engine.parallel import in_batches, map_on_cores
 from engine.progress import Progress
 from engine.study.cache import CachePlace, cache_key, open_cache
 from engine.workflows.listening.plan import front_end
@@ -32,9 +31,8 @@ class StandardFeatures:
         self._encoder, self._caches = encoder, caches
         self._settings = [*front_end(), "clip", encoder.identity]
         clips = split.training
-        groups = [clips[at : at + _AT_ONCE] for at in range(0, len(clips), _AT_ONCE)]
         sums = np.zeros((2, encoder.width))
-        for done, rows in enumerate(map_on_cores(self._raw, groups)):
+        for done, rows in enumerate(map_on_cores(self._raw, in_batches(clips, _AT_ONCE))):
             progress(f"Measuring {encoder.weights.name}", done * _AT_ONCE + len(rows), len(clips))
             sums += [rows.sum(axis=0), np.square(rows).sum(axis=0)]
         self._mean, squares = sums / len(clips)
@@ -51,7 +49,7 @@ class StandardFeatures:
 
     def _of(self, clip: Clip) -> NDArray[np.float32]:
         key = cache_key(*clip.content, np.array(clip.speech).tolist(), self._settings)
-        with open_cache(self._caches[clip.path] or cache_folder()) as cache:
+        with open_cache(self._caches[clip.path]) as cache:
             if (arrays := cache.get(key)) is None:
                 arrays = {"features": self._encoder.embed([clip.read()])[0]}
                 cache.put({key: arrays})

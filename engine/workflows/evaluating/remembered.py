@@ -14,7 +14,6 @@ import numpy as np
 
 import engine
 from engine.evaluation.vectors import Vectors, blocks
-from engine.locations import cache_folder
 from engine.study.cache import COHORT, Arrays, cache_key, open_cache
 from engine.study.recordings import Recording
 
@@ -25,7 +24,7 @@ def remembered(
     recordings: Sequence[Recording], ingredients: Iterable[object], work: Callable[[], Arrays]
 ) -> Arrays:
     """`ingredients` are all that `work` reads: arrays, dataclasses, or what `repr` gives whole."""
-    folder, *others = {each.cache for each in recordings}
+    place, *others = {each.cache for each in recordings}
     if others:
         # A withdrawal from one study would not reach another's cache.
         return work()
@@ -34,11 +33,11 @@ def remembered(
         for part in _content(ingredient):
             digest.update(part)
     key = cache_key(COHORT, digest.hexdigest())
-    with open_cache(folder or cache_folder()) as kept:
+    with open_cache(place) as kept:
         arrays = kept.get(key)
     if arrays is None:
         arrays = {name: np.ascontiguousarray(array) for name, array in work().items()}
-        with open_cache(folder or cache_folder()) as kept:
+        with open_cache(place) as kept:
             kept.put({key: arrays})
     return arrays
 

@@ -12,8 +12,7 @@ from engine.audio.decoding import UnreadableAudioError, read_audio
 from engine.audio.samples import SPEECH_RATE, Samples
 from engine.confounds.controls.voices import Voiceprints
 from engine.encoders import voice
-from engine.locations import cache_folder
-from engine.parallel import map_on_cores
+from engine.parallel import in_batches, map_on_cores
 from engine.progress import Progress
 from engine.study.cache import Arrays, cache_key, open_cache
 from engine.study.recordings import Recording
@@ -41,7 +40,7 @@ class Listener:
     def __init__(self, heard: Audible, progress: Progress) -> None:
         self._progress = progress
         self._settings = [front_end(), voice.identity()]
-        self._cache = next((each.cache for each, _ in heard), None) or cache_folder()
+        self._cache = next((each.cache for each, _ in heard), None)
         self._recordings = defaultdict(list)
         # Checksums shuffle the recordings in a way that neither names nor rows affect.
         for each in sorted(heard, key=lambda each: (each[1].checksum, each[0].start or 0)):
@@ -84,8 +83,7 @@ class Listener:
         with open_cache(self._cache) as cache:
             found = {key: arrays for key in pieces if (arrays := cache.get(key)) is not None}
             missing = [piece for key, piece in pieces.items() if key not in found]
-            firsts = range(0, len(missing), _PIECES_AT_ONCE)
-            batches = map_on_cores(_embed, (missing[at : at + _PIECES_AT_ONCE] for at in firsts))
+            batches = map_on_cores(_embed, in_batches(missing, _PIECES_AT_ONCE))
             entries = {key: arrays for batch in batches for key, arrays in batch.items()}
             cache.put(entries)
         return found | entries

@@ -10,7 +10,6 @@ from engine.classifiers.model import Model
 from engine.classifiers.recipe import Recipe
 from engine.encoders.embedded import EmbeddedSpeech
 from engine.errors import MissingWeightsError, VoxlensError
-from engine.locations import cache_folder
 from engine.progress import Progress
 from engine.study.cache import CachePlace, open_cache
 from engine.study.recordings import Recording
@@ -58,8 +57,8 @@ def analyse(
             analyses[index] = Analysis(unreadable=obstacle)
         else:
             by_cache[each.cache][index] = Source(checksum, each, plan.keys(checksum, each))
-    for folder, sources in by_cache.items():
-        with open_cache(folder or cache_folder()) as cache:
+    for place, sources in by_cache.items():
+        with open_cache(place) as cache:
             hearing = Hearing(cache, plan, progress)
             hearing.complete(list(sources.values()))
             analyses |= {index: _analysis(hearing, each, plan) for index, each in sources.items()}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.audio.decoding import UnreadableAudioError
-from engine.parallel import bundles
+from engine.parallel import in_batches
 from engine.progress import Progress
 from engine.study.recordings import Recording
 from engine.study.store.audio_files import checksum_of
@@ -23,7 +23,7 @@ class Content(NamedTuple):
 
 def file_checksums(recordings: Sequence[Recording], progress: Progress) -> dict[Path, Content]:
     paths = list(dict.fromkeys(recording.path for recording in recordings))
-    batches = bundles((path.absolute() for path in paths), lambda _: 1, _FILES_A_BATCH)
+    batches = in_batches(map(Path.absolute, paths), _FILES_A_BATCH)
     contents: list[Content] = []
     progress("Reading files", 0, len(paths))
     for some in spread(_contents, batches, Path, progress):

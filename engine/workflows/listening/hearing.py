@@ -11,7 +11,7 @@ import numpy as np
 from engine.audio.samples import SPEECH_RATE
 from engine.encoders.device import Device, arithmetic, device_for
 from engine.errors import VoxlensError
-from engine.parallel import bundles, on_one_core
+from engine.parallel import bundles, in_batches, on_one_core
 from engine.progress import Progress, ignore_progress
 from engine.study.cache import Arrays, Cache
 from engine.study.recordings import Recording
@@ -96,7 +96,7 @@ class Hearing:
                 unknown.append(source)
             else:
                 source.division = Division(*(entry[name].tolist() for name in Division._fields))
-        batches = bundles((_portable(each) for each in unknown), lambda _: 1, _RECORDINGS_A_BATCH)
+        batches = in_batches(map(_portable, unknown), _RECORDINGS_A_BATCH)
         found = spread(divisions_of, batches, lambda recording: recording.path, self._progress)
         long = {}
         for source, division in zip(unknown, chain.from_iterable(found), strict=True):
