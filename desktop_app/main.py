@@ -26,11 +26,12 @@ def main() -> int:
     # to remove. It takes its warning options from here.
     sys.warnoptions.append("ignore:resource_tracker:UserWarning")
     try:
+        earlier_crashes = take_earlier_crashes(ROLE)
         with noting_crashes(ROLE):
             # Worker processes import this module again, and must stay free of Qt.
             from desktop_app.application import run
 
-            return run(path, take_earlier_crashes(ROLE))
+            return run(path, earlier_crashes)
     except Exception as error:
         if sys.flags.dev_mode:
             raise

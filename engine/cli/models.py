@@ -70,7 +70,7 @@ def pack(
     with showing_progress() as progress:
         entries = pack_weights(names, out, progress)
     say(*(f"{each.name}: packed. Licence: {each.licence}" for each in entries))
-    remark(f"On the other machine, run: voxlens models unpack {out.name}")
+    remark(f"Wrote {out}. On the other machine, run: voxlens models unpack FILE")
 
 
 @app.command()

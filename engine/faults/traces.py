@@ -14,7 +14,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 _OWN_PACKAGES = ("desktop_app", "engine", "resources", "voxlens")
-_MOST_ERRORS, _MOST_FRAMES = 50, 60
+_MOST_ERRORS, _MOST_FRAMES, _MOST_CRASH_LINES = 50, 60, 1000
 _FROZEN = re.compile(r"<frozen [\w.]+>")
 # Windows also notes COM's errors, which are handled.
 _CRASH = re.compile(r"(Fatal Python error|Windows fatal exception): (?!code 0x8)[\w ]{1,40}$")
@@ -58,7 +58,7 @@ def trace_of_crash(dump: str) -> str:
             if not os.path.exists(file):  # noqa: PTH110  Path's can raise.
                 file = _ESCAPE.sub(lambda code: chr(int(code[1][1:], 16)), file)
             lines.append(_frame(file, int(frame[2]), frame[3]))
-    return "\n".join(lines[: 4 * _MOST_FRAMES])
+    return "\n".join(lines[:_MOST_CRASH_LINES])
 
 
 def _linked(error: BaseException) -> Iterator[tuple[str, BaseException]]:

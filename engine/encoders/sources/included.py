@@ -10,7 +10,7 @@ from engine.locations import came_with_installer
 
 _NO_PIP = (
     "A Voxlens from an installer takes no further packages, so first install one with pip, as the "
-    "manual's Installation page describes. It will share your studies and weights."
+    "manual's Installation page describes. It will share your studies and downloads."
 )
 
 

@@ -38,7 +38,8 @@ def check_scoring() -> Iterator[Check]:
     for name in dict.fromkeys([DEFAULT_ENCODER, *starter.card.recipe.encoder_names]):
         if not (encoder := find_encoder(name)).is_prepared() and (need := encoder.weights.need()):
             finding = "It is not on this computer, so nothing can be scored without a network."
-            yield Check(encoder.weights.name, "problem", finding, f"{need.remedy}. {OR_A_PACK}")
+            remedy = f"Download it on the Models page, or: {need.remedy.removeprefix('Run: ')}."
+            yield Check(encoder.weights.name, "problem", finding, f"{remedy} {OR_A_PACK}")
             return
     calm, clip = sorted((RESOURCES / "demo" / "clips").iterdir())[:2]
     # An answer from the cache would show nothing. This process is the probe's own.
