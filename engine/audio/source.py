@@ -28,6 +28,7 @@ from engine.audio.formats.endings import MP4_BOXES, is_cut_off, tag_bytes
 from engine.audio.formats.sndfile import LostError, SndfileDecoder
 from engine.audio.resampling import resample
 from engine.errors import VoxlensError
+from engine.file_access import open_deletable
 from engine.files import PathLike
 
 if TYPE_CHECKING:
@@ -168,7 +169,7 @@ def open_recording(path: PathLike) -> Iterator[FileIO]:
             )
         if not status.st_size:
             raise UnreadableAudioError(path, "The file is empty. Copy or record it again.")
-        with FileIO(path) as file:
+        with FileIO(path, opener=open_deletable) as file:
             yield file
     except FileNotFoundError as error:
         raise UnreadableAudioError(path, "There is no such file. Check its path.") from error

@@ -2,11 +2,12 @@
 
 import os
 import re
+import secrets
 import shutil
-import tempfile
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from engine.annotations.tiers import Segment, Tier, ticks
@@ -55,8 +56,8 @@ def export_study(
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         # In plain sight, since a crash would leave people's voices in it.
-        with tempfile.TemporaryDirectory(dir=out.parent, prefix=DRAFT_PREFIX) as scratch:
-            draft = Path(scratch, out.name)
+        with _draft_folder(out.parent) as scratch:
+            draft = scratch / out.name
             notes = _grouped(_write(study, draft, out, suffix, audio, progress))
             if out.exists():
                 out.rmdir()
@@ -66,6 +67,17 @@ def export_study(
             f"Cannot write {out}: {error.strerror}. Choose another place."
         ) from error
     return notes
+
+
+@contextmanager
+def _draft_folder(parent: Path) -> Iterator[Path]:
+    """Not tempfile's, which on Windows shuts colleagues out, and hangs where it may not write."""
+    scratch = parent / f"{DRAFT_PREFIX}{secrets.token_hex(4)}"
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _grouped(notes: Iterable[tuple[str, str]]) -> list[str]:
