@@ -8,3 +8,8 @@ Progress = Callable[[str, int, int], None]
 
 def ignore_progress(stage: str, done: int, total: int) -> None:
     """The default for callers who do not ask."""
+
+
+def prefixed(progress: Progress, prefix: str) -> Progress:
+    """For one of several like jobs, so that its stages say whose they are."""
+    return lambda stage, done, total: progress(prefix + stage, done, total)

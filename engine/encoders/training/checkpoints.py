@@ -1,6 +1,5 @@
 """All that an interrupted run needs, in one safetensors file that is whole or absent."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from torch import Tensor, nn
 
 from engine.encoders.training.lesson import Figures
 from engine.errors import VoxlensError
-from engine.files import replacing
+from engine.files import make_durable, replacing
 
 Tensors = dict[str, Tensor]
 
@@ -74,5 +73,4 @@ def write_tensors(tensors: Tensors, file: Path, metadata: dict[str, str]) -> Non
             raise OSError(str(error)) from error
         draft.chmod(usual_permissions)
         # Or a power cut could leave the new name on a file that never reached the disk.
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
+        make_durable(draft)

@@ -18,7 +18,7 @@ from engine.evaluation.target import Target
 from engine.files import PathLike
 from engine.findings import Finding
 from engine.phrases import listed
-from engine.progress import Progress, ignore_progress
+from engine.progress import Progress, ignore_progress, prefixed
 from engine.reports.results import Comparison, Results, Standing
 from engine.reports.writing import result_paths, write_results
 from engine.study.confound_columns import parse_specs
@@ -155,17 +155,13 @@ def _run_each(
     for place, recipe in enumerate(recipes, 1):
         prefix = f"{recipe.name} ({place} of {len(recipes)}): " if recipes[1:] else ""
         try:
-            entrants.append(enter(recipe, partial(_prefixed, progress, prefix)))
+            entrants.append(enter(recipe, prefixed(progress, prefix)))
         # Whatever a library raises, such as for lack of memory, must not cost the others' hours.
         except Exception as error:
             if place == len(recipes) and not entrants:
                 raise
             failed[recipe.name] = in_a_report(error, testbed)
     return entrants, failed
-
-
-def _prefixed(progress: Progress, prefix: str, stage: str, done: int, total: int) -> None:
-    progress(prefix + stage, done, total)
 
 
 def _ranked(

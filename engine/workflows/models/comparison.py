@@ -7,7 +7,7 @@ from engine.classifiers.model import Model
 from engine.classifiers.trial import Trial
 from engine.errors import VoxlensError
 from engine.files import PathLike
-from engine.progress import Progress, ignore_progress
+from engine.progress import Progress, ignore_progress, prefixed
 from engine.reports.results import Results
 from engine.study.study_tables import read_table_or_study
 from engine.study.tables import Table
@@ -49,7 +49,7 @@ def try_models(
                 folds=folds_for(count),
                 file_column=file_column,
                 speaker_column=speaker_column,
-                progress=lambda stage, done, total: progress(f"{name}: {stage}", done, total),
+                progress=prefixed(progress, f"{name}: "),
             )
         except VoxlensError as error:
             return VoxlensError(ALL_HEARD) if HEARD_IN_TRAINING in str(error) else error
