@@ -73,4 +73,5 @@ def write_tensors(tensors: Tensors, file: Path, metadata: dict[str, str]) -> Non
             raise OSError(str(error)) from error
         draft.chmod(usual_permissions)
         # Or a power cut could leave the new name on a file that never reached the disk.
-        make_durable(draft)
+        with draft.open("r+b") as written:
+            make_durable(written)
