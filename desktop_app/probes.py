@@ -80,7 +80,7 @@ def check_qt() -> Iterator[Check]:
         if sys.platform == "linux":
             # Qt would only abort, and the loader names what is missing.
             plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
-            ctypes.CDLL(plugins / "platforms" / "libqxcb.so")
+            ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
     except (ImportError, OSError) as error:
         if sys.platform != "linux" or isinstance(error, ModuleNotFoundError):
             raise

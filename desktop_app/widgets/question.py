@@ -15,7 +15,7 @@ WIDTH = 540
 
 
 class Question(QDialog):
-    def __init__(self, parent: QWidget, heading: str, words: str, *parts: Part) -> None:
+    def __init__(self, parent: QWidget | None, heading: str, words: str, *parts: Part) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Voxlens")

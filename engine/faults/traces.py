@@ -105,7 +105,7 @@ def _place(file: str) -> str:
         return path.relative_to(ours).as_posix()
     # On Windows they include the environment's own folder, which may be anyone's project.
     libraries = [each for each in site.getsitepackages() if each != sys.prefix]
-    for root in map(Path, [*libraries, site.getusersitepackages(), Path(os.__file__).parent]):
+    for root in map(Path, [*libraries, site.getusersitepackages(), str(Path(os.__file__).parent)]):
         if path.is_relative_to(root := root.resolve()):
             return path.relative_to(root).as_posix()
     return ""

@@ -82,7 +82,7 @@ def test_cancelling_kills_the_worker_in_silence(job):
 
 def test_errors_and_crashes_come_back_and_work_goes_on(job):
     assert isinstance(outcome(job, worker_tasks.refuse), MissingWeightsError)
-    assert "in slip" in outcome(job, worker_tasks.slip).trace
+    assert outcome(job, worker_tasks.slip).trace.startswith("KeyError\n  desktop_app/jobs/worker")
     crash = outcome(job, worker_tasks.crash)
     assert isinstance(crash, VoxlensError)
     assert "exit code 139" in str(crash)
