@@ -32,6 +32,7 @@ def create_application() -> QApplication:
     gc.freeze()  # A full collection would spend 50 ms on the modules, which never die.
     application = QApplication(["voxlens"])
     application.setApplicationName("Voxlens")
+    application.setDesktopFileName("voxlens")  # Wayland finds the icon by it.
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "voxlens.svg")))
     return application
 

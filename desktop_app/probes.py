@@ -14,7 +14,7 @@ from engine.phrases import listed
 from engine.workflows.doctor.results import Check, on_this_system, reinstall
 
 if TYPE_CHECKING:
-    from desktop_app.devices.portaudio import InputDevice
+    from desktop_app.devices.inputs import InputDevice
 
 _LISTEN_S = 1.0
 _PLATFORM = on_this_system(linux="offscreen", windows="windows;offscreen", macos="cocoa;offscreen")
