@@ -24,7 +24,7 @@ _LEFT_TO_WHEELS = {
 }
 _UNUSED = {
     *("gmp", "gmpy2", "mpc", "mpfr", "pybind11", "pybind11-abi", "pybind11-global", "cpython"),
-    *("pip", "wheel", "tk", "ncurses", "libpython"),
+    *("pip", "wheel", "tk", "ncurses", "libpython", "vc"),
     *("readline", "ld_impl_linux-64"),  # Under the GPL.
     "ca-certificates",  # The system's own hold the lab's certificates too.
 }

@@ -14,13 +14,10 @@ _OF_PREFIX = {
         *("lib/*.a", "lib/*.bak", "lib/cmake", "lib/pkgconfig", "lib/libprotoc*", "lib/libompd*"),
     ],
     "windows": [
-        "include",
-        "libs",
-        "Tools",
-        "Scripts",
-        "Library/include",
-        "Library/lib",
-        "**/*.pdb",
+        *("bin", "etc", "include", "libs", "Tools", "Scripts", "lib/python3*", "Lib/venv"),
+        *("Library/include", "Library/lib", "**/*.pdb", "DLLs/_t*", "DLLs/*_test.pyd"),
+        *("Lib/site-packages/setuptools/*.exe", "Lib/site-packages/PySide6/opengl32sw.dll"),
+        "Lib/site-packages/onnxruntime/capi/onnxruntime.dll",
     ],
     "macos": ["include", "man", "share/man", "bin/[!p]*", "bin/pip*", "bin/pydoc*", "lib/*.a"],
 }
@@ -37,6 +34,7 @@ _OF_SITE_PACKAGES = [
     "torchaudio/lib/*torchaudio*",
     # Its fonts are under the GPL or Adobe's terms. Reports use DejaVu.
     *("reportlab/fonts/DarkGarden*", "reportlab/fonts/*.pfb"),
+    "_sounddevice_data/*/*-asio.dll",  # ASIO is under the GPL or Steinberg's terms.
     # Some of Qt's tools and other modules are under the GPL alone.
     *("PySide6/*.exe", "PySide6/*.app", "PySide6/*.pyi", "PySide6/lib", "PySide6/glue"),
     *("PySide6/assistant", "PySide6/designer", "PySide6/l[iru]*[te]", "PySide6/svgtoqml"),
