@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Signal
 
+from desktop_app.devices.inputs import InputDevice
 from desktop_app.devices.microphone import Microphone
-from desktop_app.devices.portaudio import InputDevice, find_microphones
+from desktop_app.devices.portaudio import find_microphones
 from desktop_app.jobs.job import Job
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.controls import Button, Choice, Label
