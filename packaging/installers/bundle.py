@@ -20,7 +20,7 @@ from installers.tools import ROOT, UV, remove, run
 ENCODERS = ("whisper-tiny", "whisper-tiny@1-3")
 """The default recipe's and the starter model's."""
 # Hundreds of architectures that Voxlens never imports.
-_NOT_COMPILED = re.compile(r"transformers.models.(?!auto|hubert|wav2vec2|wavlm|whisper|__init__)")
+NOT_COMPILED = re.compile(r"transformers.models.(?!auto|hubert|wav2vec2|wavlm|whisper|__init__)")
 
 
 def assemble(target: Target, prefix: Path, installed_at: str = "/opt/voxlens") -> None:
@@ -37,8 +37,9 @@ def assemble(target: Target, prefix: Path, installed_at: str = "/opt/voxlens") -
     print("Adding the encoders and the manual")
     _add_encoders(share / "weights")
     write_manual(share / "manual")
-    print("Compiling bytecode")
-    _compile(site.parent, prefix)
+    if target.system != "linux":  # The .deb compiles as it installs, which saves 70 MB.
+        print("Compiling bytecode")
+        _compile(site.parent, prefix)
 
 
 def _install_python(target: Target, prefix: Path, installed_at: str) -> None:
@@ -77,7 +78,7 @@ def _compile(library: Path, prefix: Path) -> None:
     """Users cannot write bytecode into the installed folder, and installers change files' dates."""
     compile_dir(
         library,
-        rx=_NOT_COMPILED,
+        rx=NOT_COMPILED,
         quiet=2,
         workers=0,
         stripdir=prefix,

@@ -1,10 +1,9 @@
 """The package for Debian and Ubuntu."""
 
 import gzip
-import shutil
 from pathlib import Path
 
-from installers.bundle import assemble
+from installers.bundle import NOT_COMPILED, assemble
 from installers.target import Target
 from installers.tools import PACKAGING, PROJECT, ROOT, run
 
@@ -16,6 +15,7 @@ _LAUNCHERS = {"voxlens": "engine.cli", "voxlens-app": "desktop_app"}
 def build(target: Target, work: Path, out: Path, fast: bool) -> Path:
     name, root = "voxlens-gpu" if target.gpu else "voxlens", work / "root"
     assemble(target, root / PREFIX, f"/{PREFIX}")
+    _strip_symbols(target, root / PREFIX)
     _add_system_files(root, name)
     _add_control_files(root, name, target.gpu)
     print("Packing")
@@ -24,6 +24,14 @@ def build(target: Target, work: Path, out: Path, fast: bool) -> Path:
     level = 1 if fast else 6 if target.gpu else 12
     run("dpkg-deb", "--build", "--root-owner-group", "-Zzstd", f"-z{level}", root, package)
     return package
+
+
+def _strip_symbols(target: Target, prefix: Path) -> None:
+    """Not of libraries that were patched for a wheel, which strip would damage."""
+    llvm = target.site_packages(prefix).glob("llvmlite/binding/*.so")
+    files = (prefix / "bin" / "python3").resolve(), *prefix.glob("lib/*.so*"), *llvm
+    large = [file for file in files if not file.is_symlink() and file.stat().st_size > 5e6]
+    run("strip", "--strip-unneeded", *large)
 
 
 def _add_system_files(root: Path, name: str) -> None:
@@ -60,4 +68,7 @@ def _add_control_files(root: Path, name: str, gpu: bool) -> None:
             device="an NVIDIA GPU where there is one, and the CPU otherwise" if gpu else "the CPU",
         )
     )
-    shutil.copy(FILES / "postrm", root / "DEBIAN")
+    for script in ("postinst", "prerm", "postrm"):
+        text = (FILES / script).read_text().replace("@NOT_COMPILED@", NOT_COMPILED.pattern)
+        (root / "DEBIAN" / script).write_text(text)
+        (root / "DEBIAN" / script).chmod(0o755)
