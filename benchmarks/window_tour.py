@@ -9,10 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QTabWidget, QWidget
 
+from desktop_app.capture.session import Baseline
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
-from desktop_app.pages.live.session import Baseline
 from desktop_app.pages.models.page import ModelsPage
 from desktop_app.pages.plan.page import PlanPage
 from desktop_app.pages.raters.page import RatersPage
