@@ -56,6 +56,7 @@ def run(path: Path | None, earlier_crashes: Sequence[str] = ()) -> int:
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: window.close())
     with UnexpectedErrors(window.banner, window.workspace):
+        window.take_up_place()
         for trace in earlier_crashes:
             faults.report_trace("an earlier run of the window", trace)
             window.banner.tell("warning", "Voxlens crashed the last time that it ran.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -24,7 +23,6 @@ from desktop_app.widgets.question import Question
 if TYPE_CHECKING:
     from engine.study.store.study import Study
 
-MOST_RECENT = 8
 IN_USE = (
     "Another window has it open, perhaps on another machine, or one that had it open has crashed."
     "\n\nOpening it for reading is always safe.\n\nTake over only if nobody is working in it. "
@@ -48,11 +46,8 @@ class StudyMenu(QObject):
         self._steps = Steps(self.job)
         self.job.failed.connect(self._refused)
         self._open_study.opening_requested.connect(self.choose)
+        self._open_study.reopening_requested.connect(self.open)
         self._open_study.creation_requested.connect(self.create)
-
-    @property
-    def recent(self) -> list[Path]:
-        return [Path(each) for each in json.loads(self._settings.get("recent_studies", "[]"))]
 
     def fill(self, menu: QMenu) -> None:
         menu.addAction("&New study…", QKeySequence.StandardKey.New, lambda: self.create(None))
@@ -96,8 +91,7 @@ class StudyMenu(QObject):
         if study is None:
             self.found_no_study.emit(self._path)
             return
-        recent = [*dict.fromkeys(map(str, [study.folder, *self.recent]))][:MOST_RECENT]
-        self._settings.set("recent_studies", json.dumps(recent))
+        self._settings.remember_study(study.folder)
         self._banner.hide()
         self._open_study.replace(study)
         self.opened.emit()
@@ -128,7 +122,8 @@ class StudyMenu(QObject):
     def _update_menu(self) -> None:
         self._closing.setEnabled(self._open_study.study is not None)
         self.recent_menu.clear()
-        self.recent_menu.setEnabled(bool(self.recent))
-        for folder in self.recent:
+        recent = self._settings.recent_studies
+        self.recent_menu.setEnabled(bool(recent))
+        for number, folder in enumerate(recent, 1):
             text = f"{folder.name}  ({folder.parent})".replace("&", "&&")
-            self.recent_menu.addAction(text, partial(self.open, folder))
+            self.recent_menu.addAction(f"&{number}  {text}", partial(self.open, folder))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize
+from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from desktop_app.help.menu import fill_help
+from desktop_app.help.welcome import welcome
 from desktop_app.jobs.job import Job
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
@@ -33,6 +34,7 @@ from desktop_app.study_menu import StudyMenu
 from desktop_app.take_recovery import recover_takes
 from desktop_app.theme.appearance import SCHEMES, appearance
 from desktop_app.widgets.banner import Banner
+from desktop_app.widgets.controls import native_keys
 from desktop_app.widgets.dialogs import ask_file
 from desktop_app.widgets.job_bar import JobBar
 from desktop_app.widgets.layout import column, order_tabbing, panel, row
@@ -51,6 +53,8 @@ PAGES: tuple[type[Page], ...] = (
 APART_FROM_STUDIES = (LivePage, PlanPage)
 STUDY_EDITORS = (RecordingsPage, CohortPage, RatersPage)
 FIRST_SIZE = QSize(1366, 768)
+FRAME = QMargins(8, 40, 8, 8)
+"""Room for the title bar and borders, whose size is not known before the window is shown."""
 
 
 class Window(QMainWindow):
@@ -64,7 +68,12 @@ class Window(QMainWindow):
         self.studies = StudyMenu(self, self.workspace, self.banner)
         self._histories = QUndoGroup(self)
         self._no_history = QUndoStack(self)
-        self.sidebar = Sidebar([(kind.title, kind.icon) for kind in PAGES])
+        self.sidebar = Sidebar(
+            [
+                (kind.title, kind.icon, native_keys(f"{kind.purpose} (Ctrl+{number})"))
+                for number, kind in enumerate(PAGES, 1)
+            ]
+        )
         self.stack = QStackedWidget()
         for page in self.pages.values():
             self.stack.addWidget(page)
@@ -75,8 +84,7 @@ class Window(QMainWindow):
         self._add_menus()
         self._follow_study()
         self.setAcceptDrops(True)
-        if not self.restoreGeometry(QByteArray.fromHex(settings.get("geometry").encode())):
-            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
 
         self.sidebar.list.currentRowChanged.connect(self.stack.setCurrentIndex)
         # Not on every change of row, so that the arrow keys can pass through the list.
@@ -92,6 +100,16 @@ class Window(QMainWindow):
         last = settings.get("page")
         self.go_to(next((kind for kind in PAGES if kind.title == last), EvaluatePage))
         recover_takes(self.workspace, self.banner, self)
+
+    def take_up_place(self) -> None:
+        """Where it was last time. A first launch fills a small screen, and says where to begin."""
+        if self.restoreGeometry(QByteArray.fromHex(self._settings.get("geometry").encode())):
+            return
+        room = self.screen().availableSize().shrunkBy(FRAME)
+        if (size := FIRST_SIZE.boundedTo(room)) != FIRST_SIZE:
+            self.resize(size)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        welcome(self.banner, self.workspace, self.stack.currentChanged)
 
     def go_to(self, kind: type[Page]) -> Page:
         self.sidebar.list.setCurrentRow(PAGES.index(kind))
@@ -177,7 +195,7 @@ class Window(QMainWindow):
         self._histories.setActiveStack(history)
 
     def _welcome_study(self) -> None:
-        if not isinstance(self.stack.currentWidget(), STUDY_EDITORS):
+        if not isinstance(self.stack.currentWidget(), (ProtocolPage, *STUDY_EDITORS)):
             self.go_to(CohortPage)
 
     def _stop_study_work(self) -> None:

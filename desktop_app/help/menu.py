@@ -7,6 +7,7 @@ from importlib.metadata import version
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from desktop_app.help.keys import show_keys
 from desktop_app.help.places import open_licences, open_log_folder, open_manual
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Banner
@@ -23,6 +24,7 @@ PURPOSE = (
 def fill_help(menu: QMenu, banner: Banner, workspace: Workspace, demo: Callable[[], None]) -> None:
     window = banner.window()
     menu.addAction("&Manual", QKeySequence("F1"), partial(open_manual, banner))
+    menu.addAction("&Keyboard shortcuts", QKeySequence("Ctrl+/"), partial(show_keys, window))
     menu.addAction("Run the &demo", demo)
     menu.addSeparator()
     check = menu.addAction("&Check this computer…", partial(_check, window))

@@ -43,6 +43,8 @@ class OpenStudy(QObject):
     """Someone is about to be erased: stop all work, and drop whatever may show them."""
     opening_requested = Signal()
     """Ask which study to open."""
+    reopening_requested = Signal(object)
+    """Open the study in this folder."""
     creation_requested = Signal(object)
     """Ask where to make a new study, open it, then call this unless it is None."""
     evaluation_requested = Signal()

@@ -1,8 +1,11 @@
 """What the window remembers between launches."""
 
+import json
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
+
+MOST_RECENT = 8
 
 
 class Settings:
@@ -18,6 +21,15 @@ class Settings:
     @property
     def takes_folder(self) -> Path:
         return Path(self.get("takes_folder") or _documents() / "Voxlens takes")
+
+    @property
+    def recent_studies(self) -> list[Path]:
+        """The latest first."""
+        return [Path(each) for each in json.loads(self.get("recent_studies", "[]"))]
+
+    def remember_study(self, folder: Path) -> None:
+        recent = [*dict.fromkeys(map(str, [folder, *self.recent_studies]))][:MOST_RECENT]
+        self.set("recent_studies", json.dumps(recent))
 
     @property
     def last_folder(self) -> Path:

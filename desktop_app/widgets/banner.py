@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from desktop_app.jobs import faults
 from desktop_app.widgets.controls import Button, IconLabel, Label, set_style
-from desktop_app.widgets.layout import column, row
+from desktop_app.widgets.layout import column, order_tabbing, row
 from desktop_app.wording import explain
 from engine.errors import VoxlensError
 from engine.faults.log import log_entry
@@ -60,9 +60,15 @@ class Banner(QFrame):
         self._buttons = [Button(text, action) for text, action in (remedies or {}).items()]
         for button in self._buttons:
             self._button_row.addWidget(button)
+        if self._buttons and (owner := self.parentWidget()):
+            order_tabbing(owner)
         self.setAccessibleName(f"{heading} {message}".strip())
         self.show()
         QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))
+
+    def take_keys(self) -> None:
+        """Give the focus to the first remedy."""
+        self._buttons[0].setFocus()
 
     def show_error(
         self, error: BaseException, remedies: Remedies | None = None, sequel: str = ""

@@ -107,6 +107,7 @@ class Button(QPushButton):
         super().__init__()
         self._keys = QKeySequence(keys)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)  # Outside a dialog, Qt would let only Space press it.
         self.clicked.connect(lambda: action())
         self.become(text, icon, role)
         appearance().changed.connect(self._restyle)

@@ -56,4 +56,5 @@ class LevelMeter(QWidget):
 
     def _say(self, text: str, role: str = "muted") -> None:
         self.words.setText(text)
-        set_style(self.words, "role", role)
+        for part in (self.words, self.bar):
+            set_style(part, "role", role)

@@ -14,18 +14,18 @@ from resources import RESOURCES
 
 
 class Sidebar(QFrame):
-    def __init__(self, entries: Sequence[tuple[str, str]]) -> None:
-        """Each entry is a page's title and icon."""
+    def __init__(self, entries: Sequence[tuple[str, str, str]]) -> None:
+        """Each entry is a page's title, icon and tooltip."""
         super().__init__()
-        self._icons = [icon for _, icon in entries]
+        self._icons = [icon for _, icon, _ in entries]
         self.list = QListWidget()
         self.list.setAccessibleName("Pages")
         self.list.setIconSize(QSize(20, 20))
-        for title, _ in entries:
+        for title, _, tooltip in entries:
+            item = QListWidgetItem(title, self.list)
+            item.setToolTip(tooltip)
             # The list places its rows before the style sheet's padding has reached it.
-            QListWidgetItem(title, self.list).setSizeHint(
-                QSize(0, self.fontMetrics().height() + 26)
-            )
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 26))
         self.recording = Label("● Recording", "alert")
         self.recording.hide()
         self.device = DeviceLabel()

@@ -36,7 +36,7 @@ def test_a_study_is_made_closed_and_found_again(window, folder, tmp_path, answer
     open_study(tmp_path / "R&D").close()
     window.studies.close()
     assert window.windowTitle() == "Voxlens"
-    assert window.studies.recent == [folder, tmp_path / "R&D"]
+    assert window.workspace.settings.recent_studies == [folder, tmp_path / "R&D"]
     window.studies.recent_menu.actions()[0].trigger()
     assert opened(window).writable
     window.open(folder / "study.sqlite")
