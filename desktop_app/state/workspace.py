@@ -13,6 +13,8 @@ class Workspace(QObject):
     """Show this path on whichever page suits it."""
     attention_requested = Signal(str)
     """Bring the page of this title to the front."""
+    plan_requested = Signal(object)
+    """Begin a plan from the cohort of these Results."""
     recording_changed = Signal(bool)
     """Whether any page is recording."""
 

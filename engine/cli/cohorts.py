@@ -107,10 +107,18 @@ def audit(
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(metavar="X", help="Positive from here up. Default: 0.5 for probabilities."),
+        Option(
+            metavar="X",
+            help="Positive from here up. Default: 0.5 for probabilities, else the median.",
+        ),
     ] = None,
     held_out: Annotated[
-        bool, Option("--held-out", help="The model never saw this cohort, not even in other folds.")
+        bool,
+        Option(
+            "--held-out",
+            help="The model was built from other people, as a vendor's is. It never saw "
+            "this cohort, not even in other folds.",
+        ),
     ] = False,
     folds: options.Folds = "5",
     weight: Annotated[str | None, Option(metavar="COL", help="Survey weights.")] = None,
@@ -145,6 +153,10 @@ def audit(
             progress=progress,
         )
     _show(results, result_lines(results), out)
+    if score is None:
+        say("To audit a model, name the column of its scores with --score.")
+    if not results.assessment.census.empty:
+        say(f"To plan the next cohort, give {out / 'tables' / 'plan.csv'} to `voxlens plan`.")
 
 
 def plan(
@@ -152,7 +164,8 @@ def plan(
         Path,
         Argument(
             metavar="GROUPS",
-            help="A table with size, prevalence and columns such as sex and age; or `example`.",
+            help="A table with size, prevalence and columns such as sex and age; an audit's "
+            "tables/plan.csv; or `example`.",
             readable=False,
         ),
     ],

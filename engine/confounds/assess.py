@@ -15,7 +15,7 @@ from engine.confounds.benchmark import (
     with_benchmark_folds,
 )
 from engine.confounds.cautions import group_findings
-from engine.confounds.cells import cell_table, cross, refuse_too_many
+from engine.confounds.cells import cell_table, census, cross, refuse_too_many
 from engine.confounds.confound import Confound
 from engine.confounds.groups import group_tables
 from engine.confounds.shift import confound_shift
@@ -76,6 +76,7 @@ def assess(
         folds=_fold_table(model, benchmark),
         combinations=combinations,
         cells=cell_table(recordings, confounds),
+        census=census(recordings, confounds),
         roc=roc,
         thresholds=thresholds,
         groups=groups,

@@ -52,6 +52,8 @@ class Assessment:
     cells: pd.DataFrame
     """The crossed cells: cell, speakers, units, rate (the share positive, or the mean label; NaN
     beyond two classes)."""
+    census: pd.DataFrame
+    """Where each person is a case or a control: cases and controls, indexed by the confounds."""
     roc: pd.DataFrame
     """Binary only: curve (model or confounds), fpr, tpr."""
     thresholds: pd.DataFrame

@@ -8,8 +8,11 @@ import pandas as pd
 
 from engine.confounds.confound import Confound
 from engine.errors import VoxlensError
+from engine.evaluation.target import TargetKind
 from engine.evaluation.units import Indices, Units, renumber
 from engine.limits import MOST_CONFOUND_CELLS, MOST_CONFOUNDS
+
+CROSSED = " × "
 
 
 def cross(confounds: Sequence[Confound], rows: int) -> Indices:
@@ -21,7 +24,7 @@ def cross(confounds: Sequence[Confound], rows: int) -> Indices:
 
 
 def crossed_name(confounds: Sequence[Confound]) -> str:
-    return " × ".join(confound.name for confound in confounds)
+    return CROSSED.join(confound.name for confound in confounds)
 
 
 def cell_name(confounds: Sequence[Confound], row: int) -> str:
@@ -65,3 +68,18 @@ def cell_table(recordings: Units, confounds: Sequence[Confound]) -> pd.DataFrame
         for rows in cells
     ]
     return pd.DataFrame(table, columns=["cell", "speakers", "units", "rate"])
+
+
+def census(recordings: Units, confounds: Sequence[Confound]) -> pd.DataFrame:
+    """How many people in each cell are cases and how many controls, unweighted."""
+    if not (confounds and recordings.by_speaker and recordings.target.kind is TargetKind.BINARY):
+        return pd.DataFrame(columns=["cases", "controls"])
+    cells = cross(confounds, len(recordings.labels))
+    people = np.unique(recordings.speakers * len(cells) + cells, return_index=True)[1]
+    cases = np.bincount(cells[people], recordings.labels[people]).astype(int)
+    firsts = np.unique(cells, return_index=True)[1]
+    groups = pd.MultiIndex.from_arrays(
+        [np.array(each.groups)[each.codes[firsts]] for each in confounds],
+        names=[each.name for each in confounds],
+    )
+    return pd.DataFrame({"cases": cases, "controls": np.bincount(cells[people]) - cases}, groups)

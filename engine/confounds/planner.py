@@ -50,6 +50,9 @@ class Plan:
     None where no group has both cases and controls, so that no number would do."""
     people_needed_cross_validated: int | None
     """The same for cross-validated scores, on the cautious reading that an audit takes."""
+    new_cohort: pd.DataFrame
+    """Enough people for that power, recruited afresh in groups of these proportions with a
+    control for each case: group, and the pairs for held_out and for cross_validated scores."""
 
 
 def plan_cohort(groups: pd.DataFrame, *, effect: float = 0.72, power: float = 0.85) -> Plan:
@@ -85,6 +88,7 @@ def plan_cohort(groups: pd.DataFrame, *, effect: float = 0.72, power: float = 0.
         people_needed_cross_validated=_people_needed(
             cell_sizes, rates, effect, power, held_out=False
         ),
+        new_cohort=_new_cohort(names, cell_sizes, effect, power),
     )
 
 
@@ -164,6 +168,17 @@ def _recruitment(names: list[str], sizes: Floats, cases: Floats) -> pd.DataFrame
         recruit = "cases" if more_cases[group] else "controls"
         steps.append((names[group], recruit, int(more[group]), c_auc))
     return pd.DataFrame(steps, columns=["group", "recruit", "people", "c_auc"])
+
+
+def _new_cohort(names: list[str], sizes: Floats, effect: float, power: float) -> pd.DataFrame:
+    table = pd.DataFrame({"group": names})
+    for column, held_out in (("held_out", True), ("cross_validated", False)):
+        people = _people_needed(sizes, np.full(len(sizes), 0.5), effect, power, held_out=held_out)
+        assert people
+        # Rounding the running total keeps the sum, and spreads few pairs over many groups.
+        reached = (np.ceil(people / 2) * sizes.cumsum() / sizes.sum()).round()
+        table[column] = np.diff(reached, prepend=0).astype(int)
+    return table[table["held_out"] + table["cross_validated"] > 0].reset_index(drop=True)
 
 
 def _people_needed(

@@ -11,6 +11,7 @@ from engine.reports.sections import (
     figures,
     groups,
     performance,
+    plain_words,
     plan,
     plan_summary,
     remedies,
@@ -26,7 +27,7 @@ OUTLINE: dict[str, list[Callable[[Results], Iterator[Block]]]] = {
         comparison.differences,
         comparison.whose_report,
     ],
-    "Verdict": [summary.verdict],
+    "Verdict": [summary.verdict, plain_words.reading, summary.grounds],
     "Findings": [summary.findings],
     "Figures": [
         figures.roc,
@@ -47,6 +48,7 @@ OUTLINE: dict[str, list[Callable[[Results], Iterator[Block]]]] = {
 PLAN_OUTLINE: dict[str, Callable[[Plan], Iterator[Block]]] = {
     "Outlook": plan_summary.outlook,
     "Whom to recruit next": plan.recruitment,
+    "Or start a new cohort": plan.new_cohort,
     "Figures": plan.figures,
     "Confounds": plan.combinations,
     "Methods": plan.methods,

@@ -14,6 +14,7 @@ from engine.evaluation.target import TargetKind
 from engine.reports.comparison_record import comparison_list, comparison_table
 from engine.reports.results import PlanResults, Results
 from engine.reports.sections.summary import cautions
+from engine.study.group_tables import census_as_plan
 
 _encode = json.JSONEncoder(allow_nan=False).encode
 
@@ -47,6 +48,7 @@ TABLES: dict[str, Callable[[Results], pd.DataFrame]] = {
     "folds": _folds_table,
     "combinations": attrgetter("assessment.combinations"),
     "cells": attrgetter("assessment.cells"),
+    "plan": lambda results: census_as_plan(results.assessment.census),
     "groups": attrgetter("assessment.groups"),
     "gaps": attrgetter("assessment.gaps"),
     "roc": attrgetter("assessment.roc"),
@@ -64,7 +66,7 @@ TABLES: dict[str, Callable[[Results], pd.DataFrame]] = {
 }
 
 
-PLAN_TABLES = ("cells", "combinations", "recruitment", "roc", "thresholds")
+PLAN_TABLES = ("cells", "combinations", "recruitment", "new_cohort", "roc", "thresholds")
 
 
 def tables_of(results: Results | PlanResults) -> dict[str, pd.DataFrame]:
@@ -92,6 +94,7 @@ def _plan_record(results: PlanResults) -> dict[str, object]:
             "cells": plan.cells,
         },
         "recruitment": plan.recruitment,
+        "new_cohort": plan.new_cohort,
         "people_needed": {
             "effect": plan.effect,
             "power": plan.power,

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from engine.confounds.planner import Plan
 from engine.evaluation.estimate import Estimate
 from engine.reports import wording
-from engine.reports.document import Banner
+from engine.reports.document import Banner, Paragraph
 from engine.reports.results import Comparison, Results
 from engine.reports.sections.comparison import outcome, standing_in_words
+from engine.reports.sections.plain_words import reading
+from engine.reports.sections.plan import afresh, all_steps
 from engine.reports.sections.summary import cautions
 
 _STEPS_SHOWN = 3
@@ -27,17 +29,21 @@ def result_lines(results: Results) -> Iterator[str]:
         for row in results.remedies.figures.query("metric == @headline").itertuples():
             yield _figure(wording.REMEDY_NAMES[row.remedy], Estimate.in_row(row))
     yield from (f"{finding.kind}: {finding.message}" for finding in results.findings)
+    yield from (each.text for each in reading(results) if isinstance(each, Paragraph))
 
 
 def plan_lines(plan: Plan) -> Iterator[str]:
     yield f"c-AUC {wording.number(plan.c_auc)} for {plan.people:,.0f} people."
     for step in plan.recruitment.head(_STEPS_SHOWN).itertuples():
         yield f"  Add {step.people:,} {step.recruit} ({step.group}): {wording.number(step.c_auc)}"
+    if len(plan.recruitment) > _STEPS_SHOWN:
+        yield f"  The report has all {len(plan.recruitment)} steps. {all_steps(plan)}"
     if plan.people_needed is not None:
         yield (
             f"To show an AUC of {plan.effect:g} within groups takes {plan.people_needed:,} people "
             f"with a finished model, or {plan.people_needed_cross_validated:,} cross-validated."
         )
+    yield afresh(plan)
 
 
 def _ranking_lines(results: Results, comparison: Comparison) -> Iterator[str]:

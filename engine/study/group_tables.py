@@ -39,13 +39,22 @@ def typed_groups(frame: pd.DataFrame) -> pd.DataFrame:
     return _groups(Table(Path("The plan"), tuple(map(str, frame.columns)), cells, rows))[0]
 
 
+def census_as_plan(census: pd.DataFrame) -> pd.DataFrame:
+    """An assessment's census as a table that `read_plan` takes, whatever its confounds' names."""
+    if census.empty:
+        return census
+    names = [f"{n} group" if column_key(n) in _FIGURES else n for n in map(str, census.index.names)]
+    return census.rename_axis(names).reset_index()
+
+
 def _groups(table: Table) -> tuple[pd.DataFrame, list[Finding]]:
     size = _first_of(table, _SIZES)
     share = _first_of(table, _SHARES + _PERCENTAGES)
     if not (size or table.has(_CONTROLS)) or not ((share and size) or table.has(_CASES)):
         raise VoxlensError(
             f"{table.path}: A plan needs the columns {SIZE} and {PREVALENCE} (or {_CASES} and "
-            f"{_CONTROLS}), beside those that define the groups. It has: {', '.join(table.names)}."
+            f"{_CONTROLS}), beside those that define the groups. It has: {', '.join(table.names)}. "
+            "If each row is a person, audit the table first: its result leads to a plan."
         )
     sizes = _amounts(table, size) if size else _amounts(table, _CASES) + _amounts(table, _CONTROLS)
     if share and size:

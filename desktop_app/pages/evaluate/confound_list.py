@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from desktop_app.widgets.controls import plain_tooltip, text_field
@@ -39,21 +40,29 @@ class ConfoundRow(QWidget):
 
 
 class ConfoundList(Slot):
+    changed = Signal()
+
     def __init__(self) -> None:
         super().__init__(gap=1)
         self.rows: dict[str, ConfoundRow] = {}
 
     @property
     def specs(self) -> list[str]:
-        return [
-            each.spec for each in self.rows.values() if each.box.isChecked() and not each.isHidden()
-        ]
+        return [each.spec for each in self.ticked]
+
+    @property
+    def ticked(self) -> list[ConfoundRow]:
+        return [each for each in self.rows.values() if each.box.isChecked() and not each.isHidden()]
 
     def offer(self, columns: Sequence[ColumnSummary], likely: Sequence[str]) -> None:
-        ordered = sorted(columns, key=lambda each: each.name not in likely)
+        possible = (each for each in columns if not each.names_each_row)
+        ordered = sorted(possible, key=lambda each: each.name not in likely)
         self.rows = {each.name: ConfoundRow(each, each.name in likely) for each in ordered}
         self.hold(*self.rows.values())
+        for each in self.rows.values():
+            each.box.toggled.connect(self.changed)
 
     def leave_out(self, names: set[str]) -> None:
         for name, each in self.rows.items():
             each.setVisible(name not in names)
+        self.changed.emit()

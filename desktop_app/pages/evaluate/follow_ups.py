@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 class FollowUps(QObject):
     remedies_wanted = Signal()
+    plan_wanted = Signal()
     map_wanted = Signal(object)
     """Within these groups, by confound."""
     clip_wanted = Signal(str, float, float, int)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QShowEvent
 from desktop_app.jobs import tasks
 from desktop_app.jobs.job import ProcessJob
 from desktop_app.jobs.steps import Steps
+from desktop_app.pages.evaluate.briefing import Briefing
 from desktop_app.pages.evaluate.clip_player import ClipPlayer
 from desktop_app.pages.evaluate.form import EvaluationForm
 from desktop_app.pages.evaluate.missing_weights import offer_weights
@@ -20,7 +21,7 @@ from desktop_app.pages.page import Page
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.controls import Button
 from desktop_app.widgets.job_bar import JobBar
-from desktop_app.widgets.layout import row
+from desktop_app.widgets.layout import order_tabbing, row
 from desktop_app.widgets.report_buttons import ReportButtons
 from engine.errors import MissingWeightsError, UnclearPositiveError, VoxlensError
 from engine.suffixes import TABLE_SUFFIXES
@@ -57,7 +58,9 @@ class EvaluatePage(Page):
         self.form.hide()
         self.link = StudyLink(workspace.open_study, self._steps, partial(self.banner.tell, "info"))
         self.demo = Button("Try the demo", self.run_demo, "play", "primary")
-        self.stage = Stage(self.demo, Button("Open a table…", self.choose_file), self.icon)
+        self.stage = Stage(
+            self.icon, Briefing(self.form), self.demo, Button("Open a table…", self.choose_file)
+        )
         self.report = ReportButtons(workspace.settings, self._steps, self.banner, "Ctrl+S")
         body = row(self.form, self.stage, grow=self.stage)
         open_table = Button("Open…", self.choose_file, "folder-open-outline")
@@ -154,11 +157,13 @@ class EvaluatePage(Page):
         self.clips.stop()
         if self.pane:
             self.pane.follow_ups.remedies_wanted.connect(self._try_remedies)
+            self.pane.follow_ups.plan_wanted.connect(self._plan_next_cohort)
             self.pane.follow_ups.map_wanted.connect(self._draw_map)
             self.pane.follow_ups.clip_wanted.connect(self.clips.play)
         if self.results:
             self.report.offer(self.results, self.results.cohort, *self._request.sources)
         self._enable_actions()
+        order_tabbing(self)
 
     def _follow_up(self, **options: object) -> tasks.Request:
         if recipe := self.stage.note_asker():
@@ -172,6 +177,9 @@ class EvaluatePage(Page):
     def _show_remedies(self, outcome: tuple[tasks.Request, Results]) -> None:
         _, again = outcome
         self.stage.amend("Remedies", remedies=again.remedies, provenance=again.provenance)
+
+    def _plan_next_cohort(self) -> None:
+        self.workspace.plan_requested.emit(self.results)
 
     def _draw_map(self, within: dict[str, str]) -> None:
         task = partial(tasks.draw_map, self._follow_up(), within)

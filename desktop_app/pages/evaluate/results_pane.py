@@ -20,6 +20,7 @@ from desktop_app.pages.evaluate.views.report_tabs import (
     methods_tab,
 )
 from desktop_app.pages.evaluate.views.verdict import VerdictView
+from desktop_app.widgets.controls import Label
 from desktop_app.widgets.layout import Card, column
 from engine.reports.results import Results
 
@@ -28,6 +29,17 @@ TABS = (overview_tab, findings_tab, performance_tab, confounds_tab, groups_tab, 
 ASKING_TABS = (remedies_tab, map_tab)
 """These take the follow-ups too."""
 LAST_TABS = (methods_tab, exclusions_tab)
+LEADS = {
+    "Performance": "Under each figure is the range in which the truth probably lies. Figures that "
+    "the confounds alone come close to say little about the voice. A fold is one part of the "
+    "cohort, tested by itself.",
+    "Confounds": "How much each confound gives away by itself. A c-AUC near 0.5 is harmless, and "
+    "one near 1 lets a model score well without hearing the condition. A cell is a group of "
+    "people who are alike in the confounds.",
+    "Groups": "A model that hears the condition does about as well within each group as overall. "
+    "One that hears only age, say, falls towards chance within each age band.",
+}
+"""What to look for in a tab, for a reader with no statistics."""
 
 
 class ResultsPane(QWidget):
@@ -63,4 +75,13 @@ class ResultsPane(QWidget):
 
     def _build(self, place: int) -> None:
         if (holder := self.tabs.widget(place)) and not holder.layout():
-            holder.setLayout(column(self._builders[self.titles[place]]()))
+            title = self.titles[place]
+            leads = [_lead(LEADS[title])] if title in LEADS else []
+            view = self._builders[title]()
+            holder.setLayout(column(*leads, view, grow=view, gap=0))
+
+
+def _lead(words: str) -> Label:
+    label = Label(words, "muted", wrap=True)
+    label.setContentsMargins(10, 10, 8, 0)
+    return label

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Stage(QStackedWidget):
     changed = Signal()
 
-    def __init__(self, demo: Button, open_table: Button, icon: str) -> None:
+    def __init__(self, icon: str, briefing: QWidget, *starts: Button) -> None:
         super().__init__()
         self.results: Results | None = None
         """Those on show."""
@@ -36,19 +36,15 @@ class Stage(QStackedWidget):
         self._welcome = EmptyState(
             icon,
             "See what a model really hears",
-            "The demo tests a model on a small cohort of synthetic voices with a planted confound. "
-            "It needs no microphone and no data.\n\nFor your own cohort, drop a CSV or Excel table "
-            "here, with a row for each recording: its file, its speaker and what to predict. "
-            "A table with no audio is audited: demographics alone, or anyone’s scores.",
-            demo,
-            open_table,
+            "The demo needs no microphone and no data: its voices are synthetic.\n\n"
+            "With recordings, open or drop a CSV or Excel table that has a row for each: its "
+            "file, its speaker and what to predict. A folder and a spreadsheet that do not yet "
+            "match start on the Cohort page.\n\n"
+            "With only a model’s scores, open a table that has a row for each person: the score, "
+            "the true label, and facts such as age and sex. No audio is needed.",
+            *starts,
         )
-        self._waiting = EmptyState(
-            "format-list-checks",
-            "No result yet",
-            "Choose what to do, what to predict and which confounds to rule out, "
-            "then press the button below them.",
-        )
+        self._waiting = briefing
         self.addWidget(self._welcome)
         self.addWidget(self._waiting)
 

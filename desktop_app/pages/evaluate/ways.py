@@ -33,12 +33,11 @@ class Way(StrEnum):
 MEANINGS = {
     Way.RECIPE: "Always tested on speakers that it did not learn from.",
     Way.MODEL: "It scores this cohort, with no further training.",
-    Way.AUDIT: "What demographics alone predict, and whether your scores do more.",
+    Way.AUDIT: "Whether a model’s scores do more than age, sex and the like.",
 }
 STARTER, MODEL_FILE = "The starter", "Choose a file…"
 NO_SCORES = "None"
 RANKINGS = ("AUC or RMSE", "UAR", "Accuracy", "F1", "MAE", "CCC")
-SCORE_NAMES = ("score", "probability", "prediction")
 
 
 class WayFields(QWidget):
@@ -86,7 +85,8 @@ class WayFields(QWidget):
         # Beyond two classes, the scores are columns such as score_calm and score_sad.
         stems = Counter(name.partition("_")[0] for name in names if "_" in name)
         names += [stem for stem, count in stems.items() if count > 2 and stem not in names]
-        likely = next((name for name in names if name.lower() in SCORE_NAMES), NO_SCORES)
+        plain = (name for name in names if name.lower() == "score")
+        likely = next(plain, summary.likely_score or NO_SCORES)
         self.score.offer([NO_SCORES, *names], likely)
         self.threshold.clear()
         self.held_out.setChecked(False)

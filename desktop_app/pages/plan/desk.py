@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 INVITATION = "Type a row for each group, or paste a table from a spreadsheet."
 PAUSE_MS = 80
-EDITOR_WIDTH = 410
+EDITOR_WIDTH = 465
 
 
 class Desk(QWidget):
@@ -48,9 +48,7 @@ class Desk(QWidget):
 
     @property
     def title(self) -> str:
-        if self.path:
-            return self.path.name
-        return "Illustrative example" if self.grid.cells.sheet.illustrative else "New plan"
+        return self.path.name if self.path else self.grid.cells.sheet.title
 
     def start_from(self, sheet: Sheet, path: Path | None) -> None:
         self.path = path

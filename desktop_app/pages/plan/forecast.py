@@ -13,12 +13,12 @@ from engine.confounds.planner import MOST_PEOPLE, PREVALENCE, SIZE
 from engine.errors import VoxlensError
 from engine.reports.document import Block
 from engine.reports.results import PlanResults
-from engine.reports.sections.plan import combinations, recruitment
+from engine.reports.sections.plan import combinations, new_cohort, recruitment
 from engine.reports.sections.plan_summary import outlook
 from engine.study.categories import read_categories
 from engine.study.numbers import read_numbers
 from engine.study.tables import Table
-from engine.workflows.plan import ILLUSTRATIVE, plan
+from engine.workflows.plan import plan
 
 STEP_DIGITS = 4
 
@@ -37,6 +37,7 @@ class Forecast:
     results: PlanResults
     outlook: list[Block]
     recruitment: list[Block]
+    new_cohort: list[Block]
     combinations: list[Block]
     steps: list[dict[Place, str]]
     """For each step of the recruitment, the cells that taking it would change."""
@@ -47,12 +48,13 @@ def forecast(sheet: Sheet, name: str, effect: float, power: float) -> Forecast:
     results = replace(
         plan(groups, effect=effect, power=power),
         name=name,
-        notices=(ILLUSTRATIVE,) * sheet.illustrative,
+        notices=(sheet.notice,) if sheet.notice else (),
     )
     return Forecast(
         results,
         list(outlook(results.plan)),
         list(recruitment(results.plan)),
+        list(new_cohort(results.plan)),
         list(combinations(results.plan)),
         _steps(groups, results.plan.recruitment),
     )

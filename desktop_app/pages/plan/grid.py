@@ -14,7 +14,7 @@ from desktop_app.widgets.text_table import Index
 from engine.errors import VoxlensError
 
 Keys = QKeySequence.StandardKey
-COLUMN_WIDTHS = (72, 200)
+COLUMN_WIDTHS = (52, 200)
 
 
 class _Typing(QStyledItemDelegate):

@@ -44,13 +44,16 @@ class Outlook(QWidget):
             aim.addWidget(box)
             aim.addSpacing(14)
         aim.addStretch(1)
+        self._aim_in_words = Label(role="muted", wrap=True)
         self._tiles = Slot()
         self.steps = TextTable("Whom to recruit next")
         self.steps.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self.steps.selectionModel().selectionChanged.connect(self._name_step)
         self.steps.doubleClicked.connect(self._take_steps)
-        self._note = Label(role="muted", wrap=True)
+        self._note = Label(wrap=True)
         self.apply = Button("Apply the first step", self._take_steps, "account-plus", "primary")
+        self.new_cohort = TextTable("Cases and controls of a new cohort")
+        self._new_note = Label(wrap=True)
         self.combinations = TextTable("What each confound is worth")
         self.roc = RocAxes()
         plot = Plot("ROC curve of the confounds alone", self.roc)
@@ -60,12 +63,17 @@ class Outlook(QWidget):
         tabs = QTabWidget()
         tabs.setAccessibleName("Advice on the plan")
         tabs.addTab(panel(column(self.steps, foot, grow=self.steps)), "Whom to recruit next")
-        tabs.addTab(self.combinations, "Each confound")
+        afresh = column(self.new_cohort, self._new_note, grow=self.new_cohort)
+        tabs.addTab(panel(afresh), "Or start a new cohort")
         curve = column(curve_key("confounds", "chance"), plot, gap=4, grow=plot)
         curve.addStretch(0)
         curve.setContentsMargins(0, 8, 0, 0)
-        self._details = Card(row(tabs, curve, grow=tabs), margin=8)
-        self.setLayout(column(self.banner, self._tiles, aim, self._details, grow=self._details))
+        tabs.addTab(panel(row(self.combinations, curve, grow=self.combinations)), "Each confound")
+        self._details = Card(column(tabs), margin=8)
+        aims = column(aim, self._aim_in_words, gap=4)
+        self.setLayout(column(self.banner, self._tiles, aims, self._details, grow=self._details))
+        self.aim_changed.connect(self._word_aim)
+        self._word_aim()
 
     def show_forecast(self, forecast: Forecast) -> None:
         summary = conclusion(forecast.outlook)
@@ -73,6 +81,7 @@ class Outlook(QWidget):
         self._tiles.hold(panel(tiles(summary.figures)))
         self.roc.show_roc(forecast.results.plan.roc)
         self._note.setText(_fill(self.steps, forecast.recruitment))
+        self._new_note.setText(_fill(self.new_cohort, forecast.new_cohort))
         _fill(self.combinations, forecast.combinations)
         self._name_step()
         self.apply.setVisible(bool(forecast.steps))
@@ -90,10 +99,17 @@ class Outlook(QWidget):
         self.banner.tell("info", reason)
         self._tiles.hold()
         self.apply.hide()
-        for table in (self.steps, self.combinations):
+        for table in (self.steps, self.new_cohort, self.combinations):
             table.show_rows([], [])
         self._note.clear()
+        self._new_note.clear()
         self.roc.lines["confounds"].clear()
+
+    def _word_aim(self) -> None:
+        self._aim_in_words.setText(
+            "That is, of a case and a control from one group, the case scores higher "
+            f"{100 * self.effect.value():.0f} times in 100."
+        )
 
     def _chosen_steps(self) -> int:
         return 1 + max((each.row() for each in self.steps.selectedIndexes()), default=0)

@@ -27,6 +27,7 @@ from engine.suffixes import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
     from desktop_app.pages.plan.desk import Desk
+    from engine.reports.results import Results
 
 Answer = QMessageBox.StandardButton
 
@@ -54,13 +55,15 @@ class PlanPage(Page):
                 "Plan a cohort that a model cannot cheat on",
                 "List the groups that you mean to recruit, with each one’s size and share of "
                 "cases. Voxlens shows how well a model would score just by recognising the "
-                "group, whom to recruit next, and how many people you need.",
+                "group, whom to recruit next, and how many people you need.\n\n"
+                "To start from a cohort that you already have, open its table on the Evaluate "
+                "page, and press “Plan the next cohort” under the verdict.",
                 Button("Start from the example", self._start_example, "play", "primary"),
                 Button("Open a plan…", self.choose_file),
                 Button("Start blank", self._start_blank),
             )
         )
-        self.report = ReportButtons(workspace.settings, self.writing, self.banner)
+        self.report = ReportButtons(workspace.settings, self.writing, self.banner, "Ctrl+Shift+S")
         self._save = Button("Save plan…", self._save_plan, "content-save-outline", keys="Ctrl+S")
         self.starts = QMenu(self)
         self.starts.addAction("A &blank plan", self._start_blank)
@@ -74,6 +77,7 @@ class PlanPage(Page):
             steps.started.connect(self.banner.hide)
             steps.job.failed.connect(self.banner.show_error)
             steps.job.running_changed.connect(self._show_state)
+        workspace.plan_requested.connect(self._start_from_cohort)
         self._show_state()
 
     def open(self, path: Path) -> None:
@@ -110,6 +114,11 @@ class PlanPage(Page):
     def _start_example(self) -> None:
         begin = partial(self._begin, None)
         self.reading.start("Opening the example", sheet_files.read_example, begin)
+
+    def _start_from_cohort(self, results: Results) -> None:
+        self.workspace.attention_requested.emit(self.title)
+        task = partial(sheet_files.read_census, results)
+        self.reading.start("Counting the groups", task, partial(self._begin, None))
 
     def _start_blank(self) -> None:
         self.reading.job.cancel()
@@ -174,9 +183,7 @@ class PlanPage(Page):
             facts.append("not saved")
         self.subtitle.setText("  ·  ".join(facts))
         self.report.setEnabled(forecast is not None and not self.writing.job.running)
-        if not cells.sheet.illustrative:
+        if not cells.sheet.notice:
             self.notice.hide()
-        elif self.notice.isHidden():
-            from engine.workflows.plan import ILLUSTRATIVE
-
-            self.notice.tell("info", ILLUSTRATIVE)
+        elif self.notice.message != cells.sheet.notice:
+            self.notice.tell("info", cells.sheet.notice)

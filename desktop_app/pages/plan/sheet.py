@@ -14,7 +14,10 @@ Place = tuple[int, int]
 class Sheet:
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
-    illustrative: bool = False
+    title: str = "New plan"
+    """Until it has a file."""
+    notice: str = ""
+    """Where its figures came from. It is shown with them, in reports too."""
 
     @property
     def size_column(self) -> int:

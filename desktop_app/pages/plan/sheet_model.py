@@ -1,11 +1,16 @@
 """The sheet as a Qt table, with undo."""
 
+import re
+
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QIcon, QUndoCommand, QUndoStack
 
 from desktop_app.pages.plan.sheet import BLANK, Place, Sheet
 from desktop_app.widgets.controls import plain_tooltip, themed_icon
 from desktop_app.widgets.text_table import ROOT, Index, Role
+
+_LONG_DECIMAL = re.compile(r"\d\d?\.\d{5,}")
+"""As 2 cases in 21 make. It is kept whole, and shown short."""
 
 
 class SheetModel(QAbstractTableModel):
@@ -47,7 +52,9 @@ class SheetModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> str | QIcon | None:
         if role in (Role.DisplayRole, Role.EditRole):
-            return self.sheet.rows[index.row()][index.column()]
+            text = self.sheet.rows[index.row()][index.column()]
+            shown = role == Role.DisplayRole and index.column() > self.sheet.size_column
+            return f"{float(text):.4g}" if shown and _LONG_DECIMAL.fullmatch(text) else text
         if (fault := self.faults.get((index.row(), index.column()))) is None:
             return None
         match role:

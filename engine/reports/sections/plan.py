@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from engine.confounds.planner import Plan
+from engine.phrases import counted, in_words
 from engine.reports import palette, wording
 from engine.reports.charts.curves import draw_roc, draw_thresholds
 from engine.reports.charts.rows import Reference, draw_bars
@@ -28,7 +29,37 @@ def recruitment(plan: Plan) -> Iterator[Block]:
             for step, total in zip(steps.itertuples(), steps["people"].cumsum(), strict=True)
         ],
         text_columns=2,
-        note="Each step brings one group to the cohort’s overall prevalence.",
+        note=f"Each step brings one group to the cohort’s overall prevalence. {all_steps(plan)}",
+    )
+
+
+def all_steps(plan: Plan) -> str:
+    steps = plan.recruitment
+    totals = steps.groupby("recruit")["people"].sum()
+    whom = [counted(people, str(kind).removesuffix("s")) for kind, people in totals.items()]
+    return (
+        f"Together the steps add {in_words(whom)}, and the c-AUC falls to "
+        f"{wording.number(steps['c_auc'].iloc[-1])}."
+    )
+
+
+def new_cohort(plan: Plan) -> Iterator[Block]:
+    yield Table(
+        "Cases and controls to recruit, if you start afresh.",
+        ["Group", "To test a finished model", "To cross-validate"],
+        [
+            [group, *(f"{count:,} of each" for count in pairs)]
+            for group, *pairs in plan.new_cohort.itertuples(index=False)
+        ],
+        note=f"{afresh(plan)} Where a group is a band, as of age, match each pair closely.",
+    )
+
+
+def afresh(plan: Plan) -> str:
+    held_out, cross_validated = 2 * plan.new_cohort[["held_out", "cross_validated"]].sum()
+    return (
+        "With a control for each case in every group, the c-AUC is 0.5, and a new cohort needs "
+        f"{held_out:,} people to test a finished model, or {cross_validated:,} to cross-validate."
     )
 
 

@@ -29,9 +29,11 @@ def offer(results: Results) -> Iterator[Block]:
     if benchmark.value >= _CONFOUNDED:
         yield Paragraph(
             "The confounds predict the label in this cohort. To see what is left of the model’s "
-            "figures without their help, run it again with remedies (--remedy all): reweighting, "
-            "a matched subset and, where a model is trained, removing the confounds from its "
-            "features. The planner (voxlens plan) says whom to recruit next."
+            "figures without their help, press “Try the remedies” (or add --remedy all): "
+            "reweighting, a matched subset and, where a model is trained, removing the confounds "
+            "from its features."
+            + " To see whom to recruit, press “Plan the next cohort” (or give tables/plan.csv to "
+            "voxlens plan)." * (not results.assessment.census.empty)
         )
 
 

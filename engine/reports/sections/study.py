@@ -101,6 +101,8 @@ def _labels(target: Target) -> str:
 
 def size_in_words(results: Results) -> str:
     speakers = counted(results.counts.speakers, "speaker")
+    if (tested := results.assessment.folds["speakers"].sum()) < results.counts.speakers:
+        speakers += f" ({tested:,} of them tested)"
     if results.counts.recordings == results.counts.speakers:
         return speakers
     rows = "segment" if "start" in results.predictions else "recording"

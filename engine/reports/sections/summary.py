@@ -18,17 +18,23 @@ _FINDING_TITLES = {
     "recipe_costs_rows": "A recipe cost the others rows",
     "rows_passed_over": "Totals or notes left out",
     "same_voice_two_ids": "One voice under two ids",
+    "scores_reversed": "The scores run the other way",
     "sheets_passed_over": "Sheets not read",
     "table_slip": "Possible slips in the table",
 }
 _MOST_OF_A_KIND = 5
-_CAUTIONS = ("many_excluded", "excluded_from_one_class")
+_PART_ONLY = "These results may not hold for the whole cohort. "
+_CAUTIONS = {
+    "many_excluded": _PART_ONLY,
+    "excluded_from_one_class": _PART_ONLY,
+    "scores_reversed": "",
+}
 
 
 def cautions(results: Results) -> tuple[str, ...]:
     """What goes above everything else, since every figure may mislead without it."""
     return tuple(
-        f"These results may not hold for the whole cohort. {finding.message}"
+        _CAUTIONS[finding.kind] + finding.message
         for finding in results.findings
         if finding.kind in _CAUTIONS
     )
@@ -46,7 +52,11 @@ def verdict(results: Results) -> Iterator[Block]:
     else:
         headline = "Not shown to go beyond the confounds"
     yield Banner(headline, assessment.verdict.sentence, list(_key_figures(results)), shown)
-    if assessment.verdict.p_value is not None:
+
+
+def grounds(results: Results) -> Iterator[Block]:
+    shown = results.assessment.verdict.outcome is Outcome.BEYOND_CONFOUNDS
+    if results.assessment.verdict.p_value is not None:
         yield Paragraph(
             "A model can score well by recognising who is speaking. “Confounds alone” is the score "
             "of a benchmark that hears no speech and knows only each person’s group. A margin over "

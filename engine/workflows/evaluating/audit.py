@@ -1,16 +1,18 @@
 """The confound report from a table alone: demographics, and anyone's scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.confounds.assess import assess
+from engine.confounds.assessment import Assessment
 from engine.errors import VoxlensError
 from engine.evaluation.scored import ScoredCohort
-from engine.evaluation.target import TargetKind
+from engine.evaluation.target import Target, TargetKind
 from engine.files import PathLike, check_outputs
+from engine.findings import Finding
 from engine.progress import Progress, ignore_progress
 from engine.reports.results import Results
 from engine.reports.writing import result_paths, write_results
@@ -97,10 +99,11 @@ def audit(
         "positive": positive,
     }
     data = [column.tolist() for column in used if column is not None]
+    assessment = assess(scored, known, seed=seed, progress=progress)
     results = conclude(
         cohort,
-        assess(scored, known, seed=seed, progress=progress),
-        findings,
+        assessment,
+        [*findings, *_reversal(assessment, cohort.target)],
         _origin(score, held_out, threshold_origin if settings["threshold"] is not None else ""),
         provenance_of([*data, *map(confound_values, known)], seed, settings),
     )
@@ -124,6 +127,19 @@ def _read_scores(cohort: Cohort, column: str) -> NDArray[np.float64]:
             f"each, in columns called {', '.join(names)}. Or name one class with --positive."
         )
     return np.column_stack([read_numbers(table, name) for name in names])
+
+
+def _reversal(assessment: Assessment, target: Target) -> Iterator[Finding]:
+    """Someone else's scale may well run from ill to well, as most cognitive tests do."""
+    auc = assessment.metrics.get("auc")
+    if target.kind is TargetKind.BINARY and auc and auc.high < 0.5:
+        negative, positive = target.classes
+        yield Finding(
+            "scores_reversed",
+            f"High scores go with “{negative}”, but were taken to stand for “{positive}” (AUC "
+            f"{auc.value:.2f}). If the scale is meant that way, make “{negative}” the positive "
+            "class and audit again.",
+        )
 
 
 def _threshold(given: float | None, scores: NDArray[np.float64] | None) -> tuple[float, str]:

@@ -14,6 +14,7 @@ from engine.workflows.losses import exclusion_findings
 _LIBRARIES = ("numpy", "pandas", "scipy")
 AUDIO_LIBRARIES = ("av", "onnxruntime", "scikit-learn", "soundfile", "soxr", "torch")
 _MOST_SERIOUS_FIRST = (
+    "scores_reversed",
     "many_excluded",
     "excluded_from_one_class",
     "unsettled_conflicts",

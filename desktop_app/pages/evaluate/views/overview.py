@@ -5,23 +5,25 @@ from dataclasses import asdict
 from functools import partial
 
 import pandas as pd
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from desktop_app.jobs.building import Building
 from desktop_app.pages.evaluate.views.interval_plot import interval_plot, side_by_side
 from desktop_app.pages.evaluate.views.tab import Tab
-from desktop_app.widgets.blocks import conclusion, tiles
+from desktop_app.widgets.blocks import conclusion, drawn, tiles
 from desktop_app.widgets.controls import Label
 from desktop_app.widgets.curves import RocAxes, curve_key
-from desktop_app.widgets.layout import column, row, scrolling
+from desktop_app.widgets.layout import column, panel, row, scrolling
 from desktop_app.widgets.plot import Plot
 from engine.evaluation.target import TargetKind
 from engine.reports import wording
 from engine.reports.results import Results
+from engine.reports.sections.plain_words import reading
 from engine.reports.sections.summary import verdict
 from engine.reports.selection import headline_groups
 
 MOST_ROWS = 12
+PLOT_HEIGHT = 270
 CHANCE_AUC = 0.5
 
 
@@ -31,7 +33,12 @@ def overview_tab(results: Results) -> Tab:
 
 def _view(results: Results) -> QWidget:
     plots = side_by_side()
-    layout = column(tiles(conclusion(verdict(results)).figures), plots, grow=plots, gap=14)
+    figures = tiles(conclusion(verdict(results)).figures)
+    # Beside wrapped words, Qt would give the plots the height that they like, and scroll.
+    fitted = panel(plots)
+    fitted.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+    fitted.setMinimumHeight(PLOT_HEIGHT)
+    layout = column(figures, *drawn(reading(results)), fitted, grow=fitted, gap=12)
     layout.setContentsMargins(6, 12, 6, 0)
     view = scrolling(layout, "Overview")
     Building(view, map(partial(plots.addLayout, stretch=1), filter(None, _plots(results))))

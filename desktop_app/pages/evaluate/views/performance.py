@@ -15,7 +15,7 @@ from desktop_app.widgets.curves import CurveAxes, curve_key
 from desktop_app.widgets.layout import column, row
 from desktop_app.widgets.plot import Plot
 from engine.reports import wording
-from engine.reports.document import Table
+from engine.reports.document import Paragraph, Table
 from engine.reports.results import Results
 from engine.reports.sections import performance
 from engine.reports.selection import MOST_ROWS
@@ -28,11 +28,15 @@ def performance_tab(results: Results) -> Tab:
 
 
 def _view(results: Results) -> QWidget:
+    assessment = results.assessment
     tables = drawn(
         performance.overall(results), performance.over_folds(results), _each_fold(results)
     )
-    curves = _thresholds(results.assessment.thresholds)
-    return block_page("Performance", later=chain(curves, tables))
+    curves = assessment.thresholds
+    if assessment.metrics and not curves.empty and "model" not in set(curves["curve"]):
+        # Scores on another scale have no curve, and what decides their figures is the threshold.
+        return block_page("Performance", later=chain(drawn([Paragraph(results.scoring)]), tables))
+    return block_page("Performance", later=chain(_thresholds(curves), tables))
 
 
 def _thresholds(curves: pd.DataFrame) -> Iterator[QBoxLayout]:

@@ -23,6 +23,9 @@ class VerdictView(QWidget):
         icon = IconLabel(18, "information-outline")
         self.caution = Banner(dismissible=False)
         notices = row(icon, self.notices, grow=self.notices)
+        if not results.assessment.census.empty:
+            plan = follow_ups.plan_wanted.emit
+            notices.addWidget(Button("Plan the next cohort", plan, "account-group-outline"))
         self.setLayout(column(self.caution, self.banner, notices, gap=8))
         if found := cautions(results):
             self.caution.tell("warning", " ".join(found))
