@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from engine.workflows.weights import WeightsEntry
 
 HEADINGS = ("Name", "Kind", "Size", "Licence", "State", "What it is")
+LEAD = (
+    "An encoder turns speech into the numbers that a model learns from, and a transcriber into "
+    "words. You need another only when a recipe, a model or a transcript asks for it."
+)
 
 
 class WeightsTab(QWidget):
@@ -43,17 +47,22 @@ class WeightsTab(QWidget):
         self.table = TextTable("Encoders and transcribers")
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.advice = Label(role="muted", wrap=True)
+        self._about = Label(wrap=True)
         self._get = Button("Download", partial(self._start, None), "download")
         self._file = Button("Use a file…", self._choose_file, "file-outline")
         self._folder = Button("Use a folder…", self._choose_folder, "folder-outline")
         tools = row(self.advice, self._file, self._folder, self._get, grow=self.advice)
-        foot = column(tools, self.packs)
+        foot = column(self._about, tools, self.packs)
         foot.setContentsMargins(8, 0, 8, 4)
-        self.setLayout(column(self.table, foot, grow=self.table))
+        lead = Label(LEAD, "muted", wrap=True)
+        lead.setContentsMargins(8, 8, 8, 0)
+        self.setLayout(column(lead, self.table, foot, grow=self.table))
         self.table.selectionModel().currentChanged.connect(self._enable)
         self._listing.ready.connect(self._show_entries)
         self.job.running_changed.connect(self._enable)
         self._steps.started.connect(banner.hide)
+        # The buttons are about to be disabled, perhaps behind a dialog, and would lose the keys.
+        self._steps.started.connect(self.table.setFocus)
         self.job.succeeded.connect(self._got)
         for job in (self.job, self._listing.job):
             job.failed.connect(banner.show_error)
@@ -76,6 +85,7 @@ class WeightsTab(QWidget):
     def _enable(self) -> None:
         entry, idle = self.current, not self.job.running
         self.advice.setText(_advice(entry) if entry else "Looking for weights…")
+        self._about.setText(f"{entry.name}: {entry.description}." if entry else "")
         self._get.become(
             "Prepare" if entry and entry.state == "downloaded" else "Download", "download"
         )

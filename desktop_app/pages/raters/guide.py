@@ -18,11 +18,11 @@ from desktop_app.widgets.question import Question
 WIDTH = 700
 OPEN, MARK, ADD, LABEL = range(4)
 STEPS = (
-    ("Open a study", "Import the recordings on the Cohort page."),
+    ("Open a study", "Or make one, by importing recordings on the Cohort page."),
     (
         "Mark a tier as rated",
-        "Make the tier and its labels in Recordings, then choose it here. Each rater gets a "
-        "copy of their own.",
+        "A tier is one row of labels under the waveform, such as mood. Make it in Recordings, then "
+        "choose it here. Each rater gets a copy of their own.",
     ),
     ("Add two or more raters", "Raters at other stations come in when their studies are merged."),
     (
@@ -43,6 +43,7 @@ class Guide(Card):
         """`tier` gives the name of the chosen one, or nothing where the study has none."""
         self._open, self._banner, self._tier = open_study, banner, tier
         self._actions = {
+            OPEN: Button("Open a study…", open_study.opening_requested.emit, role="primary"),
             MARK: Button("Mark this tier as rated", self._mark_rated, role="primary"),
             ADD: Button("Add a rater…", self.add_rater, role="primary"),
             LABEL: Button("Start labelling", self._start_labelling, role="primary"),

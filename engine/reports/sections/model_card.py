@@ -59,7 +59,7 @@ def card_blocks(card: Card) -> Iterator[Block]:
             ["Task", *map(wording.metric_name, keys)],
             [[task, *(_cell(own, key) for key in keys)] for task, own in trial.tasks.items()],
         )
-    left_out = [f"{count:,}: {reason}" for reason, count in card.excluded.items()]
+    left_out = [f"{counted(count, 'row')}: {reason}" for reason, count in card.excluded.items()]
     yield Facts(
         [
             *_facts(card).items(),
