@@ -120,3 +120,20 @@ def test_remedies_show_what_is_left_of_a_demographic_score(people, audit, tmp_pa
 def test_one_case_among_many_is_named_as_the_reason_for_no_verdict(people, audit):
     results = audit(people.assign(ill=(people.index == 0).astype(int)), score="real")
     assert "399 with 0 and 1 with 1" in results.assessment.verdict.sentence
+
+
+def test_a_scale_that_runs_the_other_way_is_pointed_out(people, audit):
+    assert "scores_reversed" not in [each.kind for each in audit(people, score="real").findings]
+    first = audit(people.assign(real=100 - 100 * people["real"]), score="real").findings[0]
+    assert (first.kind, first.message[:23]) == ("scores_reversed", "High scores go with “0”")
+
+
+def test_the_audited_people_are_a_plan_whatever_the_confounds_are_called(people, tmp_path):
+    twice = pd.concat([people, people.head(50)]).rename(columns={"sex": "size"})
+    twice.to_csv(tmp_path / "t.csv", index_label="speaker")
+    options = {"target": "ill", "confounds": ["size", "age=50"], "weight": "weight"}
+    voxlens.audit(tmp_path / "t.csv", **options, out=tmp_path / "out")
+    cells = voxlens.plan(tmp_path / "out" / "tables" / "plan.csv").plan.cells
+    expected = people.groupby(["sex", people["age"] >= 50])["ill"]
+    assert cells["size"].tolist() == expected.size().tolist()
+    assert cells["prevalence"].tolist() == pytest.approx(expected.mean().tolist())

@@ -56,3 +56,15 @@ def test_the_example_is_reported_as_illustrative(tmp_path):
 def test_a_data_frame_may_be_spelt_as_a_file_is():
     groups = pd.DataFrame({"sex": ["f", "m"], "n": [100, 100], "prevalence": ["30%", "10%"]})
     assert voxlens.plan(groups).plan.c_auc == pytest.approx(C_AUC)
+
+
+def test_a_new_cohort_is_as_large_as_a_balanced_one_needs_in_the_plans_proportions():
+    groups = pd.DataFrame({"sex": ["female", "male"], "size": [300, 100], "prevalence": [0.9, 0]})
+    pairs = voxlens.plan(groups).plan.new_cohort
+    balanced = voxlens.plan(groups.assign(prevalence=0.5)).plan
+    for column, people in (
+        ("held_out", balanced.people_needed),
+        ("cross_validated", balanced.people_needed_cross_validated),
+    ):
+        assert 0 <= 2 * pairs[column].sum() - people <= 1
+        assert pairs[column].tolist() == pytest.approx([people * 3 / 8, people / 8], abs=1)

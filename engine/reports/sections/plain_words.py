@@ -58,8 +58,8 @@ def _meaning(results: Results) -> Iterator[str]:
     yield f"{among} still follow {target}. Confounds that were not named are not ruled out."
     if verdict.p_value > _MODEST_P:
         yield (
-            "The evidence is modest: a score that knows only the confounds passes in about one "
-            "cohort in twenty, so confirm it in another."
+            "The evidence is modest: a score that knows only the confounds passes in up to about "
+            "one cohort in twenty, so confirm it in another."
         )
 
 

@@ -45,10 +45,13 @@ def before_and_after(results: Results) -> Iterator[Block]:
     for name, own in figures.groupby("remedy", sort=False):
         first = own.iloc[0]
         estimates = [Estimate.in_row(row) for row in own.itertuples()]
+        size = f"{first['speakers']:,}"
+        if results.counts.recordings > results.counts.speakers:
+            size += f"\n{counted(first['recordings'], 'recording')}"
         rows.append(
             [
                 wording.REMEDY_NAMES[name],
-                f"{first['speakers']:,}\n{counted(first['recordings'], 'recording')}",
+                size,
                 *map(wording.value_over_interval, estimates),
                 wording.number(first["benchmark"]),
             ]
@@ -63,6 +66,10 @@ def before_and_after(results: Results) -> Iterator[Block]:
         "The target’s thirds stand in for classes." * (results.target.kind is TargetKind.NUMBER),
         *figures["note"].unique(),
     ]
+    yield Paragraph(
+        "Each remedy takes the confounds’ help away. A model that hears the condition keeps most "
+        "of its figures, and one that hears only the confounds falls to about the last column."
+    )
     yield Table(
         "The figures before and after each remedy, with 95% intervals.",
         ["Remedy", "Speakers", *metrics, f"Confounds alone ({metrics[0]})"],
