@@ -38,12 +38,19 @@ COLUMNS = (
             "0 to 9, Enter": "Give a rating",
         },
         "Recordings": {"Space": "Play or pause", "?": "List the editor’s keys"},
-        "Cohort": {"Ctrl+I": "Import", "Ctrl+F": "Filter", "F8": "Go to the worst recording"},
+        "Cohort": {
+            "Ctrl+I": "Import",
+            "Ctrl+R": "Remove the interviewer",
+            "Alt+↑, Alt+↓": "Sort by this column",
+            "Ctrl+F": "Filter",
+            "F8": "Go to the worst recording",
+        },
     },
     {
         "Evaluate": {
             "Ctrl+Return": "Evaluate",
             "Ctrl+S": "Save the report",
+            "Ctrl+E": "Export",
             "Ctrl+C": "Copy a table’s rows",
         },
         "Plan": {

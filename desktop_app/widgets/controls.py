@@ -129,8 +129,8 @@ class Button(QPushButton):
         self.setIcon(themed_icon(self._icon, colour) if self._icon else QIcon())
 
 
-def menu_button(text: str, icon: str, menu: QMenu) -> Button:
-    button = Button(text, lambda: None, icon)
+def menu_button(text: str, icon: str, menu: QMenu, keys: str = "") -> Button:
+    button = Button(text, lambda: None, icon, keys=keys)
     button.setMenu(menu)
     return button
 

@@ -15,7 +15,7 @@ from desktop_app.jobs.steps import Steps
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import Button, menu_button
-from desktop_app.widgets.dialogs import ask_folder, ask_new_file, open_outside
+from desktop_app.widgets.dialogs import ask_new_file, open_outside
 from desktop_app.widgets.layout import row
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class ReportButtons(QWidget):
         self.menu.addAction("Report as &PDF…", partial(self._save_report, ".pdf"))
         self.menu.addAction("&Figures (SVG, PDF, PNG) and tables (CSV)…", self._export)
         self.menu.addAction("Copy the &methods paragraph", self._copy_methods)
-        export = menu_button("Export", "export-variant", self.menu)
+        export = menu_button("Export", "export-variant", self.menu, "Ctrl+E")
         save = partial(self._save_report, ".html")
         self.setLayout(row(export, Button("Save report…", save, "file-chart-outline", keys=keys)))
 
@@ -45,8 +45,9 @@ class ReportButtons(QWidget):
             self._write("Writing the report", tasks.save_report, path)
 
     def _export(self) -> None:
-        title = "Choose a folder for the report, figures and tables"
-        if folder := ask_folder(self, title, self._settings.last_folder):
+        title = "Name a folder for the report, figures and tables"
+        name = f"{self._stem.replace('.', ' ')} figures"
+        if folder := ask_new_file(self, self._settings, title, name):
             self._write("Writing the figures and tables", tasks.save_results, folder)
 
     def _write(self, stage: str, task: Callable[..., Any], path: Path) -> None:
