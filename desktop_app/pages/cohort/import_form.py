@@ -25,8 +25,8 @@ KEEPING = {
     "Link to the audio where it is": "It takes no space, but needs the files to stay put.",
 }
 PATTERN_HELP = (
-    "Such as {speaker}_{visit}_* or {speaker}/*. {task:2} takes two characters as a new column, "
-    "and * is anything."
+    "Such as {speaker}_{visit}_* or {speaker}/*, where * is anything. *{speaker}* finds the "
+    "sheet’s ids anywhere in a name. {task:2} takes two characters as a new column."
 )
 
 

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Collection, Sequence
 from itertools import product
-from pathlib import PurePath
+from pathlib import PurePath, PurePosixPath
 
 from engine.errors import VoxlensError
+from engine.study.importing.known_ids import KnownIds
 from engine.text import column_key, folded
 
 SPEAKER = "speaker"
+ANYWHERE = "*{speaker}*"
+"""With a sheet: whichever of its ids the name holds, at any place."""
 _PART = re.compile(r"\{([^{}:/]+)(?::(\d{1,2}))?\}|\*+")
 _MOST_PARTS = 8
 _SAMPLE = 500
@@ -49,17 +52,20 @@ class NamePattern:
         return next((text for name, text in values.items() if column_key(name) == wanted), "")
 
 
-def guess_pattern(files: Sequence[PurePath], ids: Collection[str]) -> str:
+def guess_pattern(files: Sequence[PurePosixPath], ids: Collection[str]) -> str:
     """The one that finds the most of a sheet's `ids`; with none, the commonest way of naming."""
     sample = files[:: len(files) // _SAMPLE + 1]
     if ids:
-        known = {folded(each) for each in ids}
+        known = KnownIds(ids)
 
         def fit(text: str) -> tuple[int, int]:
-            found = [folded(name) for name in map(NamePattern(text).speaker, sample)]
-            return len(known.intersection(found)), sum(name in known for name in found)
+            if text == ANYWHERE:
+                found = [own[0] for own in map(known.within, sample) if len(own) == 1]
+            else:
+                found = list(filter(None, map(known.spelt, map(NamePattern(text).speaker, sample))))
+            return len(set(found)), len(found)
 
-        best = max(_candidates({len(each) for each in ids}), key=fit)
+        best = max([*_candidates({len(each) for each in ids}), ANYWHERE], key=fit)
         if fit(best)[0]:
             return best
     if len({file.parent for file in sample}) > 1:
