@@ -10,8 +10,14 @@ import soundfile
 from engine.cli.main import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUNNABLE = ["README.md", "docs/command-line.md", "docs/python-api.md", "docs/studies.md"]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RUNNABLE = [
+    "README.md",
+    "docs/command-line.md",
+    "docs/python-api.md",
+    "docs/studies.md",
+    "docs/journeys/audit.md",
+]
 
 
 def blocks(page, language):
@@ -32,6 +38,8 @@ def test_every_link_leads_somewhere(page):
 def test_the_examples_run(name, small_cohort, voice, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     small_cohort.groupby(["speaker", "stress"]).head(2).to_csv("cohort.csv", index=False)
+    people = [f"{n % 2},{n % 7},{20 + n},{'FM'[n // 30]}" for n in range(60)]
+    Path("scores.csv").write_text("\n".join(["diagnosis,score,age,sex", *people]))
     soundfile.write("calm.wav", voice["calm"], 16000)
     soundfile.write("interview.wav", voice["angry"], 16000)
     soundfile.write("take.wav", np.concatenate([voice["calm again"], voice["angry"]]), 16000)

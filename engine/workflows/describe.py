@@ -18,6 +18,7 @@ from engine.study.study_tables import labels_by_tier, read_table_or_study
 from engine.text import column_key, folded
 
 _NEVER_TARGETS = (*FILE_NAMES, *SPEAKER_NAMES, *CONFOUND_NAMES, "baseline", "start", "end")
+_PATIENTS = ("patient id", "patient")
 _PLACES = ("centre", "center", "clinic", "hospital")
 _SCORE_NAMES = ("score", "probability", "prediction")
 _SCORE_WORD = re.compile(r"\b(scores?|prob|probability|pred|predicted|prediction|risk|output)\b")
@@ -74,11 +75,13 @@ def describe_table(path: PathLike) -> TableSummary:
         for key, column in varied.items()
         if column.distinct == 2 and key not in _NEVER_TARGETS and column.name not in confounds
     ]
+    patients = (varied[key] for key in _PATIENTS if key in varied)
+    seen_again = (each.name for each in patients if each.distinct < each.filled)
     return TableSummary(
         rows=len(table),
         columns=columns,
         file_column=first(FILE_NAMES),
-        speaker_column=first(SPEAKER_NAMES),
+        speaker_column=first(SPEAKER_NAMES) or next(seen_again, None),
         likely_targets=tuple(dict.fromkeys([*named(TARGET_NAMES), *two_valued])),
         likely_confounds=confounds,
         tiers=tiers,

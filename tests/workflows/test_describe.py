@@ -20,3 +20,9 @@ def test_a_column_is_taken_for_the_scores_only_where_no_other_could_be(
     summary = describe_table(tmp_path / "t.csv")
     assert (summary.likely_score, summary.likely_targets) == (score, ("Dx",))
     assert {"Geslacht", "Centre"} <= set(summary.likely_confounds)
+
+
+@pytest.mark.parametrize(("ids", "speaker"), [("abca", "Patient ID"), ("abcd", None)])
+def test_patients_with_several_rows_are_speakers(tmp_path, ids, speaker):
+    (tmp_path / "t.csv").write_text("Patient ID,score\n" + "".join(f"{each},1\n" for each in ids))
+    assert describe_table(tmp_path / "t.csv").speaker_column == speaker

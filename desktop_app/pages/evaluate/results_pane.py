@@ -33,9 +33,9 @@ LEADS = {
     "Performance": "Under each figure is the range in which the truth probably lies. Figures that "
     "the confounds alone come close to say little about the voice. A fold is one part of the "
     "cohort, tested by itself.",
-    "Confounds": "How much each confound gives away by itself. A c-AUC near 0.5 is harmless, and "
-    "one near 1 lets a model score well without hearing the condition. A cell is a group of "
-    "people who are alike in the confounds.",
+    "Confounds": "The better a confound does here, the easier it is for a model to score well "
+    "without hearing the condition. For a c-AUC, 0.5 is harmless. A cell is a group of people "
+    "who are alike in the confounds.",
     "Groups": "A model that hears the condition does about as well within each group as overall. "
     "One that hears only age, say, falls towards chance within each age band.",
 }

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.confounds.assess import assess
 from engine.confounds.assessment import Assessment
-from engine.errors import VoxlensError
+from engine.errors import UnclearPositiveError, VoxlensError
 from engine.evaluation.scored import ScoredCohort
 from engine.evaluation.target import Target, TargetKind
 from engine.files import PathLike, check_outputs
@@ -122,7 +122,7 @@ def _read_scores(cohort: Cohort, column: str) -> NDArray[np.float64]:
         return read_numbers(table, column)
     names = [f"{column}_{name}" for name in target.classes]
     if not any(map(table.has, names)):
-        raise VoxlensError(
+        raise UnclearPositiveError(
             f"{table.path}: {target.name!r} has {len(names)} classes, so it needs a score for "
             f"each, in columns called {', '.join(names)}. Or name one class with --positive."
         )
