@@ -17,8 +17,8 @@ from installers.pruning import prune
 from installers.target import OLDEST_SYSTEMS, Target
 from installers.tools import ROOT, UV, remove, run
 
-ENCODERS = ("whisper-tiny", "whisper-tiny@1-3")
-"""The default recipe's and the starter model's."""
+MODELS = ("whisper-tiny", "whisper-tiny@1-3", "transcriber-tiny")
+"""The default recipe's encoder, the starter's, and the transcriber that shares their weights."""
 # Hundreds of architectures that Voxlens never imports.
 NOT_COMPILED = re.compile(r"transformers.models.(?!auto|hubert|wav2vec2|wavlm|whisper|__init__)")
 
@@ -64,7 +64,7 @@ def _install_wheels(target: Target, site: Path) -> None:
 
 def _add_encoders(weights: Path) -> None:
     """With their graphs for the CPU, which are the same on every system."""
-    for name in ENCODERS:
+    for name in MODELS:
         run(
             *(sys.executable, "-m", "engine.cli", "models", "get", name),
             cwd=ROOT,

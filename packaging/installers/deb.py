@@ -21,7 +21,7 @@ def build(target: Target, work: Path, out: Path, fast: bool) -> Path:
     print("Packing")
     run("chmod", "--recursive", "go-w,a+rX", root)
     package = out / f"{name}_{PROJECT['version']}_amd64.deb"
-    level = 1 if fast else 6 if target.gpu else 12
+    level = 1 if fast else 3 if target.gpu else 17
     run("dpkg-deb", "--build", "--root-owner-group", "-Zzstd", f"-z{level}", root, package)
     return package
 
