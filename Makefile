@@ -3,7 +3,7 @@ BIN := .venv/bin
 PEERS := .venv-peers
 DATA ?= ../shared/data
 
-.PHONY: run test lint install system starter bench
+.PHONY: run test lint install system check-installs starter bench
 
 run: install
 	$(BIN)/voxlens-app
@@ -18,6 +18,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy packaging/build.py packaging/installers
 	$(BIN)/lint-imports
 
 # The window opens without the weights, and says how to get them.
@@ -33,6 +34,13 @@ system:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --editable '.[dev]'
 	touch $@
+
+# As root, with micromamba. docs/installers.md says what it checks.
+check-installs: install
+	packaging/install-system-packages.sh deb
+	PYTHON=$(PYTHON) packaging/check-wheel.sh wheel
+	$(BIN)/python packaging/build.py deb
+	packaging/linux/check.sh dist/voxlens_*_amd64.deb
 
 starter: install
 	$(BIN)/python packaging/make_starter.py $(DATA)

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages needed to "run" or to "test" Voxlens, where missing.
+# Installs the Debian or Ubuntu packages needed to "run" or "test" Voxlens, or to build and check
+# its "deb", where missing.
 set -euo pipefail
 
 case "${1:-}" in
-  run) wanted=(python3-venv fonts-dejavu-core libportaudio2 libasound2-plugins libegl1 libgl1
-               libfontconfig1 libdbus-1-3 libglib2.0-0 libxkbcommon-x11-0 libx11-xcb1
-               libxcb-{cursor0,icccm4,image0,keysyms1,randr0,render-util0,shape0,xkb1}) ;;
-  test) wanted=(xvfb xauth pulseaudio pulseaudio-utils poppler-utils praat) ;;
-  *) echo "usage: $0 run|test" >&2; exit 2 ;;
+  run) wanted=(python3-venv $(<"$(dirname "$0")/linux/depends")) ;;
+  test) wanted=(xvfb xauth xdotool pulseaudio poppler-utils praat) ;;
+  deb) wanted=(binutils debootstrap gcc make nasm xauth xdotool xvfb zstd) ;;
+  *) echo "usage: $0 run|test|deb" >&2; exit 2 ;;
 esac
 
 if ! command -v apt-get >/dev/null; then

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Runs a command that opens the window, waits until it shows, then asks it to close.
+set -euo pipefail
+started=$(date +%s%3N)
+"$@" &
+window=$!
+timeout 120 sh -c 'until xdotool search --onlyvisible --name Voxlens >/dev/null; do sleep 0.05; done'
+echo "  window: $(($(date +%s%3N) - started)) ms"
+sleep 5  # Its worker process and its first scorer start meanwhile.
+[ -z "${SCREENSHOT:-}" ] || import -window root "$SCREENSHOT"
+kill -TERM "$window"
+wait "$window"
