@@ -1,7 +1,6 @@
 """A table of labelled people, and which of its rows count."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,19 +13,15 @@ from engine.evaluation.target import Target
 from engine.findings import Finding
 from engine.phrases import listed
 from engine.study.categories import read_categories
-from engine.study.column_names import CORPUS
+from engine.study.column_names import CORPUS, names_people
 from engine.study.labels import read_labels
 from engine.study.recordings import Columns
 from engine.study.slips import check_repeated_rows, lone_label_changes
 from engine.study.standard_columns import baseline_rows, read_speaker_ids
 from engine.study.tables import Table
-from engine.text import column_key
 
 BLANK_TARGET = "The target is blank."
 REPEATED_ROW = "The same recording is in an earlier row."
-_NAMES_PEOPLE = re.compile(
-    r"(speaker|participant|subject|patient|person|actor)[ .]?(id|no|number|code)?|id|pid"
-)
 
 
 @dataclass(frozen=True)
@@ -128,7 +123,7 @@ def _ids_in_several_corpora(table: Table, speakers: NDArray[np.str_]) -> tuple[F
 def _one_person_a_row(table: Table) -> NDArray[np.str_]:
     """Numbered by their content, so that sorting the table does not deal other folds."""
     for name in table.names:
-        if _NAMES_PEOPLE.fullmatch(column_key(name)):
+        if names_people(name):
             ids = list(filter(None, table.texts(name)))
             if len(set(ids)) < len(ids):
                 # Counting recordings as people would make chance look like evidence.

@@ -14,6 +14,9 @@ TARGET_NAMES = ("target", "label", "stress", "condition", "diagnosis", "group", 
 _COMMONEST_CONFOUNDS = ("sex", "gender", "age", "education")
 DEMOGRAPHICS = (*_COMMONEST_CONFOUNDS, "race", "ethnicity", "language")
 CONFOUND_NAMES = (*_COMMONEST_CONFOUNDS, "site", "room", "microphone", "device")
+_NAMES_PEOPLE = re.compile(
+    r"(speaker|participant|subject|patient|person|actor)[ .]?(id|no|number|code)?|id|pid"
+)
 _OWN_SEX = re.compile(
     r"((speaker|participant|subject|patient|biological) ?)?"
     r"(sex|gender|geschlecht|geslacht|sexe|sexo|sesso)( at birth)?( ?\(.*\))?"
@@ -22,6 +25,10 @@ _AGE_IN_YEARS = re.compile(
     r"((speaker|participant|subject|patient) ?)?(age|alter|âge|edad|età|leeftijd)"
     r"( at [a-z]+)?( ?\(?(in )?(years?|yrs?|y)\)?)?"
 )
+
+
+def names_people(column: str) -> bool:
+    return bool(_NAMES_PEOPLE.fullmatch(column_key(column)))
 
 
 def is_sex(column: str) -> bool:

@@ -12,13 +12,13 @@ from engine.study.column_names import (
     TARGET_NAMES,
     is_age_in_years,
     is_sex,
+    names_people,
 )
 from engine.study.numbers import is_missing, numeric_share
 from engine.study.study_tables import labels_by_tier, read_table_or_study
 from engine.text import column_key, folded
 
 _NEVER_TARGETS = (*FILE_NAMES, *SPEAKER_NAMES, *CONFOUND_NAMES, "baseline", "start", "end")
-_PATIENTS = ("patient id", "patient")
 _PLACES = ("centre", "center", "clinic", "hospital")
 _SCORE_NAMES = ("score", "probability", "prediction")
 _SCORE_WORD = re.compile(r"\b(scores?|prob|probability|pred|predicted|prediction|risk|output)\b")
@@ -75,8 +75,8 @@ def describe_table(path: PathLike) -> TableSummary:
         for key, column in varied.items()
         if column.distinct == 2 and key not in _NEVER_TARGETS and column.name not in confounds
     ]
-    patients = (varied[key] for key in _PATIENTS if key in varied)
-    seen_again = (each.name for each in patients if each.distinct < each.filled)
+    ids = (each for each in columns if names_people(each.name))
+    seen_again = (each.name for each in ids if each.distinct < each.filled)
     return TableSummary(
         rows=len(table),
         columns=columns,
