@@ -38,6 +38,7 @@ from engine.workflows.study.by_folder import (
     preview_study_import,
     recover_study,
     relink_study,
+    remove_interviewer,
     study_tables,
     withdraw,
 )
@@ -86,6 +87,7 @@ __all__ = [
     "read_annotations",
     "recover_study",
     "relink_study",
+    "remove_interviewer",
     "remove_model",
     "replay",
     "segment",

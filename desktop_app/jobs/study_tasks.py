@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import pickle
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_app.jobs import tasks
@@ -14,12 +15,14 @@ from desktop_app.jobs.worker import Task
 from engine.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:
+    from engine.audio.samples import Audio
     from engine.reports.results import Results
     from engine.study.importing.preview import ImportPreview
     from engine.study.store.conflicts import Conflict
     from engine.study.store.outputs import Output
     from engine.study.store.people import Column
     from engine.study.store.study import Study
+    from engine.study.voice_checks import Sketch
     from engine.workflows.describe import TableSummary
     from engine.workflows.study.importing import ImportReport
     from engine.workflows.study.merge import MergeReport
@@ -27,11 +30,15 @@ if TYPE_CHECKING:
 
 
 class Survey(NamedTuple):
-    """Ids of recordings. Finding them takes a look at every file, so they follow the table."""
+    """By recordings' ids. This takes a look at every file and turn, so it follows the table."""
 
     missing: frozenset[int] = frozenset()
-    unmarked: frozenset[int] = frozenset()
-    """Several people speak in them, and nobody has said which is the participant."""
+    voices: Mapping[int, Sketch] = MappingProxyType({})
+
+    @property
+    def unmarked(self) -> set[int]:
+        """Several people speak in them, and nobody has said which is the participant."""
+        return {number for number, sketch in self.voices.items() if sketch.undecided}
 
 
 def on_study(study: Study, work: Callable[..., object], *arguments: object) -> Task:
@@ -65,20 +72,26 @@ def open_as(path: Path, progress: Progress, write: bool = True, take_over: bool 
 
 
 def survey(study: Study, progress: Progress) -> Survey:
+    from engine.study.voice_checks import sketches
     from engine.workflows.study.relinking import missing_audio
 
-    return Survey(frozenset(each.id for each in missing_audio(study)), _unmarked(study))
+    return Survey(frozenset(each.id for each in missing_audio(study)), sketches(study))
 
 
-def _unmarked(study: Study) -> frozenset[int]:
-    from engine.annotations.tiers import TURNS
-    from engine.study.study_tables import read_table_or_study
+def remove_interviewer(
+    study: Study, recordings: Collection[int] | None, progress: Progress
+) -> tuple[str, list[tuple[str, str]]]:
+    """In plain values, since the window would load scikit-learn to unpickle the report."""
+    from engine.workflows.annotation.interviewer import remove_interviewer
 
-    if not (study.tiers.find(TURNS) and (recordings := study.recordings.all())):
-        return frozenset()
-    listings = read_table_or_study(study.folder, ()).listings.values()
-    blocked = {listing.path for listing in listings if listing.obstacle}
-    return frozenset(each.id for each in recordings if study.recordings.path(each) in blocked)
+    report = remove_interviewer(study, recordings, progress)
+    return report.summary, report.failed
+
+
+def hear_turns(study: Study, recording: int, kept: bool, progress: Progress) -> Audio | None:
+    from engine.workflows.annotation.turn_samples import sample_of_turns
+
+    return sample_of_turns(study, recording, kept)
 
 
 def bring_in(study: Study, preview: ImportPreview, progress: Progress) -> ImportReport:
@@ -165,9 +178,12 @@ def erase(study: Study, participant: str, progress: Progress) -> Withdrawal:
     return withdraw(study, participant)
 
 
-def summarise(study: Study, progress: Progress) -> tuple[tuple[Path, TableSummary, list[str]], int]:
-    """As for a table, and how many recordings still need the participant's voice marked."""
-    return tasks.summarise_table(study.folder, progress), len(_unmarked(study))
+def summarise(
+    study: Study, progress: Progress
+) -> tuple[tuple[Path, TableSummary, list[str]], Survey]:
+    from engine.study.voice_checks import sketches
+
+    return tasks.summarise_table(study.folder, progress), Survey(voices=sketches(study))
 
 
 def keep(study: Study, results: Results, progress: Progress) -> None:

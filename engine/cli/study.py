@@ -69,6 +69,18 @@ def import_(
 
 
 @app.command()
+def remove_interviewer(folder: StudyFolder) -> None:
+    """Mark the participants' turns, so that analyses hear nobody else. No audio is changed."""
+    from engine.workflows.study.by_folder import remove_interviewer
+
+    with showing_progress() as progress:
+        report = remove_interviewer(folder, progress=progress)
+    say(report.summary)
+    _list(f"To confirm on the Cohort page: {name}" for name in report.undecided)
+    _list(f"{name}: {reason}" for name, reason in report.failed)
+
+
+@app.command()
 def export(
     folder: StudyFolder,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder.")],

@@ -18,7 +18,8 @@ from engine.segmentation.speech import Span
 from engine.segmentation.speech_grid import grid_over
 from engine.segmentation.timbre import sounds_of
 from engine.segmentation.turn_choice import clearest_attribution
-from engine.segmentation.voice_cues import PROJECTIONS, cues_of
+from engine.segmentation.turn_taking import Attribution
+from engine.segmentation.voice_cues import PROJECTIONS, VoiceCues, cues_of
 from engine.segmentation.voice_groups import Rows
 
 MOST_SPEAKERS = 30
@@ -53,14 +54,24 @@ def find_turns(
     """All of `speech`, cut at changes of speaker and long pauses. None estimates the speakers."""
     if not speech or speakers == 1:
         return _turns(speech, np.zeros(len(speech), dtype=int), np.zeros((len(speech), 1)))
+    cues = hear_cues(samples, speech, voices, progress)
+    with threadpool_limits(1):
+        return turns_of(cues, clearest_attribution(cues, speakers, voices.apart))
+
+
+def hear_cues(
+    samples: Sliceable, speech: Sequence[Span], voices: VoiceModel, progress: Progress
+) -> VoiceCues:
     grid = grid_over(speech)
     embeddings = _embed(samples, grid.clips, voices, progress)
     progress("Finding the turns", 0, 0)
     # Sums that are split over threads differ in their last digits from run to run.
     with threadpool_limits(1):
-        cues = cues_of(grid, sounds_of(samples, grid.cells), embeddings, voices.projections)
-        found = clearest_attribution(cues, speakers, voices.apart)
-    return _turns(grid.cells, found.chances.argmax(axis=1), found.evidence)
+        return cues_of(grid, sounds_of(samples, grid.cells), embeddings, voices.projections)
+
+
+def turns_of(cues: VoiceCues, found: Attribution) -> list[Turn]:
+    return _turns(cues.grid.cells, found.chances.argmax(axis=1), found.evidence)
 
 
 def _embed(

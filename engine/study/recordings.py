@@ -53,6 +53,8 @@ class Recording:
     """The seed of a simulated room in which to hear it."""
     channel: int | None = None
     """The one channel to hear, counted from 1. Without it, they are mixed."""
+    drafted: bool = False
+    """Whether `within` rests on turns that no person has accepted."""
 
     @property
     def shown(self) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from engine.annotations.suggestions import clear_of
 from engine.annotations.tiers import SECOND, SPEECH, TRANSCRIPT, TURNS, Segment, TierKind
 from engine.errors import VoxlensError
 from engine.files import PathLike
@@ -18,13 +17,13 @@ from engine.study.store.recordings import StudyRecording
 from engine.study.store.study import Study, is_study, open_study
 from engine.study.store.tiers import FINAL
 from engine.study.tables import Listing, Table, read_table
+from engine.study.voices import NO_VOICE, Voices
 from engine.text import column_key, folded
 
 STRETCHES = "stretches"
 """The tier that says which parts of a recording to analyse, where the target does not."""
 _NEVER_TARGETS = (SPEECH, TURNS, TRANSCRIPT, LOST_SAMPLES)
 _SUPERSEDED = "Another take of this step counts."
-_NO_VOICE = "Several people speak in it. Mark which one is the participant."
 
 
 def read_table_or_study(path: PathLike | Table, expected: Sequence[str], target: str = "") -> Table:
@@ -75,9 +74,9 @@ def _table(study: Study, target: str) -> Table:
     set_aside = _set_aside(attempts)
     cells, listings = [], {}
     for recording in recordings:
-        within, obstacle = _participants_turns(recording, turns.get(recording.id, []))
+        voices = Voices(turns.get(recording.id, []), recording.voice)
         path = study.recordings.path(recording)
-        listing = Listing(path, cache, within, set_aside.get(recording.id, obstacle))
+        listing = _listing(path, cache, voices, set_aside.get(recording.id, ""))
         common = [recording.name, recording.participant, recording.visit]
         common += [recording.fields.get(name, "") for name in columns]
         segments = stretches.get(recording.id, [])
@@ -101,7 +100,12 @@ def _table(study: Study, target: str) -> Table:
 def listing_of(study: Study, recording: StudyRecording) -> Listing:
     turns = study.annotations.segments(Layer(recording.id, TURNS))
     path = study.recordings.path(recording)
-    return Listing(path, _cache_of(study), *_participants_turns(recording, turns))
+    return _listing(path, _cache_of(study), Voices(turns, recording.voice))
+
+
+def _listing(path: Path, cache: CachePlace | None, voices: Voices, obstacle: str = "") -> Listing:
+    obstacle = obstacle or NO_VOICE * voices.undecided
+    return Listing(path, cache, voices.within(), obstacle, voices.drafted)
 
 
 def _cache_of(study: Study) -> CachePlace | None:
@@ -178,17 +182,3 @@ def _stretches(recording: StudyRecording, segments: list[Segment]) -> Iterator[l
         yield (
             ["1", *times, ""] if folded(each.label) == BASELINE_LABEL else ["0", *times, each.label]
         )
-
-
-def _participants_turns(
-    recording: StudyRecording, turns: list[Segment]
-) -> tuple[tuple[tuple[float, float], ...] | None, str]:
-    """The seconds in which the participant alone speaks; None where that is all of the speech."""
-    voices = {folded(turn.label) for turn in turns} - {""}
-    if not voices or (len(voices) == 1 and folded(recording.voice) in {*voices, ""}):
-        return None, ""
-    if folded(recording.voice) not in voices:
-        return None, _NO_VOICE
-    own = [turn for turn in turns if folded(turn.label) == folded(recording.voice)]
-    others = [turn for turn in turns if folded(turn.label) != folded(recording.voice)]
-    return tuple((each.start / SECOND, each.end / SECOND) for each in clear_of(own, others)), ""

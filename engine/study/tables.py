@@ -25,6 +25,8 @@ class Listing:
     cache: CachePlace | None
     within: tuple[tuple[float, float], ...] | None
     obstacle: str
+    drafted: bool
+    """Whether `within` rests on turns that no person has accepted."""
 
 
 @dataclass(frozen=True)

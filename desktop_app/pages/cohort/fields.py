@@ -29,6 +29,8 @@ class Field:
     """An icon's name and colour for a text."""
     column: Column | None = None
     """Where it is one of the user's own."""
+    least_width: int = 60
+    """In pixels, with room for texts that come later."""
 
 
 def recording_fields(columns: Sequence[Column], survey: Survey, owner: cells.Owner) -> list[Field]:
@@ -39,8 +41,10 @@ def recording_fields(columns: Sequence[Column], survey: Survey, owner: cells.Own
             return UNCHECKED
         return ", ".join(recording.quality.faults()).capitalize() or GOOD
 
+    unmarked = survey.unmarked
+
     def voice(recording: StudyRecording) -> str:
-        return recording.voice or (UNMARKED if recording.id in survey.unmarked else "")
+        return recording.voice or (UNMARKED if recording.id in unmarked else "")
 
     return [
         Field("Recording", attrgetter("name"), "The file that it was imported from"),
@@ -51,6 +55,7 @@ def recording_fields(columns: Sequence[Column], survey: Survey, owner: cells.Own
             "Clipping, noise or too little speech",
             number=lambda each: float("inf") if each.id in survey.missing else severity(each),
             icon=_quality_icon,
+            least_width=160,
         ),
         _length(),
         *(_own(each, cells.RecordingValue(each)) for each in columns),
@@ -61,7 +66,13 @@ def recording_fields(columns: Sequence[Column], survey: Survey, owner: cells.Own
             "Whether it is the participant’s calm reference",
             cells.Baseline(),
         ),
-        Field("Voice", voice, "Which speaker in the turns tier is the participant", cells.Voice()),
+        Field(
+            "Voice",
+            voice,
+            "Which speaker in the turns tier is the participant",
+            cells.Voice(),
+            least_width=96,
+        ),
     ]
 
 

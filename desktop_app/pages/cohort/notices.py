@@ -13,20 +13,25 @@ Action = Callable[[], object]
 
 class Notices(Banner):
     def __init__(
-        self, work: StudyWork, find_audio: Action, settle: Action, list_unmarked: Action
+        self, work: StudyWork, find_audio: Action, settle: Action, check_voices: Action
     ) -> None:
         super().__init__(dismissible=False)
-        self._work, self._actions = work, (find_audio, settle, list_unmarked, work.check_quality)
+        self._work, self._actions = work, (find_audio, settle, check_voices, work.check_quality)
 
     def show_study(self) -> None:
         work, recordings = self._work, self._work.snapshot.recordings
         missing = work.survey.missing
-        unmarked = sum(not each.voice for each in recordings if each.id in work.survey.unmarked)
+        unmarked = len(work.survey.unmarked)
         unchecked = sum(each.id not in missing for each in recordings if not each.quality)
         matters = (
             (len(missing), "recording", "with missing audio", "Find the audio…"),
             (len(work.conflicts), "conflict", "to settle", "Settle"),
-            (unmarked, "recording", "with the participant’s voice not marked", "List them"),
+            (
+                unmarked,
+                "recording",
+                "left out until you say who is the participant",
+                "Check the voices",
+            ),
             (unchecked * (not work.checking.running), "recording", "not checked", "Check quality"),
         )
         sentences = [BLIND] if work.open_study.rater else []

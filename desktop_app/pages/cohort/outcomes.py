@@ -24,6 +24,8 @@ class Outcome(NamedTuple):
 
     @property
     def summary(self) -> str:
+        if len(self.notes) == 1 and not self.left_out:
+            return f"{self.headline} {self.notes[0]}"
         counts = {"Left out": len(self.left_out), "Remarks": len(self.notes)}
         return " ".join([self.headline, *(f"{name}: {n:,}." for name, n in counts.items() if n)])
 

@@ -46,10 +46,9 @@ class CohortPage(Page):
             "Start with a study",
             "A study is one folder that holds your participants, their recordings, annotations and "
             "results. Every change is saved as you make it.\n\n"
-            "You can also drop a study here, or a folder of recordings.",
-            Button(
-                "New study…", partial(open_study.creation_requested.emit, None), "plus", "primary"
-            ),
+            "Bring a folder of recordings and a spreadsheet, however untidy, or drop them here.",
+            Button("Import recordings…", self.begin_import, "import", "primary", "Ctrl+I"),
+            Button("New study…", partial(open_study.creation_requested.emit, None), "plus"),
             Button("Open a study…", open_study.opening_requested.emit),
         )
         self._first_import = Button("Import…", self.begin_import, "import", "primary")
@@ -65,9 +64,12 @@ class CohortPage(Page):
         self._stage.addWidget(self._no_recordings)
         self._reading = QWidget()
         self._stage.addWidget(self._reading)
-        self.notices = Notices(work, self._find_audio, self._show_conflicts, self._list_unmarked)
+        self.notices = Notices(work, self._find_audio, self._show_conflicts, self._show_voices)
         self._actions = [
             Button("Import…", self.begin_import, "import", keys="Ctrl+I"),
+            Button(
+                "Remove interviewer…", self._ask_interviewer, "account-voice-off", keys="Ctrl+R"
+            ),
             Button("Merge…", self._merge, "call-merge"),
             Button("Export…", self._ask_export, "export-variant"),
             Button("Evaluate", open_study.evaluation_requested.emit, "play", "primary"),
@@ -120,7 +122,9 @@ class CohortPage(Page):
             typing.clearFocus()  # This saves a cell that is still being edited.
 
     def _note_edit(self) -> None:
-        self._turns_edited = True
+        self._turns_edited = not self.isVisible()
+        if self.isVisible():
+            self.work.renew_survey()
 
     def _add(self, view: QWidget) -> None:
         self._stage.addWidget(view)
@@ -163,7 +167,7 @@ class CohortPage(Page):
         sighted = bool(work.snapshot.recordings) and not (
             self._open_study.rater or work.job.running
         )
-        allowed = (work.may_change, work.may_change, sighted, sighted)
+        allowed = (work.may_change, work.may_change and sighted, work.may_change, sighted, sighted)
         for button, enabled in zip(self._actions, allowed, strict=True):
             button.setVisible(study is not None and not self._previewing)
             button.setEnabled(enabled)
@@ -197,9 +201,16 @@ class CohortPage(Page):
         self.views.tabs.setCurrentWidget(self.views.conflicts)
         self.views.conflicts.table.setFocus()
 
-    def _list_unmarked(self) -> None:
+    def _show_voices(self) -> None:
         assert self.views
-        self.views.list_recordings('voice="not marked"')
+        self.views.show_voices()
+
+    def _ask_interviewer(self) -> None:
+        from desktop_app.pages.cohort.questions import ask_to_remove_interviewer
+
+        assert self.views
+        shown = [each.id for each in self.views.recordings.table.content.shown]
+        ask_to_remove_interviewer(self, self.work, shown)
 
     def _find_audio(self) -> None:
         title = "Choose a folder to search. The files may have been renamed"

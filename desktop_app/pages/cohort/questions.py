@@ -10,6 +10,7 @@ from desktop_app.widgets.controls import Choice, text_field
 from desktop_app.widgets.fields import Fields
 from desktop_app.widgets.question import Question
 from engine.errors import VoxlensError
+from engine.phrases import counted
 from engine.study.store.people import Scope
 
 ANNOTATION_FORMATS = {"ELAN": "eaf", "Praat TextGrid": "textgrid", "None": None}
@@ -41,6 +42,26 @@ def ask_column_to_remove(parent: QWidget, work: StudyWork) -> None:
     words = "Its values are erased from the study. That cannot be undone."
     Question(parent, "Remove a column", words, Fields(name)).ask(
         "Remove", lambda: work.remove_column(columns[name.currentIndex()]), "danger"
+    )
+
+
+def ask_to_remove_interviewer(parent: QWidget, work: StudyWork, shown: list[int]) -> None:
+    """`shown` are the recordings that fit the filter."""
+    everything = len(work.snapshot.recordings)
+    scopes: dict[str, list[int] | None] = {f"All {counted(everything, 'recording')}": None}
+    if 0 < len(shown) < everything:
+        scopes = {f"The {len(shown):,} that fit the filter": shown} | scopes
+    scope = Choice("From")
+    scope.addItems(list(scopes))
+    scope.setEnabled(len(scopes) > 1)
+    words = (
+        "Voxlens divides each recording between two voices, and takes the one that is also in "
+        "other participants’ recordings for the interviewer. From then on only the participant’s "
+        "turns are analysed.\n\nNo audio is changed, and you can check and correct each recording "
+        "next. Those that you marked or corrected before stay as they are."
+    )
+    Question(parent, "Remove the interviewer", words, Fields(scope)).submit_with(
+        "Remove the interviewer", lambda: work.remove_interviewer(scopes[scope.currentText()])
     )
 
 

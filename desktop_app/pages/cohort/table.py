@@ -1,9 +1,10 @@
 """The editable table. What is typed goes to that column of every selected row."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QLineEdit,
     QStyledItemDelegate,
@@ -22,8 +23,7 @@ from desktop_app.widgets.text_table import WIDEST_COLUMN, Index, TextTable
 
 Trigger = QTableView.EditTrigger
 Select = QItemSelectionModel.SelectionFlag
-NARROWEST_COLUMN = 60
-QUALITY_WIDTH = 160
+SORT_KEYS = {"Alt+Up": Qt.SortOrder.AscendingOrder, "Alt+Down": Qt.SortOrder.DescendingOrder}
 
 
 class CohortTable(TextTable):
@@ -47,6 +47,9 @@ class CohortTable(TextTable):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
+        for keys, order in SORT_KEYS.items():
+            shortcut = QShortcut(QKeySequence(keys), self, partial(self._sort_here, order))
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.doubleClicked.connect(self._choose)
         self.selectionModel().selectionChanged.connect(self.position_changed)
         self.selectionModel().currentChanged.connect(self.position_changed)
@@ -84,6 +87,11 @@ class CohortTable(TextTable):
         else:
             super().keyPressEvent(event)
 
+    def _sort_here(self, order: Qt.SortOrder) -> None:
+        place = max(0, self.currentIndex().column())
+        self.sortByColumn(place, order)
+        self.setCurrentIndex(self.content.index(0, place))
+
     def _choose(self) -> None:
         if self.current:
             self.chosen.emit(self.current)
@@ -95,8 +103,7 @@ class CohortTable(TextTable):
             sample = self.content.records[:: len(self.content.records) // 50 + 1]
             texts = [f"{field.heading}  ", *map(field.text, sample)]
             width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 24
-            least = QUALITY_WIDTH if field.icon else NARROWEST_COLUMN
-            self.setColumnWidth(place, min(max(width, least), WIDEST_COLUMN))
+            self.setColumnWidth(place, min(max(width, field.least_width), WIDEST_COLUMN))
 
 
 class _Editors(QStyledItemDelegate):

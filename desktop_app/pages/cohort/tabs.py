@@ -11,6 +11,7 @@ from desktop_app.pages.cohort.outputs_tab import OutputsTab
 from desktop_app.pages.cohort.participants_tab import ParticipantsTab
 from desktop_app.pages.cohort.recordings_tab import RecordingsTab
 from desktop_app.pages.cohort.snapshot import Person
+from desktop_app.pages.cohort.voices_tab import VoicesTab
 from desktop_app.pages.cohort.work import StudyWork
 from desktop_app.state.settings import Settings
 from desktop_app.widgets.layout import Card, column
@@ -23,11 +24,13 @@ class StudyTabs(Card):
         self.recordings, self.participants = RecordingsTab(work), ParticipantsTab(work)
         self.demographics, self.conflicts = DemographicsTab(work), ConflictsTab(work)
         self.outputs, self.report = OutputsTab(work, settings), TextTable("Report")
+        self.voices = VoicesTab(work)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views of the study")
         for view, title in (
             (self.recordings, "Recordings"),
             (self.participants, "Participants"),
+            (self.voices, "Voices"),
             (self.demographics, "Demographics"),
             (self.outputs, "Models and results"),
             (self.conflicts, "Conflicts"),
@@ -37,6 +40,7 @@ class StudyTabs(Card):
         super().__init__(column(self.tabs), margin=8)
         self.participants.table.chosen.connect(self._list_recordings_of)
         work.report_wanted.connect(lambda: self.tabs.setCurrentWidget(self.report))
+        work.voices_found.connect(self.show_voices)
         work.cleared.connect(self._clear_filters)
         work.job.running_changed.connect(self._enable_editing)
 
@@ -45,6 +49,7 @@ class StudyTabs(Card):
         for view in (
             self.recordings,
             self.participants,
+            self.voices,
             self.demographics,
             self.outputs,
             self.conflicts,
@@ -53,6 +58,7 @@ class StudyTabs(Card):
         if self.report.rows is not work.report:
             self.report.show_rows(("What", "Why"), work.report)
         for tab, title, count in (
+            (self.voices, "Voices", 0 if work.open_study.rater else len(self.voices.shown)),
             (self.conflicts, "Conflicts", len(work.conflicts)),
             (self.report, "Report", len(work.report)),
         ):
@@ -66,16 +72,20 @@ class StudyTabs(Card):
         tables = (each for each in self.findChildren(TextTable) if each.isVisible())
         next(tables, self.tabs).setFocus()
 
-    def list_recordings(self, query: str) -> None:
-        self.recordings.filter.setText(query)
+    def show_voices(self) -> None:
+        self.voices.start_over()
+        if self.tabs.isTabVisible(self.tabs.indexOf(self.voices)):
+            self.tabs.setCurrentWidget(self.voices)
+            if self.isVisible():
+                self.voices.table.setFocus()
+
+    def _list_recordings_of(self, person: Person) -> None:
+        self.recordings.filter.setText(f'speaker="{person.name}"')
         self.tabs.setCurrentWidget(self.recordings)
         self.recordings.table.setFocus()
 
-    def _list_recordings_of(self, person: Person) -> None:
-        self.list_recordings(f'speaker="{person.name}"')
-
     def _enable_editing(self) -> None:
-        for view in (self.recordings, self.participants, self.conflicts):
+        for view in (self.recordings, self.participants, self.voices, self.conflicts):
             view.set_editable(self._work.may_change)
         self.outputs.enable_saving()
 

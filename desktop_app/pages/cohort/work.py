@@ -40,6 +40,8 @@ class StudyWork(QObject):
     cleared = Signal()
     """Nothing of what was on show may stay."""
     report_wanted = Signal()
+    voices_found = Signal()
+    """The survey now shows what removing the interviewer came to."""
 
     def __init__(self, open_study: OpenStudy, banner: Banner, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,7 +50,7 @@ class StudyWork(QObject):
         self.report: list[tuple[str, str]] = []
         """What the last import, merge or export left out or remarked on, and why."""
         self._study: Study | None = None
-        self._changing = self._survey_due = False
+        self._changing = self._survey_due = self._voices_due = False
         self._exporting: Path | None = None
         self.reading = Refresh(Job(self), "Reading the study")
         self._surveying = Refresh(ProcessJob(self), "Looking for the audio")
@@ -96,6 +98,13 @@ class StudyWork(QObject):
 
     def bring_in(self, preview: ImportPreview) -> None:
         self._change("Importing", self._imported, study_tasks.bring_in, preview)
+
+    def remove_interviewer(self, recordings: Sequence[int] | None) -> None:
+        def done(outcome: tuple[str, list[tuple[str, str]]]) -> None:
+            self._voices_due = True
+            self._conclude(Outcome(*outcome))
+
+        self._change("Getting ready", done, study_tasks.remove_interviewer, recordings)
 
     def merge(self, other: Path) -> None:
         self._change(
@@ -215,7 +224,8 @@ class StudyWork(QObject):
 
     def _clear(self) -> None:
         cut_short = self._exporting if self.job.running else None
-        self._study, self._changing, self._exporting = None, False, None
+        self._study, self._exporting = None, None
+        self._changing = self._voices_due = False
         for job in self.findChildren(Job):
             job.cancel()
             job.shut_down()
@@ -234,6 +244,8 @@ class StudyWork(QObject):
             self.read()
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
+        marks = [[each.voice for each in own.recordings] for own in (self.snapshot, snapshot)]
+        self._survey_due |= marks[0] != marks[1] and bool(self.survey.voices)
         self.snapshot = snapshot
         self.changed.emit()
         if self._survey_due:
@@ -244,3 +256,6 @@ class StudyWork(QObject):
         if survey != self.survey:
             self.survey = survey
             self.changed.emit()
+        if self._voices_due and not self._survey_due:
+            self._voices_due = False
+            self.voices_found.emit()

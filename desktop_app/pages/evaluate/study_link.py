@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Described = tuple[Path, TableSummary, list[str]]
 
-ONLY_THEIR_TURNS = "Where there are turns, only the participant’s are analysed."
+ALL_SPEECH = "All speech is analysed. If an interviewer speaks, remove them on Cohort first."
 
 
 class StudyLink(QObject):
@@ -36,7 +36,7 @@ class StudyLink(QObject):
         self._open_study, self._steps, self._tell = open_study, steps, tell
         self.study: Study | None = None
         self._described: Described | None = None
-        self._stale = False
+        self._stale = self._left = False
         self.button = Button("Use the study", self.take, "table-account")
         self.button.hide()
         open_study.withdrawing.connect(self._lose)
@@ -58,11 +58,14 @@ class StudyLink(QObject):
             self._steps.start(f"Reading {study.name}", task, self._show)
 
     def catch_up(self) -> None:
-        if self.study and self._stale:
+        """A page that has nothing else to show starts on the open study."""
+        study, idle = self._available, not (self._left or self.study or self._steps.job.running)
+        if (self.study and self._stale) or (idle and study and study.recordings.any()):
             self.take()
 
     def leave(self) -> None:
         self.study = self._described = None
+        self._left = True
         self.noted.emit("")
 
     def keep(self, results: Results) -> None:
@@ -76,15 +79,16 @@ class StudyLink(QObject):
     def _available(self) -> Study | None:
         return None if self._open_study.rater else self._open_study.study
 
-    def _show(self, outcome: tuple[Described, int]) -> None:
-        described, unmarked = outcome
+    def _show(self, outcome: tuple[Described, study_tasks.Survey]) -> None:
+        described, survey = outcome
         if described != self._described:
             self._described = described
             self.described.emit(described)
-        left_out = (
-            f" Left out until their voice is marked in Cohort: {counted(unmarked, 'recording')}."
-        )
-        self.noted.emit(ONLY_THEIR_TURNS + left_out * bool(unmarked))
+        unmarked = len(survey.unmarked)
+        narrowed = counted(len(survey.voices) - unmarked, "recording")
+        words = f"Only the participant’s turns are analysed in {narrowed}."
+        left_out = f" Left out until you check their voices on Cohort: {unmarked:,}."
+        self.noted.emit(words + left_out * bool(unmarked) if survey.voices else ALL_SPEECH)
 
     def _kept(self, _: None) -> None:
         self._open_study.outputs_changed.emit()
@@ -99,4 +103,5 @@ class StudyLink(QObject):
 
     def _lose(self) -> None:
         self.leave()
+        self._left = False
         self.lost.emit()

@@ -24,7 +24,7 @@ class VoiceSpace:
     """Built from each id's pieces. Ids are then known by their place in that sequence."""
 
     def __init__(self, prints: Sequence[NDArray[np.float32]]) -> None:
-        centre, usual_within = _prior()
+        centre, usual_within = voice_prior()
         self._counts = np.array([len(pieces) for pieces in prints])
         means = np.array([pieces.mean(axis=0) for pieces in prints], dtype=float)
         scatter, freedom = scatter_within(prints)
@@ -87,7 +87,8 @@ def scatter_within(prints: Sequence[NDArray[np.float32]]) -> tuple[Floats, int]:
 
 
 @cache
-def _prior() -> tuple[Floats, Floats]:
+def voice_prior() -> tuple[Floats, Floats]:
+    """Where voices lie, and how one voice varies."""
     with np.load(PRIOR) as prior:
         return prior["centre"], prior["within"]
 

@@ -66,6 +66,9 @@ class Recordings:
         """By participant, then in the order that they were added."""
         return _snapshots(self._database.rows(f"{_SELECT} ORDER BY p.key, v.id, r.id"))
 
+    def any(self) -> bool:
+        return bool(self._database.value("SELECT 1 FROM recordings LIMIT 1"))
+
     def get(self, recording: int) -> StudyRecording:
         for found in _snapshots(self._database.rows(f"{_SELECT} WHERE r.id = ?", [recording])):
             return found

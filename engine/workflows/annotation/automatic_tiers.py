@@ -28,7 +28,7 @@ _LOG = logging.getLogger("voxlens")
 
 
 @dataclass(frozen=True)
-class _Heard:
+class HeardSpeech:
     samples: Sliceable
     speech: list[Span]
     probabilities: NDArray[np.float32]
@@ -52,7 +52,7 @@ def speech_tier(
     path: PathLike, progress: Progress = ignore_progress, *, channel: int | None = None
 ) -> Tier:
     """The confidence is the detector's mean probability of speech."""
-    with _hearing(path, channel, progress) as heard:
+    with hearing(path, channel, progress) as heard:
         return _speech(heard)
 
 
@@ -65,7 +65,7 @@ def turns_tier(
 ) -> Tier:
     """Labelled "speaker 1" and on, in order of first speech. None estimates how many there are."""
     _check_speakers(speakers)
-    with _hearing(path, channel, progress) as heard:
+    with hearing(path, channel, progress) as heard:
         return _turns(heard, speakers, progress)
 
 
@@ -80,7 +80,7 @@ def transcript_tier(
     """A segment a phrase. None detects the language. The first use downloads the transcriber."""
     probe_audio(path)
     transcribe_heard = _transcription(language, transcriber, progress)
-    with _hearing(path, channel, progress) as heard:
+    with hearing(path, channel, progress) as heard:
         return transcribe_heard(heard)
 
 
@@ -108,7 +108,7 @@ def segment(
         _check_output(Path(out), Path(audio), transcript)
     probe_audio(audio)
     transcribe_heard = _transcription(language, transcriber, progress) if transcript else None
-    with _hearing(audio, channel, progress) as heard:
+    with hearing(audio, channel, progress) as heard:
         if heard.notice:
             note(f"{audio}: {heard.notice}")
         turns = _turns(heard, speakers, progress)
@@ -152,25 +152,25 @@ def _check_speakers(speakers: int | None) -> None:
 
 
 @contextmanager
-def _hearing(path: PathLike, channel: int | None, progress: Progress) -> Iterator[_Heard]:
+def hearing(path: PathLike, channel: int | None, progress: Progress) -> Iterator[HeardSpeech]:
     progress("Reading the recording", 0, 0)
     with closing(SpooledAudio(cache_folder())) as samples:
         notice = samples.decode(path, channel, progress)
         progress("Finding speech", 0, 0)
         probabilities = detect_speech(samples).probabilities
         duration = int(probe_audio(path)[0] * SECOND)
-        yield _Heard(
+        yield HeardSpeech(
             samples, spans_of(probabilities, len(samples)), probabilities, duration, notice
         )
 
 
-def _speech(heard: _Heard) -> Tier:
+def _speech(heard: HeardSpeech) -> Tier:
     return heard.tier(
         SPEECH, ((span, SPEECH, heard.chance_of_speech(span)) for span in heard.speech)
     )
 
 
-def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
+def _turns(heard: HeardSpeech, speakers: int | None, progress: Progress) -> Tier:
     # Here, since they load scikit-learn, which would slow every `import voxlens` by a second.
     from engine.encoders.voice_models import best_voice_model
     from engine.segmentation.turns import find_turns
@@ -184,13 +184,13 @@ def _turns(heard: _Heard, speakers: int | None, progress: Progress) -> Tier:
 
 def _transcription(
     language: str | None, name: str | None, progress: Progress
-) -> Callable[[_Heard], Tier]:
+) -> Callable[[HeardSpeech], Tier]:
     """Checks the choices and fetches the weights now, so that neither fails after a long wait."""
     transcriber = find_transcriber(name or DEFAULT_TRANSCRIBER)
     code = language_code(language) if language else None
     transcriber.prepare(progress)
 
-    def transcribe_heard(heard: _Heard) -> Tier:
+    def transcribe_heard(heard: HeardSpeech) -> Tier:
         if not heard.speech:
             return heard.tier(TRANSCRIPT, [])
         network = transcriber.load(progress)

@@ -20,7 +20,12 @@ from engine.study.tables import Table
 from engine.workflows.evaluating.conclusions import AUDIO_LIBRARIES, conclude, provenance_of
 from engine.workflows.evaluating.controls import room_of, run_controls
 from engine.workflows.evaluating.embedding_map import check_mappable, map_of
-from engine.workflows.evaluating.record import data_used, prediction_table, scoring_in_words
+from engine.workflows.evaluating.record import (
+    data_used,
+    prediction_table,
+    scoring_in_words,
+    turn_findings,
+)
 from engine.workflows.evaluating.remedies import parse_remedies, try_remedies
 from engine.workflows.evaluating.testbed import Run, Testbed, prepare_testbed, run_on
 from engine.workflows.losses import cut_off_findings
@@ -115,9 +120,9 @@ def results_of(
     }
     scoring = scoring_in_words(heard, model, scored, testbed.development is not None)
     provenance = provenance_of(data_used(heard, known), seed, settings, AUDIO_LIBRARIES)
-    cut_off = cut_off_findings(heard.notices())
+    findings = [*testbed.findings, *cut_off_findings(heard.notices()), *turn_findings(heard)]
     return replace(
-        conclude(heard.cohort, assessment, [*testbed.findings, *cut_off], scoring, provenance),
+        conclude(heard.cohort, assessment, findings, scoring, provenance),
         notices=(model.card.notice,) if model else (),
         predictions=prediction_table(heard, scored, testbed.confound_columns),
         controls=controls,

@@ -1,6 +1,6 @@
 """What an evaluation sets down of itself: its predictions, its data and its methods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,8 +8,10 @@ import pandas as pd
 from engine.classifiers.model import Model
 from engine.confounds.confound import Confound
 from engine.evaluation.scored import TRAINING_ONLY, ScoredCohort
-from engine.phrases import in_words
+from engine.findings import Finding
+from engine.phrases import counted, in_words
 from engine.study.confound_columns import confound_values
+from engine.study.recordings import Recording
 from engine.workflows.listening.heard_cohort import HeardCohort
 from engine.workflows.scoring import score_columns
 from engine.workflows.stretches import identity_columns
@@ -28,7 +30,7 @@ def data_used(heard: HeardCohort, confounds: Sequence[Confound]) -> list[Sequenc
             heard.analyses[r].checksum,
             recordings[r].start,
             recordings[r].end,
-            *filter(None, [recordings[r].channel]),
+            *filter(None, [recordings[r].channel, recordings[r].within]),
         )
         for r in kept
     ]
@@ -57,6 +59,37 @@ def prediction_table(
     return frame.join(outcome).iloc[as_listed[labelled[as_listed]]].reset_index(drop=True)
 
 
+def turn_findings(heard: HeardCohort) -> Iterator[Finding]:
+    if drafted := sum(each.drafted for each in _narrowed(heard)):
+        yield Finding(
+            "unchecked_turns",
+            f"In {counted(drafted, 'recording')} the participant's turns were found automatically "
+            "and nobody has checked them, so some of another voice may remain. Check them under "
+            "Voices on the Cohort page.",
+        )
+
+
+def _narrowed(heard: HeardCohort) -> list[Recording]:
+    """Of the analysed recordings in which only the participant's turns were heard."""
+    analysed = (heard.recordings[row] for row in heard.cohort.kept)
+    return list({each.path: each for each in analysed if each.within}.values())
+
+
+def _turns_in_words(heard: HeardCohort) -> Iterator[str]:
+    if not (narrowed := _narrowed(heard)):
+        return
+    total = len({heard.recordings[row].path for row in heard.cohort.kept})
+    share = f"{len(narrowed):,} of the " * (len(narrowed) < total) + counted(total, "recording")
+    seconds = np.median([sum(end - start for start, end in each.within or ()) for each in narrowed])
+    yield (
+        f"Other speakers' turns were removed from {share}, leaving a median of {seconds:,.0f} s "
+        "of the participant's turns in each."
+    )
+    drafted = sum(each.drafted for each in narrowed)
+    if drafted:
+        yield f"In {drafted:,} of them the turns were found automatically and not checked."
+
+
 def scoring_in_words(
     heard: HeardCohort, model: Model | None, scored: ScoredCohort, development: bool
 ) -> str:
@@ -64,7 +97,10 @@ def scoring_in_words(
     described = [encoder.description for encoder in recipe.find_encoders()]
     own, voices = described[: len(recipe.encoders)], described[len(recipe.encoders) :]
     embedded = f", and embedded by {in_words(own)}" if own else ""
-    sentences = [f"Speech was detected with Silero VAD, {recipe.windows.in_words()}{embedded}."]
+    sentences = [
+        *_turns_in_words(heard),
+        f"Speech was detected with Silero VAD, {recipe.windows.in_words()}{embedded}.",
+    ]
     if recipe.head.framewise:
         sentences.append("Frames 160 ms apart were kept in place of each encoder's own pooling.")
     if heard.relative and recipe.subtract_baseline and own:

@@ -25,6 +25,7 @@ from engine.workflows.study.relinking import find_missing_audio, missing_audio
 
 if TYPE_CHECKING:
     from engine.classifiers.model import Model
+    from engine.workflows.annotation.interviewer import InterviewerReport
     from engine.workflows.protocol.tables import TidyTables
 
 
@@ -75,6 +76,16 @@ def import_study(
     ):
         raise VoxlensError("Nothing was imported. {}: {}".format(*report.left_out[0]))
     return report
+
+
+def remove_interviewer(
+    study: PathLike, *, progress: Progress = ignore_progress
+) -> "InterviewerReport":
+    """Mark the participants' turns, so that analyses hear nobody else. No audio is changed."""
+    from engine.workflows.annotation import interviewer
+
+    with open_study(study) as opened:
+        return interviewer.remove_interviewer(opened, progress=progress)
 
 
 def export_study(

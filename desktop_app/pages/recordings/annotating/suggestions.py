@@ -26,7 +26,8 @@ from engine.study.store.tiers import TierSpec
 
 PROMISE = "Earlier suggestions are renewed. What a person has made, changed or accepted stays."
 NEXT_STEPS = {
-    TURNS: "Choose one of the participant’s turns and press P, so that only they are analysed."
+    TURNS: "Choose one of the participant’s turns and press P, so that only they are analysed. "
+    "“Remove interviewer…” on the Cohort page does that for a whole study."
 }
 
 
