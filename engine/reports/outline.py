@@ -24,6 +24,7 @@ OUTLINE: dict[str, list[Callable[[Results], Iterator[Block]]]] = {
         comparison.outcome,
         comparison.cautions,
         comparison.ranking,
+        comparison.side_by_side,
         comparison.differences,
         comparison.whose_report,
     ],

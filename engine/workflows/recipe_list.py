@@ -18,6 +18,10 @@ class RecipeSummary:
     """For each encoder that is not on this machine, how to get it."""
     live: bool
     """Whether its models can score a stream."""
+    needs_baseline: bool = False
+    """Whether it takes calm speech of each speaker as well."""
+    split: str | None = None
+    """Its own, where that is not cross-validation."""
 
 
 def list_recipes(names: PathLike | Sequence[PathLike] = "*") -> list[RecipeSummary]:
@@ -30,6 +34,8 @@ def list_recipes(names: PathLike | Sequence[PathLike] = "*") -> list[RecipeSumma
             recipe.head.name,
             {name: need.remedy for name, need in needs_of(recipe).items()},
             not recipe.live_obstacle,
+            recipe.uses_baseline(False),
+            recipe.evaluation.split,
         )
         for recipe in expand_recipes(names)
     ]

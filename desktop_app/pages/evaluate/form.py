@@ -54,6 +54,7 @@ class EvaluationForm(Card):
         self.fill(column(area, self.note, self.run))
         self.setFixedWidth(WIDTH)
         self.ways.changed.connect(self._suit_way)
+        self.ways.recipe.changed.connect(self._suit_recipes)
         self.target.currentIndexChanged.connect(self._offer_classes)
         for choice in (self.target, self.more.file, self.more.speaker):
             choice.currentIndexChanged.connect(self._withdraw_used_columns)
@@ -96,6 +97,10 @@ class EvaluationForm(Card):
             "Audit" if audit else "Compare" if several else "Evaluate", "play", "primary"
         )
         self._withdraw_used_columns()
+
+    def _suit_recipes(self) -> None:
+        if self.ways.recipe.mixes_splits:
+            self.more.prefer_folds()
 
     def _offer_classes(self) -> None:
         target = self._columns.get(self.target.currentText())

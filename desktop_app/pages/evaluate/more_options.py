@@ -85,6 +85,11 @@ class MoreOptions(FoldAway):
         self._column_fields.setRowVisible(self.file, not audit)
         self._column_fields.setRowVisible(self.weight, audit)
 
+    def prefer_folds(self) -> None:
+        """They test every speaker, where a paper's own split tests a few."""
+        if self.splitting.currentText() == BY_RECIPE:
+            self.splitting.setCurrentText(BY_NUMBER)
+
     def options(self) -> dict[str, Any]:
         options = self._split()
         if self._way is not Way.AUDIT:

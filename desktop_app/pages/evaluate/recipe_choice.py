@@ -30,6 +30,10 @@ class RecipeChoice(QWidget):
     def may_be_several(self) -> bool:
         return len(self.chosen) > 1 or any(isinstance(each, Path) for each in self.chosen)
 
+    @property
+    def mixes_splits(self) -> bool:
+        return bool(self.picker and self.picker.mixes_splits)
+
     def choose(self, sources: list[Source]) -> None:
         self.chosen = sources
         names = [Path(each).name for each in sources] or ["none"]

@@ -1,5 +1,6 @@
 """Several recipes on the same folds: which is ahead, and whether that is shown."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
@@ -91,6 +92,30 @@ def ranking(results: Results) -> Iterator[Block]:
     )
 
 
+def side_by_side(results: Results) -> Iterator[Block]:
+    if not (comparison := results.comparison) or not comparison.standings[1:]:
+        return
+    key, name = comparison.metric, wording.metric_name(comparison.metric)
+    figures = [
+        (each.recipe, each.results.assessment.metrics[key], palette.MODEL)
+        for each in comparison.standings[:MOST_ROWS]
+    ]
+    if benchmark := results.assessment.benchmark.get(f"c_{key}"):
+        figures.append((wording.benchmark_name(results), benchmark, palette.CONFOUNDS))
+    rows = pd.DataFrame(
+        {"label": label, "text": wording.inline(figure), "colour": colour, **asdict(figure)}
+        for label, figure, colour in figures
+    ).assign(heading="", hollow=False)
+    chance = [Reference("Chance", 0.5, palette.CHANCE)] * (key == "auc")
+    caption = (
+        f"Each recipe’s {name} on the same speakers and folds, with 95% intervals. Intervals may "
+        "overlap where the paired difference, below, is clear."
+    )
+    if len(comparison.standings) > MOST_ROWS:
+        caption += f" Only the first {MOST_ROWS} are drawn."
+    yield Chart("recipes", caption, partial(draw_forest, rows, name, chance))
+
+
 def differences(results: Results) -> Iterator[Block]:
     if not (comparison := results.comparison) or not comparison.standings[1:]:
         return
@@ -108,13 +133,24 @@ def whose_report(results: Results) -> Iterator[Block]:
 
 
 def method(comparison: Comparison) -> str:
+    best, *others = comparison.standings
+    own = set(_sentences(best.results.scoring))
+    contrasts = [
+        f" For {each.recipe}, instead: {' '.join(differing)}"
+        for each in others[:_MOST_NAMED]
+        if (differing := [text for text in _sentences(each.results.scoring) if text not in own])
+    ]
     return (
         f"We ranked {counted(len(comparison.standings), 'recipe')} by "
         f"{wording.metric_name(comparison.metric)} on the same rows and folds, and describe the "
-        "first, whose figures are not corrected for that choice. Differences from it were "
+        f"first ({best.recipe}), whose figures are not corrected for that choice. Differences from it were "
         "jackknifed with each speaker left out of both recipes at once, and their intervals were "
         "made simultaneous over all pairs with the studentised range."
-    )
+    ) + "".join(contrasts)
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z])", text)
 
 
 def difference_rows(comparison: Comparison) -> pd.DataFrame:

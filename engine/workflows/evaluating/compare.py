@@ -1,6 +1,6 @@
 """Testing several recipes on the same rows and folds, and ranking them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import permutations
@@ -115,6 +115,8 @@ def compare(
     results = (
         _ranked(testbed, entrants, metric, unfit, failed) if chosen[1:] else entrants[0].results
     )
+    if folds is None and split is None:
+        results = replace(results, findings=(*_borrowed_split(testbed, fit), *results.findings))
     if embedding_map:
         best = next(each for each in fit if each.name == results.provenance.settings["recipe"])
         heard = hear(testbed.heard.cohort, testbed.heard.recordings, best, False, progress)
@@ -124,6 +126,16 @@ def compare(
         progress("Writing the report", 0, 0)
         write_results(results, out, pdf=pdf, figures=figures)
     return results
+
+
+def _borrowed_split(testbed: Testbed, recipes: Sequence[Recipe]) -> Iterator[Finding]:
+    owners = [each.name for each in recipes if each.evaluation.split]
+    if (split := testbed.settings["split"]) and len(owners) < len(recipes):
+        yield Finding(
+            "recipe_sets_split",
+            f"Every recipe was tested on the split {split}, which is that of {listed(owners)}, so "
+            "on only some of the speakers. To test on all of them, ask for 5 folds.",
+        )
 
 
 def _metric(name: str | None, target: Target | None) -> str:
