@@ -109,7 +109,9 @@ class Window(QMainWindow):
         if (size := FIRST_SIZE.boundedTo(room)) != FIRST_SIZE:
             self.resize(size)
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        welcome(self.banner, self.workspace, self.stack.currentChanged)
+        first = self.pages[EvaluatePage]
+        assert isinstance(first, EvaluatePage)
+        welcome(self.banner, self.workspace, self.stack.currentChanged, first.stage.changed)
 
     def go_to(self, kind: type[Page]) -> Page:
         self.sidebar.list.setCurrentRow(PAGES.index(kind))

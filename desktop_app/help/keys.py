@@ -32,7 +32,7 @@ COLUMNS = (
         "Protocol": {
             "Ctrl+R": "Start or stop a step",
             "Ctrl+M": "Add a marker",
-            "Ctrl+E": "Go to the summary",
+            "F7": "Go to the summary",
             "F6": "Show the participant’s view",
             "Esc": "Come back from it",
             "0 to 9, Enter": "Give a rating",

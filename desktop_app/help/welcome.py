@@ -17,10 +17,11 @@ BEGINNINGS = {
 }
 
 
-def welcome(banner: Banner, workspace: Workspace, page_changed: SignalInstance) -> None:
-    """It stays until they go to another page."""
+def welcome(banner: Banner, workspace: Workspace, *begun: SignalInstance) -> None:
+    """It stays until any of `begun` is emitted."""
     words, go_to = native_keys(WORDS), workspace.attention_requested.emit
     ways = {text: partial(go_to, page) for text, page in BEGINNINGS.items()}
     ways["Manual"] = partial(open_manual, banner)
     banner.tell("info", words, ways, "Welcome to Voxlens")
-    page_changed.connect(lambda: banner.hide() if banner.message == words else None)
+    for signal in begun:
+        signal.connect(lambda: banner.hide() if banner.message == words else None)

@@ -68,6 +68,7 @@ class Banner(QFrame):
 
     def take_keys(self) -> None:
         """Give the focus to the first remedy."""
+        self._buttons[0].show()  # The layout would do so only later.
         self._buttons[0].setFocus()
 
     def show_error(

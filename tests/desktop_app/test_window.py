@@ -20,7 +20,7 @@ from desktop_app.theme.colours import DARK, LIGHT
 from desktop_app.window import Window
 from desktop_app.wording import clock
 from tests.desktop_app.studies import write_noise
-from tests.desktop_app.user import PATIENCE_S, is_busy, wait_until
+from tests.desktop_app.user import PATIENCE_S, is_busy, press, wait_until
 
 
 def test_starting_loads_nothing_slow_and_workers_load_no_qt():
@@ -132,3 +132,15 @@ def test_text_has_the_contrast_that_wcag_asks(colours):
 )
 def test_times_read_as_on_a_clock(seconds, decimals, text):
     assert clock(seconds, decimals) == text
+
+
+def test_only_a_first_launch_is_welcomed_and_its_frame_fits_the_screen(window, settings, qtbot):
+    window.take_up_place()
+    assert "Try the demo" in window.banner.message
+    assert window.isMaximized() or window.height() < window.screen().availableSize().height()
+    press(window.banner, "Record participants")
+    assert (window.stack.currentWidget().title, window.banner.message) == ("Protocol", "")
+    window.close()
+    qtbot.addWidget(again := Window(settings))
+    again.take_up_place()
+    assert again.banner.message == ""

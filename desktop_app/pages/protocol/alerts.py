@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from desktop_app.capture.session import LiveSession
 from desktop_app.capture.source import Source
@@ -32,6 +32,7 @@ class Alerts(QObject):
         self._cut_short: tuple[Exception | None, str] = None, ""
         """What ended the last take early, and the words on what is kept."""
         self._device_message = ""
+        self._take_message, self._retake_awaits = "", False
         self._recovered = 0
         filing.filed.connect(self._tell_of_take)
         filing.failed.connect(self._tell_of_filing)
@@ -47,6 +48,22 @@ class Alerts(QObject):
             sitting.began_take.connect(self._watch)
             sitting.ended_take.connect(self._tell_of_end)
             sitting.failed.connect(self._interrupt)
+            sitting.moved.connect(self._follow_phase)
+
+    def _follow_phase(self) -> None:
+        """The summary says all of a take itself. Elsewhere, Enter is to lead to the retake."""
+        from desktop_app.pages.protocol.sitting import Phase
+
+        if not (
+            self._sitting and self._take_message and self._banner.message == self._take_message
+        ):
+            return
+        if self._sitting.phase is Phase.SUMMARY:
+            self._banner.hide()
+        elif self._sitting.phase is Phase.READY and self._retake_awaits:
+            self._retake_awaits, typing = False, QApplication.focusWidget()
+            if self._page.isVisible() and not (isinstance(typing, QLineEdit) and typing.text()):
+                self._banner.take_keys()
 
     def _watch(self, session: LiveSession) -> None:
         self._session = session
@@ -120,6 +137,8 @@ class Alerts(QObject):
         if faults:
             verdict = "Look into this now" if attempt.usable else "Not usable"
             self._banner.tell("warning", faults, again, f"{verdict}: {step.name}")
+            self._take_message, self._retake_awaits = faults, not attempt.usable
+            self._follow_phase()
         elif is_check:
             self._banner.tell("good", "The microphone and the room are good.")
 

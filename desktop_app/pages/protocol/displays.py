@@ -9,12 +9,16 @@ from desktop_app.widgets.controls import Button, Choice, Label
 from desktop_app.widgets.layout import row
 
 WINDOWED = "In a window"
+IN_TURNS = "On this display, in turns"
 SETTING = "participant_display"
 WINDOW_SHARE = 0.65
 
 
 class Displays(QWidget):
-    """Displays are remembered by name: a QScreen dies when its display is unplugged."""
+    """Displays are remembered by name: a QScreen dies when its display is unplugged.
+
+    Where their view fills the assistant's own display, it is on show only in their turn.
+    """
 
     changed = Signal()
     unplugged = Signal()
@@ -23,10 +27,14 @@ class Displays(QWidget):
         super().__init__()
         self._settings = settings
         self._view: QWidget | None = None
+        self._places: list[str] = []
+        self._their_turn = False
         self.choice = Choice("The participant’s display")
         self.choice.setMinimumWidth(240)
         self.choice.activated.connect(self._choose)
-        self._show = Button("Show the participant’s view", self.place, "monitor-share", "quiet")
+        self._show = Button(
+            "Show the participant’s view", self._show_view, "monitor-share", "quiet", "F6"
+        )
         self._show.setEnabled(False)
         self.setLayout(row(Label("Participant’s view", "muted"), self.choice, self._show, gap=6))
         application = QGuiApplication.instance()
@@ -37,39 +45,65 @@ class Displays(QWidget):
     @property
     def shared(self) -> bool:
         """The participant looks at the same display as the assistant."""
-        return self._view is None or _name(self._view.screen()) == _name(self.screen())
+        view = self._view
+        return view is None or self.in_turns or _name(view.screen()) == _name(self.screen())
+
+    @property
+    def in_turns(self) -> bool:
+        return self._chosen == _name(self.screen())
+
+    @property
+    def _chosen(self) -> str:
+        return self._places[self.choice.currentIndex()] if self._places else ""
 
     def offer(self, gone: str = "") -> None:
-        """The last choice if its display is there, and otherwise any display but this one."""
+        """The last choice if its display is there, and otherwise another display, or this one."""
         names = [name for name in map(_name, QGuiApplication.screens()) if name != gone]
-        others = [name for name in names if name != _name(self.screen())]
-        last = self._settings.get(SETTING)
-        # With one display left, the assistant's window is on its way to it.
-        fallback = others[0] if len(names) > 1 and others else WINDOWED
-        self.choice.offer([WINDOWED, *names], last if last in (WINDOWED, *names) else fallback)
+        here, last = _name(self.screen()), self._settings.get(SETTING)
+        others = [name for name in names if name != here]
+        # With one display left, the assistant's window is on its way to it, and must be seen.
+        fallback = others[0] if len(names) > 1 and others else WINDOWED if gone else here
+        self._places = [WINDOWED, *names]
+        shown = {place: IN_TURNS if place == here else place for place in self._places}
+        self.choice.offer([*shown.values()], shown.get(last) or shown.get(fallback, WINDOWED))
+        self.changed.emit()
 
     def adopt(self, view: QWidget | None) -> None:
-        self._view = view
+        self._view, self._their_turn = view, False
         self._show.setEnabled(view is not None)
         if view:
+            view.winId()  # It has no window handle before that, or before it is shown.
             self.place()
             once = Qt.ConnectionType.UniqueConnection
             for window in (view, self.window()):
                 window.windowHandle().screenChanged.connect(self._notice_move, once)
 
-    def leave_full_screen(self) -> None:
-        """Only where it covers the assistant's window: a participant may press any key."""
-        if self.shared:
+    def give_turn(self, theirs: bool) -> None:
+        """Whether the participant has something to read or answer."""
+        before, self._their_turn = self._their_turn, theirs
+        if not (view := self._view):
+            return
+        unseen = view.isHidden() or view.isMinimized()
+        if (theirs and unseen) or (self.in_turns and theirs != before):
+            self.place()
+        elif theirs and self.shared:
+            view.raise_()
+
+    def come_back(self) -> None:
+        """Only where their view covers the assistant's window: a participant may press any key."""
+        if self.in_turns:
+            self.give_turn(False)
+        elif self.shared:
             self.choice.setCurrentIndex(0)
             self.place()
+            self.window().activateWindow()
 
     def place(self) -> None:
         if not (view := self._view):
             return
-        chosen = self.choice.currentText()
+        chosen, covers = self._chosen, self.in_turns
         screen = next((each for each in QGuiApplication.screens() if _name(each) == chosen), None)
         # The keyboard stays with the assistant, unless their window is about to be covered.
-        covers = chosen == _name(self.screen())
         view.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not covers)
         if view.isFullScreen():
             # While it is on show, the window manager decides where it goes next.
@@ -78,7 +112,9 @@ class Displays(QWidget):
             here = self.screen().availableGeometry()
             view.resize(here.size() * WINDOW_SHARE)
             view.move(here.center() - view.rect().center())
-        if screen:
+        if covers and not self._their_turn:
+            view.hide()
+        elif screen:
             view.setScreen(screen)
             view.move(screen.geometry().topLeft())
             view.showFullScreen()
@@ -86,12 +122,17 @@ class Displays(QWidget):
             view.showNormal()
         view.raise_()
         if screen:
-            (view if covers else self.window()).activateWindow()
+            (view if covers and self._their_turn else self.window()).activateWindow()
         self.changed.emit()
 
-    def _choose(self) -> None:
-        self._settings.set(SETTING, self.choice.currentText())
+    def _show_view(self) -> None:
+        self._their_turn = True
         self.place()
+
+    def _choose(self) -> None:
+        self._settings.set(SETTING, self._chosen)
+        self.place()
+        self.changed.emit()
 
     def _notice_move(self) -> None:
         self.changed.emit()
@@ -101,15 +142,15 @@ class Displays(QWidget):
 
     def _remove_screen(self, gone: QScreen) -> None:
         """The system would move the full-screen view on top of the assistant's controls."""
-        theirs = self.choice.currentText() == _name(gone)
+        theirs = self._chosen == _name(gone)
         self._follow_screens(_name(gone))
         if theirs and self._view:
             self.unplugged.emit()
 
     def _follow_screens(self, gone: str = "") -> None:
-        before = self.choice.currentText()
+        before = self._chosen
         self.offer(gone)
-        if self.choice.currentText() != before:
+        if self._chosen != before:
             self.place()
 
 

@@ -16,10 +16,7 @@ from desktop_app.widgets.layout import STRETCH, Card, column, row, scrolling
 from desktop_app.widgets.legend import legend
 from desktop_app.wording import clock
 
-HIDDEN = (
-    "The trace and the score are hidden, so that a participant at this display cannot see them. "
-    "Tick “Show the score” if only you can see it."
-)
+HIDDEN = "The trace and the score are hidden, since the participant may see this display."
 KEY = [entry for entry in TRACE_KEY if "baseline_fill" not in entry]
 """The baseline is a take of its own, so it is never shaded here."""
 NO_TAKE = "The trace appears here as they speak."
@@ -38,15 +35,16 @@ class Monitor(QWidget):
         self.markers = MarkerBar(self.mark)
         self.reveal = QCheckBox("Show the score")
         self.baseline, self._marked = ElidedLabel(role="muted"), ElidedLabel(role="muted")
-        self._cover, self._doubts = Label(role="muted", wrap=True), Label(role="alert", wrap=True)
+        self._doubts, cover = Label(role="alert", wrap=True), Label(NO_TAKE, "muted")
         self._stage = QStackedWidget()
-        self._stage.addWidget(Card(column(STRETCH, self._cover, self._doubts, STRETCH), margin=24))
+        self._stage.addWidget(Card(row(STRETCH, cover, STRETCH)))
         self._stage.addWidget(Card(column(legend(*KEY), self.trace, gap=0), margin=8))
         self._score = scrolling(column(self.card), "The score")
         self._score.setFixedWidth(SCORE_WIDTH)
         notes = column(self.baseline, self._marked, gap=0)
         body = row(self._stage, self._score, grow=self._stage)
-        self.setLayout(column(body, row(self.markers, notes, self.reveal, grow=notes), grow=body))
+        foot = row(self.markers, notes, self.reveal, grow=notes)
+        self.setLayout(column(body, self._doubts, foot, grow=body))
 
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(self._draw_frame)
@@ -101,16 +99,18 @@ class Monitor(QWidget):
         revealed, microphone = self.reveal.isChecked(), self._source.microphone
         running = session if session and session.recording else None
         self._stage.setCurrentIndex(int(revealed and session is not None))
-        self._score.setVisible(revealed)
-        self._cover.setText(NO_TAKE if revealed else HIDDEN)
-        self._doubts.setText(_doubts(running) if running else "")
+        for part in (self._stage, self._score):
+            part.setVisible(revealed)
+        self._doubts.setText(_doubts(running) if running and not revealed else "")
+        self._doubts.setVisible(bool(self._doubts.text()))
         if session and revealed:
             self.trace.show_readings(session)
         self.card.refresh(running, self._models)
         self.baseline.setText(self._sitting.progress.baseline.describe(microphone))
         self._offer_markers()
         marked = [f"{clock(at)} {text}" for at, text in performance.markers] if performance else []
-        self._marked.setText(f"Markers: {', '.join(marked)}" if marked else "")
+        self._marked.setText(f"Markers: {', '.join(marked)}" if marked else HIDDEN * (not revealed))
+        self._marked.setVisible(bool(self._marked.text()))
 
 
 def _doubts(session: LiveSession) -> str:

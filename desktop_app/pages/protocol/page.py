@@ -14,11 +14,10 @@ from desktop_app.pages.page import Page
 from desktop_app.pages.protocol.alerts import Alerts
 from desktop_app.pages.protocol.displays import Displays
 from desktop_app.pages.protocol.filing import Filing
+from desktop_app.pages.protocol.no_study import NoStudy
 from desktop_app.pages.protocol.reception import Reception
 from desktop_app.pages.protocol.setup_form import Appointment
 from desktop_app.state.workspace import Workspace
-from desktop_app.widgets.controls import Button
-from desktop_app.widgets.empty_state import EmptyState
 from desktop_app.widgets.layout import order_tabbing
 from engine.errors import VoxlensError
 
@@ -29,10 +28,6 @@ if TYPE_CHECKING:
     from engine.study.store.study import Study
     from engine.workflows.protocol.visit import Visit
 
-NO_STUDY = (
-    "A protocol files each take in a study, with the participant’s consent and ratings. Make a "
-    "new one, or open one that you can write to."
-)
 INTERRUPTED = (
     "The visit was interrupted. Unless the participant withdrew, its takes are kept, and it can be "
     "continued here."
@@ -58,9 +53,7 @@ class ProtocolPage(Page):
         self.source, self.displays = Source(workspace.settings), Displays(workspace.settings)
         self.reception = Reception(workspace, self.banner)
         self._stack = QStackedWidget()
-        new = Button("New study…", self._create_study, "plus", "primary")
-        existing = Button("Open a study…", open_study.opening_requested.emit, "folder-outline")
-        self._stack.addWidget(EmptyState(self.icon, "First, a study", NO_STUDY, new, existing))
+        self._stack.addWidget(NoStudy(workspace, self.icon))
         self._stack.addWidget(self.reception)
         self.arrange([self.displays], self.source, self._stack, grow=self._stack)
 
@@ -74,7 +67,7 @@ class ProtocolPage(Page):
         self.reception.form.continued.connect(self._run)
         self.reception.visits.continued.connect(self._run)
         self.displays.unplugged.connect(partial(self.banner.tell, "warning", UNPLUGGED))
-        self.displays.changed.connect(self._clear_unplugged)
+        self.displays.changed.connect(self._follow_displays)
         self._show(None)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -97,10 +90,6 @@ class ProtocolPage(Page):
         self._leave()
         self.source.release(wait=True)
 
-    def _create_study(self) -> None:
-        back_here = partial(self.workspace.attention_requested.emit, self.title)
-        self.workspace.open_study.creation_requested.emit(back_here)
-
     def _get_ready(self) -> None:
         if self._study and self.isVisible():
             self.workspace.models.prepare()
@@ -116,6 +105,8 @@ class ProtocolPage(Page):
             self._study = study
             self._show(None)
             self._get_ready()
+            if self.isVisible():
+                self.take_keys()
 
     def _forget_study(self) -> None:
         if self._study is None:
@@ -135,6 +126,7 @@ class ProtocolPage(Page):
         self._open_participant_window().show_consent(protocol, agree)
         self._show(ConsentPane(protocol.consent, agree, self._decline))
         self._name(appointment.participant, appointment.visit, protocol)
+        self.displays.give_turn(True)
 
     def _decline(self) -> None:
         self._leave()
@@ -148,6 +140,7 @@ class ProtocolPage(Page):
         try:
             visit = begin_visit(self._study, protocol, participant, name, consent_by=assistant)
         except VoxlensError as error:
+            self.displays.give_turn(False)
             self.banner.show_error(error)
             return
         self._run(visit)
@@ -162,7 +155,6 @@ class ProtocolPage(Page):
         theirs, devices = self._open_participant_window(), (self.source, self.displays)
         self.view = VisitView(self.workspace, sitting, theirs, devices, self._leave)
         self._alerts.follow(sitting)
-        sitting.started.connect(self._show_participant_window)
         sitting.moved.connect(self._hold_devices)
         # Building the view and showing it each take a turn of the event loop.
         self._stack.setEnabled(False)
@@ -196,16 +188,14 @@ class ProtocolPage(Page):
 
         if self.participant_window is None:
             self.participant_window = ParticipantWindow()
-            self.participant_window.escaped.connect(self.displays.leave_full_screen)
+            self.participant_window.escaped.connect(self.displays.come_back)
             self.displays.adopt(self.participant_window)
         return self.participant_window
 
-    def _show_participant_window(self) -> None:
-        theirs = self.participant_window
-        if theirs and (theirs.isHidden() or theirs.isMinimized()):
-            self.displays.place()
-
-    def _clear_unplugged(self) -> None:
+    def _follow_displays(self) -> None:
+        self.reception.form.turns.setVisible(self.displays.in_turns)
+        if self.participant_window:
+            self.participant_window.way_back.setVisible(self.displays.in_turns)
         if self.banner.message == UNPLUGGED and not self.displays.shared:
             self.banner.hide()
 

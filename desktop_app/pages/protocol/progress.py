@@ -1,5 +1,7 @@
 """What a visit has so far, and which step comes next."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, Signal
 
 from desktop_app.pages.protocol.baseline import VisitBaseline
@@ -35,13 +37,17 @@ class VisitProgress(QObject):
         if self._open_study.study is not self.study or not self.study.runs.find(self._token):
             return
         self.summary = summarise_visit(self.study, self.visit)
-        calm, recordings = self.summary.baselines, self.study.recordings
-        files = [recordings.path(recordings.get(each.recording)) for each in calm if each.recording]
+        calm = self.summary.baselines
+        files = [file for each in calm if (file := self.file_of(each))]
         self.baseline.follow(files, [each.facts for each in calm])
         self.changed.emit()
 
     def of(self, step: Step) -> StepSummary:
         return self.summary.steps[self.visit.position(step) - 1]
+
+    def file_of(self, attempt: Attempt) -> Path | None:
+        recordings = self.study.recordings
+        return recordings.path(recordings.get(attempt.recording)) if attempt.recording else None
 
     def is_tried(self, step: Step) -> bool:
         return self.of(step).status not in (Status.NOT_DONE, Status.SKIPPED)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from desktop_app.pages.protocol.sitting import Phase, Sitting
-from desktop_app.pages.protocol.standing import UNDER_WAY, name_of, standing_of
+from desktop_app.pages.protocol.standing import BEING_RATED, UNDER_WAY, name_of, standing_of
 from desktop_app.theme.appearance import appearance
 from desktop_app.widgets.controls import plain_tooltip, themed_icon
 
@@ -32,8 +32,11 @@ class RunningOrder(QListWidget):
     def _refresh(self) -> None:
         sitting = self._sitting
         for place, step in enumerate(sitting.visit.steps):
-            running = sitting.busy and step is sitting.step
-            standing = UNDER_WAY if running else standing_of(sitting.progress, step)
+            standing = standing_of(sitting.progress, step)
+            if step is sitting.step and sitting.busy:
+                standing = UNDER_WAY
+            elif step is sitting.step and sitting.phase is Phase.RATING:
+                standing = BEING_RATED
             takes = len(sitting.progress.of(step).attempts)
             words = standing.words + (f" ({takes} takes)" if takes > 1 else "")
             item = self.item(place)

@@ -27,6 +27,11 @@ if TYPE_CHECKING:
 WIDTH = 400
 LONGEST_NAME = 100
 DEFAULT_PROTOCOL = "standard"
+EXAMPLE = "Its consent text is an example: put your lab’s own in a copy."
+TURNS = (
+    "The participant’s view will fill this display, for consent and during each step. Esc brings "
+    "you back at any time."
+)
 
 
 class Appointment(NamedTuple):
@@ -57,15 +62,17 @@ class SetupForm(Card):
         self.participant.setCompleter(completer)
         self.choice = Choice("Protocol")
         self.standing, self.about = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        self._differs, self.turns = Label(role="alert", wrap=True), Label(TURNS, "muted", wrap=True)
         self._begin = Button("Ask for consent", self._submit)
         files = row(
             Button("Use a file…", self._choose_file),
             Button("Save a copy to adapt…", self._save_copy),
             STRETCH,
         )
-        who = Label("Next participant", "heading"), Fields(self.participant, self.visit)
-        what = Fields(self.assistant, self.choice), self.about, files
-        self.fill(column(*who, self.standing, *what, STRETCH, self._begin))
+        what = Label("Protocol", "heading"), self.choice, self.about, self._differs, files
+        fields = Fields(self.participant, self.visit, self.assistant)
+        who = Label("Next participant", "heading"), fields, self.standing, self._begin, self.turns
+        self.fill(column(column(*what), column(*who), STRETCH, gap=22))
         self.setFixedWidth(WIDTH)
         self._loading = Job(self)
         self._loading.succeeded.connect(self._adopt)
@@ -74,7 +81,7 @@ class SetupForm(Card):
         self.choice.activated.connect(lambda: self.use(self.choice.currentData()))
         for field in (self.participant, self.visit, self.assistant):
             field.textChanged.connect(self._refresh)
-            field.returnPressed.connect(self._begin.click)
+            field.returnPressed.connect(self._go_on)
         self._refresh()
 
     def show_overview(self, overview: tasks.Overview) -> None:
@@ -131,6 +138,12 @@ class SetupForm(Card):
             words = f"A returning participant, with {earlier} here."
         else:
             words = "A new participant." if name else "Enter their code."
+        last = self._overview.visits[0][0].run if self._overview.visits else None
+        if last and not name:
+            words += f" The last was {last.participant}."
+        differs = bool(last and protocol and last.protocol != protocol.name)
+        self._differs.setText(f"The last visit here followed “{last.protocol}”." if last else "")
+        self._differs.setVisible(differs)
         ready = bool(name and protocol and folded(self.assistant.text()))
         lacks_name = name and not begun and not folded(self.assistant.text())
         self.standing.setText(words + (" Enter your own name too." if lacks_name else ""))
@@ -139,9 +152,18 @@ class SetupForm(Card):
         if protocol:
             minutes = counted(max(1, round(protocol.seconds / 60)), "minute")
             length = f"{counted(len(protocol.steps), 'step')}, about {minutes} without pauses."
-            self.about.setText(f"{protocol.description} {length}".strip())
+            example = EXAMPLE if self._source in self._overview.shipped else ""
+            self.about.setText(f"{protocol.description} {length} {example}".strip())
         else:
             self.about.setText("Reading…" if self._loading.running else "Choose a protocol.")
+
+    def _go_on(self) -> None:
+        """Enter leads to whatever is still lacking."""
+        lacking = [each for each in (self.participant, self.assistant) if not folded(each.text())]
+        if self._begin.isEnabled():
+            self._submit()
+        else:
+            (lacking[0] if lacking else self.choice).setFocus()
 
     def _submit(self) -> None:
         if begun := self._begun:

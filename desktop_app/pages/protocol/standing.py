@@ -24,6 +24,7 @@ class Standing(NamedTuple):
 
 
 UNDER_WAY = Standing("Under way", "record-circle", "danger")
+BEING_RATED = Standing("Being rated", "timer-sand", "accent")
 
 
 def standing_of(progress: VisitProgress, step: Step) -> Standing:

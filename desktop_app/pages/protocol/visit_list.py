@@ -33,6 +33,7 @@ class VisitList(Card):
         place = max(self.table.currentIndex().row(), 0)
         self.table.show_rows(HEADINGS, rows)
         self.table.selectRow(min(place, len(rows) - 1))
+        self.table.setEnabled(bool(rows))
         self._continue.setEnabled(bool(rows))
         self._advice.setText(
             "A visit that was interrupted goes on where it stopped."

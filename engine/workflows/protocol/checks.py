@@ -100,8 +100,9 @@ def _sound_faults(quality: Quality, step: Step, seconds: float) -> Iterator[Faul
     if "clipping" in quality.faults():
         yield Fault(
             quality.clipped > HEAVY_CLIPPING,
-            f"{quality.clipped:.1%} of the speech is clipped. If you lower the gain, record the "
-            "baseline and both twins of each task at the new gain.",
+            f"{quality.clipped:.1%} of the speech is clipped: it was too loud for the microphone. "
+            "See that they have not come closer to it. If you have to lower its gain, record the "
+            "baseline and both halves of each task at the new gain.",
         )
     if "noise" in quality.faults():
         yield Fault(

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from desktop_app.pages.protocol.displays import SETTING, WINDOWED
 from desktop_app.pages.protocol.page import ProtocolPage
 from desktop_app.pages.protocol.sitting import Phase
 from engine.protocols.loading import load_protocol
@@ -25,6 +26,7 @@ STEPS = {
     "colours": _ENDLESS_TWIN + 'condition = "easy"',
     "colours too": _ENDLESS_TWIN + 'condition = "load"',
     "story": 'kind = "free_speech"\nseconds = 600\nprompts = ["Tell us <b>anything</b>."]',
+    "tale": 'kind = "reading"\nseconds = 2.4\nprompts = ["Once."]\nratings = ["stress"]',
     "pause": 'kind = "rest"\nseconds = 600\nprompts = ["Rest."]',
     "survey": 'kind = "rating"\nratings = ["stress", "effort"]',
     "mood": 'kind = "rating"\nratings = ["stress"]',
@@ -42,10 +44,11 @@ def write_protocol(path, *steps):
     return path
 
 
-def write_speech(speech_data, path, pattern):
+def write_speech(speech_data, path, pattern, gain=0.5):
     """EmoDB clips with no pause between them, repeated so that they outlast any step."""
     clips = sorted((speech_data / "emodb" / "audio").glob(pattern)) * 4
-    soundfile.write(path, 0.5 * np.concatenate([soundfile.read(c)[0] for c in clips]), 16_000)
+    speech = np.concatenate([soundfile.read(clip)[0] for clip in clips])
+    soundfile.write(path, np.clip(gain * speech, -1, 1), 16_000)
     return path
 
 
@@ -58,6 +61,8 @@ class Assistant:
         self.window, self._sound, self._answer = window, sound, answer_dialog
         self.page = window.pages[ProtocolPage]
         self.folder = folder / "study"
+        # Both views stay on show, as they do with two displays.
+        window.workspace.settings.set(SETTING, WINDOWED)
 
     @property
     def study(self):

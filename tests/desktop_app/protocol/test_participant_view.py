@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from desktop_app.pages.protocol.displays import WINDOWED
+from desktop_app.pages.protocol.displays import IN_TURNS, WINDOWED
 from desktop_app.pages.protocol.participant.fitted_text import FittedText
 from desktop_app.pages.protocol.participant.rating_scale import RatingScale
 from desktop_app.pages.protocol.participant.window import ParticipantWindow
@@ -11,7 +11,7 @@ from desktop_app.theme.appearance import appearance
 from engine.protocols.prompts import Prompt
 from engine.protocols.protocol import Scale
 from tests.desktop_app.protocol.assistant import words_in
-from tests.desktop_app.user import wait_until
+from tests.desktop_app.user import press, wait_until
 
 Key = Qt.Key
 
@@ -83,16 +83,15 @@ def test_a_shared_display_hides_the_score_and_a_lost_one_stops_nothing(assistant
     monitor.reveal.click()
     assert monitor.card.isVisible()
 
-    def fill_the_display():
-        choice.setCurrentIndex(1)
-        choice.activated.emit(1)
-        assert theirs.isFullScreen()
-
-    fill_the_display()
-    QTest.keyClick(theirs, Key.Key_Escape)
-    assert not theirs.isFullScreen()
-    fill_the_display()
+    choice.setCurrentText(IN_TURNS)
+    choice.activated.emit(choice.currentIndex())
+    assert theirs.isHidden()
     assistant.start()
+    assert theirs.isFullScreen()
+    QTest.keyClick(theirs, Key.Key_Escape)
+    assert theirs.isHidden()
+    press(page, "Show the participant’s view")
+    assert theirs.isFullScreen()
     QGuiApplication.instance().screenRemoved.emit(QGuiApplication.primaryScreen())
     assert (choice.currentText(), theirs.isFullScreen()) == (WINDOWED, False)
     assert "display is gone" in page.banner.message

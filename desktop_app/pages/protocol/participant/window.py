@@ -13,10 +13,16 @@ from desktop_app.widgets.controls import Button, Label
 from desktop_app.widgets.layout import STRETCH, column, panel, row, scrolling
 from engine.protocols.protocol import Protocol, Scale
 
+TEXT_INSET = 8
+"""Of the text in a scrolling area, by its focus ring and padding."""
 _STYLE = """
 QLabel, QPushButton {{ font-size: {size}px; }}
 QLabel[role="question"] {{ font-size: {large}px; font-weight: 600; padding-bottom: {size}px; }}
 QPushButton {{ padding: {padding}px; }}
+QPushButton[role="corner"] {{
+    font-size: 12px; padding: 2px 8px; color: gray; background: transparent; border-color: gray;
+}}
+QCheckBox {{ spacing: 0; padding: 2px; }}
 QCheckBox::indicator {{ width: {large}px; height: {large}px; border-width: 2px; }}
 """
 
@@ -32,6 +38,12 @@ class ParticipantWindow(QStackedWidget):
         self.resize(900, 560)
         self.stage = PromptStage()
         self.addWidget(self.stage)
+        self.way_back = Button("Esc", self.escaped.emit, role="corner")
+        self.way_back.setAccessibleName("Back to the assistant’s view")
+        self.way_back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.way_back.setParent(self)
+        self.way_back.move(6, 6)
+        self.currentChanged.connect(self.way_back.raise_)
 
     def show_words(self, text: str, title: str = "", safety: str = "") -> None:
         layout = column()
@@ -52,11 +64,14 @@ class ParticipantWindow(QStackedWidget):
         confirm = Button(protocol.texts.confirm.replace("&", "&&"), agreed, role="primary")
         confirm.setEnabled(False)
         tick.toggled.connect(confirm.setEnabled)
+        tick.toggled.connect(lambda: confirm.setFocus())
         text = scrolling(column(Label(consent.text, wrap=True), STRETCH), consent.title)
         title = Label(consent.title, "question", wrap=True)
-        title.setIndent(0)
         welcome = Label(protocol.texts.welcome, "muted", wrap=True)
+        for label in (welcome, title):
+            label.setIndent(TEXT_INSET)
         self._show(column(welcome, title, text, row(tick, words, confirm, grow=words), grow=text))
+        tick.setFocus()
 
     def show_scale(self, scale: Scale, confirm: str, instructions: str) -> RatingScale:
         rating, words = RatingScale(scale, confirm), Label(instructions, "muted", wrap=True)
@@ -78,6 +93,7 @@ class ParticipantWindow(QStackedWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         size = max(13, min(self.height() // 32, self.width() // 50))
         self.setStyleSheet(_STYLE.format(size=size, large=size * 3 // 2, padding=size // 2))
+        self.way_back.adjustSize()
 
     def _show(self, layout: QLayout) -> None:
         self.show_stage()
