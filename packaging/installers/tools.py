@@ -17,13 +17,14 @@ CACHE = platformdirs.user_cache_path("voxlens-build", appauthor=False)
 UV = (sys.executable, "-m", "uv", "--quiet")
 
 
-def run(*words: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
+def run(*words: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
     """Give what the program printed. `env` adds to this process's environment."""
-    program = shutil.which(words[0])
+    name, *arguments = map(str, words)
+    program = shutil.which(name)
     if not program:
-        sys.exit(f"The build needs {words[0]}. docs/installers.md lists what to install.")
+        sys.exit(f"The build needs {name}. docs/installers.md lists what to install.")
     done = subprocess.run(
-        [program, *words[1:]],
+        [program, *arguments],
         cwd=cwd,
         env={**os.environ, **(env or {})},
         stdout=subprocess.PIPE,
@@ -31,7 +32,7 @@ def run(*words: str | Path, cwd: Path | None = None, env: Mapping[str, str] | No
         errors="replace",
     )
     if done.returncode:
-        sys.exit(f"{done.stdout}\nThis failed: {' '.join(map(str, words))}")
+        sys.exit(f"{done.stdout}\nThis failed: {name} {' '.join(arguments)}")
     return done.stdout
 
 
