@@ -16,6 +16,7 @@ from engine.classifiers.features import Part, parts_of
 from engine.classifiers.recipe import Recipe
 from engine.encoders.embedded import FRAME_STEP, EmbeddedSpeech, embed_windows
 from engine.live import circumstances
+from engine.segmentation import one_speaker
 from engine.segmentation.windows import Window
 from engine.study.cache import Arrays, cache_key
 from engine.study.recordings import Recording
@@ -78,7 +79,8 @@ class Plan:
 
     def keys(self, checksum: bytes, recording: Recording) -> dict[Slot, bytes]:
         room = recording.room and [recording.room, simulated_rooms.DEFINITION]
-        stretch = [recording.start, recording.end, recording.channel, recording.within, room]
+        turns = recording.within and [recording.within, one_speaker.DEFINITION]
+        stretch = [recording.start, recording.end, recording.channel, turns, room]
         source = cache_key(checksum.hex(), stretch)
         return {slot: source + own for slot, own in self.settings.items()}
 
