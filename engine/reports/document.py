@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from engine.reports.drawing.shapes import Drawing
 
 ChartName = Literal[
-    "roc", "comparison", "rates", "groups", "thresholds", "map", "controls", "noise", "ranking"
-]
+    "roc", "comparison", "rates", "groups", "thresholds", "map", "controls", "noise", "ranking",
+    "recipes",
+]  # fmt: skip
 """Listed here so that the files of an export are known before anything is computed."""
 
 

@@ -13,8 +13,10 @@ from engine.reports.results import PlanResults, Results
 from engine.reports.spreadsheet import csv_bytes
 
 _FIGURE_FORMATS = ("svg", "pdf", "png")
+_CAPTIONS = "figures/captions.txt"
 _FIGURE_FILES = [
-    f"figures/{name}.{suffix}" for name in get_args(ChartName) for suffix in _FIGURE_FORMATS
+    *(f"figures/{name}.{suffix}" for name in get_args(ChartName) for suffix in _FIGURE_FORMATS),
+    _CAPTIONS,
 ]
 _TABLE_FILES = [f"tables/{name}.csv" for name in dict.fromkeys([*TABLES, *PLAN_TABLES])]
 _FILES = [
@@ -87,8 +89,10 @@ def _figures(results: Results | PlanResults) -> dict[str, bytes]:
     from engine.reports.drawing.png import as_png
     from engine.reports.drawing.svg import as_svg
 
-    files = {}
-    for chart in _document(results).charts:
+    charts = list(_document(results).charts)
+    captions = "\n".join(f"{chart.name}: {chart.caption}\n" for chart in charts)
+    files = {_CAPTIONS: captions.encode()} if charts else {}
+    for chart in charts:
         drawing = chart.draw().with_notices(results.notices)
         for suffix, render in zip(_FIGURE_FORMATS, (as_svg, as_pdf, as_png), strict=True):
             files[f"figures/{chart.name}.{suffix}"] = render(drawing)

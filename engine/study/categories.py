@@ -41,7 +41,7 @@ def read_categories(table: Table, column: str) -> Categories:
         column,
         texts,
         lambda text: None if is_missing(text) else synonyms.get(_key(text), _key(text)),
-        _proper_spelling,
+        _proper_spellings,
     )
 
 
@@ -51,7 +51,12 @@ def read_identifiers(table: Table, column: str) -> Categories:
     if len(longest := max(texts, key=len, default="")) > LONGEST_ID:
         message = f"An id may have {LONGEST_ID} characters at most. Shorten it."
         raise table.fault(texts.index(longest), column, message)
-    return _merged(column, texts, lambda text: folded(text) or None, lambda alike, _: alike[0])
+    return _merged(
+        column,
+        texts,
+        lambda text: folded(text) or None,
+        lambda groups, _: [own[0] for own in groups],
+    )
 
 
 def answer(text: str) -> str | None:
@@ -89,6 +94,15 @@ def _key(text: str) -> str:
     return whole[1] if whole else folded(text).removesuffix(".")
 
 
+def _proper_spellings(groups: list[list[str]], counts: Counter[str]) -> list[str]:
+    """In one letter case, where each was also typed so: not `Female` beside `male`."""
+    chosen = [own[0] if len(own) == 1 else _proper_spelling(own, counts) for own in groups]
+    for recase in () if len({text.islower() for text in chosen}) < 2 else (str.lower, str.title):
+        if all(recase(text) in own for text, own in zip(chosen, groups, strict=True)):
+            return list(map(recase, chosen))
+    return chosen
+
+
 def _proper_spelling(alike: list[str], counts: Counter[str]) -> str:
     """Of spellings from the commonest down: `female`, not `F`, whichever was typed more often."""
     words = [text for text in alike if len(text) > 1 and not text.endswith(".")] or alike
@@ -101,19 +115,17 @@ def _merged(
     column: str,
     texts: list[str],
     key_of: Callable[[str], str | None],
-    choose: Callable[[list[str], Counter[str]], str],
+    choose: Callable[[list[list[str]], Counter[str]], list[str]],
 ) -> Categories:
     counts = Counter(texts)
     spellings = defaultdict(list)
     for text in counts:
         if (key := key_of(text)) is not None:
             spellings[key].append(text)
+    groups = [sorted(own, key=lambda text: (-counts[text], text)) for own in spellings.values()]
     usual, merges = dict[str, str](), []
-    for alike in spellings.values():
-        chosen = alike[0]
+    for alike, chosen in zip(groups, choose(groups, counts), strict=True):
         if len(alike) > 1:
-            alike.sort(key=lambda text: (-counts[text], text))
-            chosen = choose(alike, counts)
             merges.append(" = ".join(map(repr, dict.fromkeys([chosen, *alike]))))
         usual |= dict.fromkeys(alike, chosen)
     message = (

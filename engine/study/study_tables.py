@@ -93,7 +93,11 @@ def _table(study: Study, target: str) -> Table:
         "end",
         *filter(None, [tier]),
     )
-    findings = (*_findings(study), *order_findings(attempts, target))
+    findings = (
+        *_findings(study),
+        *_unrecorded(study, recordings),
+        *order_findings(attempts, target),
+    )
     return Table(study.folder, names, cells, list(listings), listings=listings, findings=findings)
 
 
@@ -133,6 +137,16 @@ def _findings(study: Study) -> Iterator[Finding]:
             "unfiled_takes",
             f"The study has {counted(len(waiting), 'take')} not yet filed, and so left out. Open "
             "it in the window, which files what a crash left behind.",
+        )
+
+
+def _unrecorded(study: Study, recordings: list[StudyRecording]) -> Iterator[Finding]:
+    recorded = {each.participant_id for each in recordings}
+    if count := sum(person.id not in recorded for person in study.people.all()):
+        yield Finding(
+            "no_recording",
+            f"The study also lists {counted(count, 'participant')} with no recording, who took no "
+            "part in this analysis.",
         )
 
 

@@ -38,14 +38,16 @@ def outcome(results: Results) -> Iterator[Block]:
     else:
         headline = f"{best.recipe} ranks first, but is not shown to be better than every other"
         sentences.append(f"It is shown to beat {counted(len(others) - len(level), 'recipe')}.")
-    if level:
+    if tied := [each.recipe for each in others if each.difference and not each.difference.value]:
+        sentences.append(f"It ties with {in_words(tied, _MOST_NAMED)}.")
+    if level := [name for name in level if name not in tied]:
         sentences.append(f"This cohort cannot tell it from {in_words(level, _MOST_NAMED)}.")
     if others:
         sentences.append("Its own figure is optimistic, since it was picked for being the best.")
     sound = best.results.assessment.verdict.outcome is Outcome.BEYOND_CONFOUNDS
     if not sound:
         sentences.append("It is not shown to go beyond the confounds.")
-    yield Banner(headline, " ".join(sentences), (), bool(others) and sound and not level)
+    yield Banner(headline, " ".join(sentences), (), bool(others) and sound and not (level or tied))
 
 
 def cautions(results: Results) -> Iterator[Block]:
@@ -123,7 +125,7 @@ def differences(results: Results) -> Iterator[Block]:
     caption = "How far each recipe is behind the best. Hollow points are not shown to be worse."
     if len(rows) < len(comparison.standings) - 1:
         caption += f" Only the first {MOST_ROWS} are drawn."
-    best = Reference("The best", 0, palette.CHANCE)
+    best = Reference(f"The best: {comparison.standings[0].recipe[:60]}", 0, palette.CHANCE)
     yield Chart("ranking", caption, partial(draw_forest, rows, difference_name(comparison), [best]))
 
 
@@ -180,5 +182,5 @@ def _verdict(standing: Standing) -> str:
     verdict = assessment.verdict
     words = "Beyond them" if verdict.outcome is Outcome.BEYOND_CONFOUNDS else "Not shown"
     if verdict.p_value is None:
-        return words
+        return f"{words}\nnot testable"
     return f"{words}\np = {wording.p_value(verdict.p_value)}".replace("= <", "<")

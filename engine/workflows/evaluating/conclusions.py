@@ -24,6 +24,7 @@ _MOST_SERIOUS_FIRST = (
     "same_voice_two_ids",
     "channel_predicts_target",
     "cut_off_audio",
+    "unchecked_turns",
     "confound_shift",
     "group_at_chance",
     "small_group",

@@ -83,7 +83,7 @@ def _turns_in_words(heard: HeardCohort) -> Iterator[str]:
     seconds = np.median([sum(end - start for start, end in each.within or ()) for each in narrowed])
     yield (
         f"Other speakers' turns were removed from {share}, leaving a median of {seconds:,.0f} s "
-        "of the participant's turns in each."
+        "of the participant's turns in each, which is all that later steps heard."
     )
     drafted = sum(each.drafted for each in narrowed)
     if drafted:

@@ -21,6 +21,7 @@ _CAUTIONS = {
     "excluded_from_one_class": "Most of the recordings that could not be scored are of one class.",
     "unsettled_conflicts": "The study had unsettled conflicts from imports or merges.",
     "unfiled_takes": "The study had takes that were not yet filed.",
+    "unchecked_turns": "Nobody checked some of the turns that were taken for the participant’s.",
     "duplicate_audio": "Some audio is in the cohort twice.",
     "same_voice_two_ids": "One voice may be in the cohort under two ids.",
     "channel_predicts_target": "The sound of the room alone predicts the label.",
