@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from benchmarks.interviewer import splice
 from engine.cli.main import main
 
 ROOT = Path(__file__).parents[1]
@@ -17,11 +18,23 @@ RUNNABLE = [
     "docs/python-api.md",
     "docs/studies.md",
     "docs/journeys/audit.md",
+    "docs/journeys/compare.md",
 ]
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def write_interviews(cohort):
+    clips = cohort.groupby(["speaker", "stress"])["file"].agg(list)
+    interviewer, *people = sorted(set(cohort["speaker"]))
+    rows = ["participant,group,sex"]
+    for number, person in enumerate(people):
+        turns = [clips[interviewer, "0"][number % 6 :][:2], clips[person, str(number % 2)][:2]]
+        splice(Path("interviews", f"{person}.wav"), turns)
+        rows.append(f"{person},{number % 2},{'FM'[number // 6]}")
+    Path("participants.csv").write_text("\n".join(rows))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -44,6 +57,8 @@ def test_the_examples_run(name, small_cohort, voice, tmp_path, monkeypatch):
     soundfile.write("interview.wav", voice["angry"], 16000)
     soundfile.write("take.wav", np.concatenate([voice["calm again"], voice["angry"]]), 16000)
     lines = "".join(blocks(ROOT / name, "sh")).replace(".venv/bin/", "").splitlines()
+    if "participants.csv" in "".join(lines):
+        write_interviews(small_cohort)
     commands = [shlex.split(line) for line in lines if line.startswith("voxlens ")]
     programs = blocks(ROOT / name, "python")
     assert commands or programs

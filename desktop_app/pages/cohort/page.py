@@ -46,7 +46,7 @@ class CohortPage(Page):
             "Start with a study",
             "A study is one folder that holds your participants, their recordings, annotations and "
             "results. Every change is saved as you make it.\n\n"
-            "Bring a folder of recordings and a spreadsheet, however untidy, or drop them here.",
+            "Bring a folder of recordings and a spreadsheet, or drop them here.",
             Button("Import recordings…", self.begin_import, "import", "primary", "Ctrl+I"),
             Button("New study…", partial(open_study.creation_requested.emit, None), "plus"),
             Button("Open a study…", open_study.opening_requested.emit),

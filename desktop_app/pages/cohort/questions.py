@@ -53,7 +53,6 @@ def ask_to_remove_interviewer(parent: QWidget, work: StudyWork, shown: list[int]
         scopes = {f"The {len(shown):,} that fit the filter": shown} | scopes
     scope = Choice("From")
     scope.addItems(list(scopes))
-    scope.setEnabled(len(scopes) > 1)
     words = (
         "Voxlens divides each recording between two voices, and takes the one that is also in "
         "other participants’ recordings for the interviewer. From then on only the participant’s "

@@ -33,7 +33,7 @@ HEADINGS = (
     "Removed",
     "Thick is kept, thin is removed",
 )
-WIDTHS = (100, 300, 180, 70, 84)
+WIDTHS = (100, 280, 176, 70, 84)
 HINT = "The least sure come first. Enter opens the turns in the editor, and Ctrl+Z undoes."
 
 
@@ -64,7 +64,7 @@ class VoicesTab(QWidget):
         self.table.selectionModel().currentRowChanged.connect(self._fall_silent)
         self._reading.succeeded.connect(self._play)
         for job in (self._reading, self.player.job):
-            job.failed.connect(self._open_study.failed)
+            job.failed.connect(work.show_error)
 
     def show_study(self) -> None:
         """Rows keep their places, so that a check goes on where it was."""
@@ -113,6 +113,10 @@ class VoicesTab(QWidget):
     def _current(self) -> StudyRecording:
         return self.shown[max(0, self.table.currentIndex().row())]
 
+    @property
+    def _selected(self) -> list[int]:
+        return [each.row() for each in self.table.selectionModel().selectedRows()]
+
     def _hear(self, kept: bool) -> None:
         sounding = self._reading.running or self.player.job.running
         self._fall_silent()
@@ -130,24 +134,22 @@ class VoicesTab(QWidget):
         self.player.stop()
 
     def _swap(self) -> None:
-        self._change("swap of voices", voice_checks.swapped, [self._current])
+        self._change("swap of voices", voice_checks.swapped)
 
     def _keep_all(self) -> None:
-        self._change("keeping of all turns", voice_checks.all_kept, [self._current])
+        self._change("keeping of all turns", voice_checks.all_kept)
 
     def _confirm(self) -> None:
-        places = [each.row() for each in self.table.selectionModel().selectedRows()]
-        if places:
-            self._change("confirmation", voice_checks.confirmed, [self.shown[at] for at in places])
+        if places := self._selected:
+            self._change("confirmation", voice_checks.confirmed)
             self.table.selectRow(min(max(places) + 1, len(self.shown) - 1))
 
-    def _change(
-        self, text: str, change: Callable[[Voices], Voices], recordings: list[StudyRecording]
-    ) -> None:
+    def _change(self, text: str, change: Callable[[Voices], Voices]) -> None:
         study = self._open_study.study
         assert study
         self._fall_silent()
-        before = {each.id: voice_checks.voices_in(study, each.id) for each in recordings}
+        numbers = [self.shown[place].id for place in self._selected]
+        before = {number: voice_checks.voices_in(study, number) for number in numbers}
         after = {number: change(voices) for number, voices in before.items()}
 
         def save(state: dict[int, Voices]) -> None:

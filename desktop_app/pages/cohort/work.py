@@ -83,6 +83,9 @@ class StudyWork(QObject):
         blind = bool(self.open_study.rater)
         return [each for each in self.snapshot.conflicts if not (blind and each.kind == "layer")]
 
+    def show_error(self, error: Exception) -> None:
+        self._banner.show_error(error)
+
     def read(self) -> None:
         if self._study:
             self.reading.request(on_study(self._study, read_snapshot))
