@@ -27,7 +27,7 @@ def edit(folder: str) -> None:
     with closing(AudioRanges(path)) as shown:
         assert shown[:8000].any()
         import_module("voxlens").withdraw(folder, last.name)
-        assert not path.exists()
+    assert not path.exists()
 
 
 if __name__ == "__main__":

@@ -75,8 +75,9 @@ def _sign(app: Path, signer: str | None) -> None:
     sign = ["codesign", "--force", "--sign", signer or "-"]
     if signer:
         sign += ["--timestamp", "--options", "runtime"]
-    for file in filter(_is_code, sorted((app / PREFIX).rglob("*"))):
-        run(*sign, file)
+        # Ad hoc, they are signed already, as all code for Apple silicon must be.
+        for file in filter(_is_code, sorted((app / PREFIX).rglob("*"))):
+            run(*sign, file)
     python, command = app / PREFIX / "bin" / f"python{PYTHON}", app / "Contents/MacOS/voxlens"
     for program in (python, command, app):
         run(*sign, "--entitlements", FILES / "entitlements.plist", program)

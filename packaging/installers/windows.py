@@ -46,7 +46,7 @@ def pack(target: Target, root: Path, out: Path, fast: bool) -> Path:
     folder.mkdir()
     (root / cuda).rename(folder / _BESIDE)
     settings |= {"BESIDE": _BESIDE, "BESIDE_GOES_TO": PureWindowsPath(cuda)}
-    _compile(root, folder / "setup.exe", settings)
+    _compile(root, folder / f"{name}.exe", settings)
     return Path(shutil.make_archive(str(out / name), "zip", folder.parent, folder.name))
 
 

@@ -52,6 +52,7 @@ Var Earlier ; The folder of the version that this one replaces.
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !define MUI_FINISHPAGE_TEXT "Voxlens is in the Start menu. In a new terminal, its command is voxlens."
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${NSISDIR}\Contrib\Graphics\Wizard\nsis3-metro.bmp"
 !define MUI_FINISHPAGE_RUN
 !define MUI_FINISHPAGE_RUN_FUNCTION OpenWindow
 !insertmacro MUI_PAGE_FINISH
@@ -66,7 +67,7 @@ Function .onInit
   ${EndIf}
   !ifdef BESIDE
     ${IfNot} ${FileExists} "$EXEDIR\${BESIDE}\*.dll"
-      ${Refuse} ${INCOMPLETE} "The folder ${BESIDE} is missing. Extract the whole zip file, then run setup.exe from there."
+      ${Refuse} ${INCOMPLETE} "The folder ${BESIDE} is missing. Extract the whole zip file, then run this from there."
     ${EndIf}
   !endif
   Call ChooseWhose
