@@ -22,8 +22,8 @@ def edit(folder: str) -> None:
     """Windows would refuse to delete a recording that the editor is showing."""
     with open_study(folder) as study:
         first, *_, last = study.people.all()
-        study.people.rename(first.id, "Zoé")
         path = study.recordings.path(study.recordings.all()[-1])
+        study.people.rename(first.id, "Zoé")
     with closing(AudioRanges(path)) as shown:
         assert shown[:8000].any()
         import_module("voxlens").withdraw(folder, last.name)
