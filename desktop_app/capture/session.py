@@ -11,6 +11,7 @@ from desktop_app.capture.scoring import LiveScoring
 from desktop_app.devices.microphone import Microphone
 from desktop_app.state.workspace import Workspace
 from engine.audio.display import RecentWaveform
+from engine.audio.quality import clipped_share
 from engine.audio.samples import Samples
 from engine.audio.take import Take
 
@@ -53,6 +54,8 @@ class LiveSession(QObject):
         self.readings: list[Reading] = []
         """Of the last SHOWN_S seconds."""
         self.baseline_stretch: tuple[float, float] | None = None
+        self.clipped_s = 0.0
+        """The length of the blocks that reached full scale."""
         self.recording = True
         self.scoring_failed = False
         self._scoring = LiveScoring(self.take.rate)
@@ -125,6 +128,8 @@ class LiveSession(QObject):
         # The model may become ready well into the take.
         if not self._scoring.started and models.ready and models.model:
             self._scoring.start(models.model)
+        if clipped_share(block):
+            self.clipped_s += len(block) / self.take.rate
         before = self.current
         self.waveform.add(block)
         if self.current is not before:

@@ -166,3 +166,13 @@ def test_a_missing_portaudio_names_the_package(window, monkeypatch):
     page = window.go_to(LivePage)
     wait_until(lambda: page.banner.message)
     assert "libportaudio2" in page.banner.message
+
+
+def test_a_take_that_clipped_is_not_called_good(no_weights, page, microphone, tmp_path):
+    soundfile.write(tmp_path / "loud.wav", np.sign(np.sin(np.arange(RATE) / 20)), RATE)
+    microphone.play(tmp_path / "loud.wav")
+    wait_until(lambda: page.session.clipped_s > 0.3)
+    press(page, "Stop and save")
+    wait_until(lambda: not page.recording)
+    assert "It clipped for" in page.banner.message
+    assert page.banner.property("tone") == "warning"

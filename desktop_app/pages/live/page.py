@@ -27,6 +27,7 @@ from engine.errors import VoxlensError
 
 START = ("Start recording", "record-circle-outline", "primary")
 STOP = ("Stop and save", "stop", "danger")
+LEAST_CLIPPED_S = 0.1
 
 
 class LivePage(Page):
@@ -161,8 +162,9 @@ class LivePage(Page):
             self.workspace.attention_requested.emit(self.title)
             QApplication.alert(self.window())
         else:
-            tone = "warning" if take.log.gaps else "good"
-            self.banner.tell(tone, f"Saved {saved}. {losses(take.log)}".strip(), remedies)
+            faults = f"{losses(take.log)} {_clipping(self.session.clipped_s)}".strip()
+            tone = "warning" if faults else "good"
+            self.banner.tell(tone, f"Saved {saved}. {faults}".strip(), remedies)
         if not self.isVisible():
             self.source.release()
 
@@ -208,3 +210,8 @@ class LivePage(Page):
         self.readout.refresh(self.session if recording else None, self.workspace.models, listening)
         if self.session:
             self.trace.show_readings(self.session)
+
+
+def _clipping(seconds: float) -> str:
+    words = f"It clipped for {seconds:.1f} s in all: lower the gain, and record it again."
+    return words if seconds >= LEAST_CLIPPED_S else ""
