@@ -18,6 +18,7 @@ RUNNABLE = [
     "docs/python-api.md",
     "docs/studies.md",
     "docs/journeys/audit.md",
+    "docs/journeys/record.md",
     "docs/journeys/compare.md",
 ]
 
