@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 
 class FocusKeeper(QObject):
@@ -32,7 +33,8 @@ class FocusKeeper(QObject):
         return False
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        page = self._page
+        if not isValid(page := self._page):  # A page that is being deleted gives up the focus too.
+            return
         lost = old and page.isAncestorOf(old) and not (old.isVisible() and old.isEnabled())
         # On the page itself, or on a view that has no control.
         idle = new and page.isAncestorOf(new) and new.focusPolicy() == Qt.FocusPolicy.NoFocus

@@ -139,12 +139,15 @@ def test_the_participants_voice_is_asked_for_and_chosen(window, folder):
         turns = (Segment(0, SECOND // 20, "A"), Segment(SECOND // 20, SECOND // 10, "B"))
         study.annotations.apply(Edit(Layer(3, TURNS), added=turns))
     page = show_study(window, folder)
-    press(page, "List them")
-    wait_until(lambda: shown(page.views.recordings, "Recording") == ["P2_a.wav"])
+    press(page, "Check the voices")
+    assert [each.name for each in page.views.voices.shown] == ["P2_a.wav"]
+    page.views.tabs.setCurrentWidget(page.views.recordings)
+    filter_by(page.views.recordings, 'voice="not marked"')
+    assert shown(page.views.recordings, "Recording") == ["P2_a.wav"]
     type_into(page.views.recordings, [0], "Voice", "B")
     settled(page)
     assert saved(folder, lambda study: study.recordings.get(3).voice) == "B"
-    assert page.notices.message == ""
+    wait_until(lambda: not page.notices.message)
 
 
 def test_a_column_is_removed_after_asking(window, page):

@@ -85,10 +85,12 @@ class StudyLink(QObject):
             self._described = described
             self.described.emit(described)
         unmarked = len(survey.unmarked)
-        narrowed = counted(len(survey.voices) - unmarked, "recording")
-        words = f"Only the participant’s turns are analysed in {narrowed}."
-        left_out = f" Left out until you check their voices on Cohort: {unmarked:,}."
-        self.noted.emit(words + left_out * bool(unmarked) if survey.voices else ALL_SPEECH)
+        counts = {
+            "Only the participant’s turns are analysed in": len(survey.voices) - unmarked,
+            "Left out until you check the voices on Cohort:": unmarked,
+        }
+        notes = [f"{words} {counted(n, 'recording')}." for words, n in counts.items() if n]
+        self.noted.emit(" ".join(notes) or ALL_SPEECH)
 
     def _kept(self, _: None) -> None:
         self._open_study.outputs_changed.emit()

@@ -145,9 +145,9 @@ def method(comparison: Comparison) -> str:
     return (
         f"We ranked {counted(len(comparison.standings), 'recipe')} by "
         f"{wording.metric_name(comparison.metric)} on the same rows and folds, and describe the "
-        f"first ({best.recipe}), whose figures are not corrected for that choice. Differences from it were "
-        "jackknifed with each speaker left out of both recipes at once, and their intervals were "
-        "made simultaneous over all pairs with the studentised range."
+        f"first ({best.recipe}), whose figures are not corrected for that choice. Differences "
+        "from it were jackknifed with each speaker left out of both recipes at once, and their "
+        "intervals were made simultaneous over all pairs with the studentised range."
     ) + "".join(contrasts)
 
 

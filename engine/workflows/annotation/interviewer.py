@@ -72,7 +72,7 @@ def remove_interviewer(
     for done, recording in enumerate(due):
         progress("Finding the participants’ turns", done, len(due))
         try:
-            heard, interview = whole.pop(recording.id, None) or _hear(study, recording)
+            heard, interview = whole.get(recording.id) or _hear(study, recording)
         except UnreadableAudioError as error:
             report.failed.append((recording.name, error.cause))
             continue

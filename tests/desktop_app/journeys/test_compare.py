@@ -96,6 +96,8 @@ def test_by_keyboard_alone(window, asked, tmp_path, answer_dialog, microphone):
 
     for key, name in (("P", "paper.pdf"), ("F", "For the paper")):
         answer_dialog(tmp_path / name)
+        window.activateWindow()
+        wait_until(focused)
         keys("Ctrl+E")
         wait_until(QApplication.activePopupWidget)
         keys(key)
