@@ -13,7 +13,9 @@ from engine.live.baseline import LEAST_SPEECH_S
 from tests.desktop_app.protocol.assistant import words_in, write_speech
 from tests.desktop_app.user import finish, press, wait_until
 
-ACTORS, NEWCOMER = ("03", "08", "11", "13"), "15"
+ACTORS, NEWCOMER = ("03", "08", "11", "13"), "16"
+"""Eight short takes give a model that varies with the moment at which each take began. This
+newcomer's anger is plain to all such models; a quieter actor's is not."""
 CLIPS = {"calm": "a??N*", "matching": "b??N*", "clashing": "b??W*"}
 """Acted anger stands in for load. Training refuses a take that is a copy of the baseline."""
 
