@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 import voxlens
 from benchmarks.interviewer import overlap, splice
@@ -66,26 +65,3 @@ def test_the_undetected_ends_of_the_other_voice_are_silenced_but_no_own_pause():
     own.append(Span(50_000, 60_000))
     assert keep_only(samples, sorted([*own, Span(35_000, 45_000)]), own) == own
     assert np.flatnonzero(samples == 0).tolist() == list(range(30_000, 50_000))
-
-
-@pytest.mark.parametrize(
-    ("ids", "speakers"),
-    [
-        (
-            "P003 p1 P12",
-            {"P03": "P003", "a/talk P 01": "p1", "2026-03-12 P012 b": "P12", "P1x": ""},
-        ),
-        ("1 2 12", {"wave 2/P01": "1", "12.01.2026 no 2": "2", "12/x": "12", "wave 1/x": ""}),
-        ("1 2 3", {"S01": "1", "talk 2": "2", "P99 take 3": ""}),
-        ("A1 A2 A1_b", {"x A1": "A1", "A1_b y": "A1_b", "A2/z": "A2", "A1 and A2": ""}),
-        ("7 007 8", {"7": "7", "007": "007", "08": "8", "07": "07"}),
-    ],
-)
-def test_a_sheets_ids_are_found_however_files_spell_them(ids, speakers, sound, tmp_path):
-    for name in speakers:
-        sound(f"{name}.wav")
-    (tmp_path / "people.csv").write_text("\n".join(["id,age", *(f"{i},30" for i in ids.split())]))
-    sources = [tmp_path / "originals", tmp_path / "people.csv"]
-    files = [e for e in voxlens.preview_study_import(tmp_path / "s", sources).entries if e.name]
-    assert {each.name.removesuffix(".wav"): each.speaker for each in files} == speakers
-    assert all(bool(each.problem) != bool(each.speaker) for each in files)

@@ -4,20 +4,17 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from engine.errors import VoxlensError
-from engine.phrases import in_words
 from engine.study.file_search import find_files
 from engine.study.importing.columns import SCOPES, Meaning
-from engine.study.importing.known_ids import KnownIds
-from engine.study.importing.name_patterns import SPEAKER, NamePattern
 from engine.study.numbers import is_missing
 from engine.study.path_endings import endings
 from engine.study.standard_columns import baseline_rows, stretches_in
 from engine.study.store.recordings import StudyRecording
 from engine.study.tables import Table
-from engine.text import column_key, folded
+from engine.text import folded
 
 
 @dataclass(frozen=True)
@@ -105,33 +102,3 @@ def with_audio(
         return replace(entry, problem=ambiguity or missing)
 
     return list(map(found, entries))
-
-
-def found_in_name(ids: KnownIds, visits: KnownIds, entry: Entry) -> Entry:
-    if not entry.path or entry.speaker or entry.problem:
-        return entry
-    name = PurePosixPath(entry.name)
-    found, when = ids.within(name), visits.within(name)
-    if len(found) != 1:
-        held = f"the ids {in_words(found)}" if found else "none of the sheet's ids"
-        return replace(entry, problem=f"Its name holds {held}. Rename it, or correct the sheet.")
-    return replace(entry, speaker=found[0], visit=when[0] if len(when) == 1 else entry.visit)
-
-
-def named_by(pattern: NamePattern, ids: KnownIds, entry: Entry) -> Entry:
-    if not entry.path or entry.speaker or entry.problem:
-        return entry
-    values = pattern.read(entry.path.absolute())
-    if values is None:
-        return replace(entry, problem="Its name does not fit the pattern.")
-    roles = {
-        column_key(name): values.pop(name)
-        for name in list(values)
-        if column_key(name) in (SPEAKER, "visit")
-    }
-    return replace(
-        entry,
-        speaker=ids.spelt(roles[SPEAKER]) or roles[SPEAKER],
-        visit=roles.get("visit", entry.visit),
-        values={**values, **entry.values},
-    )

@@ -55,19 +55,8 @@ class NamePattern:
 def guess_pattern(files: Sequence[PurePosixPath], ids: Collection[str]) -> str:
     """The one that finds the most of a sheet's `ids`; with none, the commonest way of naming."""
     sample = files[:: len(files) // _SAMPLE + 1]
-    if ids:
-        known = KnownIds(ids)
-
-        def fit(text: str) -> tuple[int, int]:
-            if text == ANYWHERE:
-                found = [own[0] for own in map(known.within, sample) if len(own) == 1]
-            else:
-                found = list(filter(None, map(known.spelt, map(NamePattern(text).speaker, sample))))
-            return len(set(found)), len(found)
-
-        best = max([*_candidates({len(each) for each in ids}), ANYWHERE], key=fit)
-        if fit(best)[0]:
-            return best
+    if ids and (best := _fitting_ids(sample, files, ids)):
+        return best
     if len({file.parent for file in sample}) > 1:
         depth = min(len(file.parts) for file in sample) - 1
         if depth:
@@ -102,17 +91,48 @@ def with_visit(text: str, files: Sequence[PurePath], visits: Collection[str]) ->
     return best if 2 * fit(best) > len(sample) else text
 
 
-def _candidates(lengths: set[int]) -> list[str]:
+def _fitting_ids(
+    sample: Sequence[PurePosixPath], files: Sequence[PurePosixPath], ids: Collection[str]
+) -> str | None:
+    known = KnownIds(ids)
+    lengths = sorted({len(each) for each in ids if len(each) < 100}, reverse=True)
+    prefixes = [f"{{speaker:{n}}}*" for n in lengths if _ends_alike(n, files, known)]
+    mentioned = [{each.text for each in known.mentions(file)} for file in sample]
+
+    def fit(text: str) -> tuple[int, int]:
+        if text == ANYWHERE:
+            within = map(known.within, sample)
+            found = [own[0].text for own in within if len(own) == 1 and own[0].known]
+        else:
+            read = map(known.spelt, map(NamePattern(text).speaker, sample))
+            # A number that counts takes or visits is nobody's id.
+            found = [
+                each
+                for each, own in zip(read, mentioned, strict=True)
+                if each and (each in own or text in prefixes or not each.isdecimal())
+            ]
+        return len(set(found)), len(found)
+
+    best = max([*_candidates(), *prefixes, ANYWHERE], key=fit)
+    return best if fit(best)[0] else None
+
+
+def _ends_alike(length: int, files: Sequence[PurePath], known: KnownIds) -> bool:
+    """Ids may all run on into a take's number. If only some do, P10 is being read as P1."""
+    joints = (
+        file.stem[length - 1 : length + 1] for file in files if known.spelt(file.stem[:length])
+    )
+    return len({len(each) == 2 and (each.isdecimal() or each.isalpha()) for each in joints}) < 2
+
+
+def _candidates() -> list[str]:
     tokens = [
         f"*{mark}" * before + "{speaker}" + ending
         for mark, before in product("_- ", range(4))
         for ending in (f"{mark}*", "")
     ]
     folders = ["{speaker}" + "/*" * depth for depth in (1, 2, 3)]
-    prefixes = [
-        f"{{speaker:{length}}}*" for length in sorted(lengths, reverse=True) if length < 100
-    ]
-    return ["{speaker}", *folders, *tokens, *prefixes]
+    return ["{speaker}", *folders, *tokens]
 
 
 def _group(part: re.Match[str]) -> str:

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path, PurePosixPath
 
 from engine.errors import VoxlensError
 from engine.study.file_search import audio_under
 from engine.study.importing.columns import EXPECTED_NAMES, SCOPES, Meaning, guess_meaning, roles_of
-from engine.study.importing.entries import Entry, entries_in, found_in_name, named_by, with_audio
-from engine.study.importing.known_ids import KnownIds
-from engine.study.importing.name_patterns import ANYWHERE, NamePattern, guess_pattern, with_visit
+from engine.study.importing.entries import Entry, entries_in, with_audio
+from engine.study.importing.name_patterns import ANYWHERE, guess_pattern, with_visit
+from engine.study.importing.naming import is_unnamed, named
 from engine.study.importing.remarks import remarks_on, unmatched_ids, unread_sheets
 from engine.study.store.recordings import StudyRecording
 from engine.study.tables import Table, read_table
@@ -69,10 +68,10 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     else:
         entries += [Entry("", name=name, path=path) for path, name in files.items()]
     pattern = ""
-    unnamed = [PurePosixPath(e.name) for e in entries if e.path and not (e.speaker or e.problem)]
+    unnamed = [PurePosixPath(e.name) for e in entries if is_unnamed(e)]
     if unnamed and not (of_files and Meaning.SPEAKER in roles.values()):
         pattern = request.pattern or _guessed_pattern(unnamed, entries, of_files)
-        entries = _named(entries, pattern)
+        entries = named(entries, pattern, guessed=not request.pattern)
     entries = [
         entry if entry.speaker or entry.problem else replace(entry, problem="It has no speaker.")
         for entry in entries
@@ -93,16 +92,6 @@ def preview_import(request: ImportRequest, known: Sequence[StudyRecording] = ())
     )
     source = sheet.name if sheet else "file names"
     return ImportPreview(request, source, pattern, meanings, examples, tuple(entries), remarks)
-
-
-def _named(entries: list[Entry], pattern: str) -> list[Entry]:
-    ids = KnownIds(entry.speaker for entry in entries)
-    if pattern.strip() != ANYWHERE:
-        return list(map(partial(named_by, NamePattern(pattern), ids), entries))
-    if not ids:
-        raise VoxlensError(f"The pattern {ANYWHERE} looks for a spreadsheet's ids. Add the sheet.")
-    visits = KnownIds(entry.visit for entry in entries)
-    return list(map(partial(found_in_name, ids, visits), entries))
 
 
 def _guessed_pattern(files: list[PurePosixPath], entries: list[Entry], of_files: bool) -> str:
