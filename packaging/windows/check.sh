@@ -83,7 +83,7 @@ grep --quiet Zoé exporté/participants.csv
 echo "The window"
 forget_files
 started=$(date +%s%3N)
-wine "$installed/voxlens-app.exe" 'démo 1\cohort.csv' &
+: | wine "$installed/voxlens-app.exe" 'démo 1\cohort.csv' 2>&1 | cat &
 window=$!
 wait_until shown
 echo "  window: $(($(date +%s%3N) - started)) ms"
