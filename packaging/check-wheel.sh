@@ -21,5 +21,6 @@ pip install --quiet --no-compile "$what"
 export XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data XDG_CACHE_HOME=$work/cache XDG_STATE_HOME=$work/state
 unset PYTHONDONTWRITEBYTECODE
 cp --recursive "$checkout/resources/demo" demo
-xvfb-run --auto-servernum sh -ec '"$0/try-out.sh" demo; "$0/open-window.sh" voxlens-app' "$packaging"
+xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -noreset" \
+  sh -ec '"$0/try-out.sh" demo; "$0/open-window.sh" voxlens-app' "$packaging"
 echo "The $1 install passed."

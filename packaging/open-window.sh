@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs a command that opens the window, waits until it shows, then asks it to close.
+# Xvfb needs -noreset, or it turns the window away each time that xdotool leaves.
 set -euo pipefail
 started=$(date +%s%3N)
 "$@" &

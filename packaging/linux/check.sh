@@ -3,7 +3,7 @@
 # then upgrades and removes it. Run it as root, on Debian or Ubuntu.
 set -euo pipefail
 if [ -z "${IN_NAMESPACE:-}" ]; then  # So that its mounts end with it.
-  IN_NAMESPACE=1 exec unshare --mount xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac" "$0" "$@"
+  IN_NAMESPACE=1 exec unshare --mount xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac -noreset" "$0" "$@"
 fi
 deb=$(realpath "$1")
 name=$(dpkg-deb --field "$deb" Package)

@@ -3,7 +3,7 @@
 # ordinary user with no network. Run it as root. SCREENSHOT names a file for a picture of the window.
 set -euo pipefail
 if [ -z "${IN_NAMESPACE:-}" ]; then
-  IN_NAMESPACE=1 exec unshare --net xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac" "$0" "$@"
+  IN_NAMESPACE=1 exec unshare --net xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac -noreset" "$0" "$@"
 fi
 installer=$(realpath "$1")
 project=$(realpath "$(dirname "$0")/../..")
