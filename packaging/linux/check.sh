@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs a .deb into a new Debian with no Python, uses it as an ordinary user with no network,
-# then upgrades and removes it. Run it as root, on Debian or Ubuntu.
+# then upgrades and removes it. Run it as root, on Debian or Ubuntu. A second argument names another
+# release than this machine's.
 set -euo pipefail
 if [ -z "${IN_NAMESPACE:-}" ]; then  # So that its mounts end with it.
   IN_NAMESPACE=1 exec unshare --mount xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac -noreset" "$0" "$@"
@@ -28,7 +29,7 @@ for name in sys.stdin.buffer.read().split(b"\0")[:-1]:
 echo "Making a clean system"
 . /etc/os-release
 mirror=$(apt-get indextargets --format '$(REPO_URI)' "Codename: $VERSION_CODENAME" "Component: main" | sed -n 1p)
-debootstrap --variant=minbase "$VERSION_CODENAME" "$root" "$mirror" >"$work/log" || { cat "$work/log"; exit 1; }
+debootstrap --variant=minbase "${2:-$VERSION_CODENAME}" "$root" "$mirror" >"$work/log" || { cat "$work/log"; exit 1; }
 mkdir -p "$root/tmp/.X11-unix"
 for shared in /proc /dev /tmp/.X11-unix; do mount --rbind "$shared" "$root$shared"; done
 
