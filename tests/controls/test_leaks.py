@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.controls_faults import planted
 from engine.errors import VoxlensError
+from engine.reports.sections.summary import cautions
 from engine.workflows.demo import evaluate_demo
 from engine.workflows.evaluating import voices
 from engine.workflows.evaluating.leaks import (
@@ -82,7 +83,9 @@ def test_a_row_that_is_listed_twice_is_a_copy(clips, evaluated):
 
 
 def test_a_clean_cohort_and_the_demo_have_no_leaks(clips, evaluated):
-    for controls in evaluated(clips).controls, evaluate_demo().controls:
+    for results in evaluated(clips), evaluate_demo():
+        controls = results.controls
+        assert "common_voice" not in {each.kind for each in results.findings}
         assert controls.copies.empty
         assert controls.same_voices.empty
         assert not controls.room_adjusted
@@ -122,6 +125,12 @@ def test_one_voice_under_two_ids_is_named_and_shares_a_fold(two_ids, evaluated, 
     assert fold_of(results)["early"] == fold_of(results)["late"]
     assert fold_of(results).nunique() == (13 if folds == "loso" else 5)
     assert len(results.assessment.folds) == 5
+
+
+def test_one_voice_under_nearly_every_id_is_a_caution(crema, evaluated):
+    own = crema[crema["speaker"] == "1021"].sample(56, random_state=0)
+    results = evaluated(own.assign(speaker=np.arange(56) // 8, stress=np.arange(56) % 2), folds=2)
+    assert "one and the same person" in cautions(results)[0]
 
 
 def test_a_tested_voice_is_left_out_of_the_given_training_part(two_ids, evaluated):

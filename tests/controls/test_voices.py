@@ -4,7 +4,12 @@ import pytest
 from benchmarks.controls_faults import halves, planted
 from benchmarks.controls_leaks import pairs_found, pieces_by_id, prints_by_clip
 from engine.confounds.controls.voice_space import PRIOR
-from engine.confounds.controls.voices import FIRST_PIECES, MOST_PIECES, find_same_voices
+from engine.confounds.controls.voices import (
+    FIRST_PIECES,
+    MOST_PIECES,
+    find_same_voices,
+    has_common_voice,
+)
 from engine.encoders import voice
 
 
@@ -46,6 +51,13 @@ def test_the_ids_of_one_voice_stand_out_from_any_number_of_strangers(ids, strang
 def test_a_cohort_in_which_everybody_has_two_ids():
     found = pairs_found(drawn_voices([*range(20), *range(20)]))
     assert found == {(f"{one:04}", f"{one + 20:04}") for one in range(20)}
+
+
+@pytest.mark.parametrize(("ids", "strangers"), [(1, 30), (5, 30), (8, 2), (400, 100)])
+def test_a_voice_is_common_only_under_most_ids(ids, strangers):
+    pieces = drawn_voices([0] * ids + list(range(1, strangers + 1)), FIRST_PIECES)
+    common = has_common_voice(list(pieces), lambda some, _: {i: pieces[i] for i in some})
+    assert common == (ids > strangers)
 
 
 def test_one_piece_an_id_gives_no_pair():

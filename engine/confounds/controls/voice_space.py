@@ -45,10 +45,7 @@ class VoiceSpace:
         inside = _products(self.distinctive, groups)
         products = np.linalg.solve(np.eye(groups.shape[1]) - inside, inside)
         sizes = np.sqrt(products[:, one, one] * products[:, other, other])
-        plain = _products(self._voices, groups)
-        distance = plain[:, one, one] + plain[:, other, other] - 2 * plain[:, one, other]
-        distance /= self._piece_noise
-        brevity = 1 / self._counts[groups[:, one]] + 1 / self._counts[groups[:, other]]
+        distance, brevity = self.distances(groups)
         # The distance beyond what hearing so few pieces of one person would give.
         excess = np.log((distance / brevity).clip(1))
         # A shared channel cannot explain ids that were heard at length and differ in nothing.
@@ -60,6 +57,14 @@ class VoiceSpace:
             - _ODDNESS_WEIGHT * doubt * (self._rarity(groups, sizes) + self._remoteness(groups))
         )
         return likeness.min(axis=1)
+
+    def distances(self, groups: Indices) -> tuple[Floats, Floats]:
+        """Of each pair in each row of ids: the squared distance, and that of one person's."""
+        one, other = np.triu_indices(groups.shape[1], 1)
+        plain = _products(self._voices, groups)
+        distance = plain[:, one, one] + plain[:, other, other] - 2 * plain[:, one, other]
+        brevity = 1 / self._counts[groups[:, one]] + 1 / self._counts[groups[:, other]]
+        return distance / self._piece_noise, brevity
 
     def _rarity(self, groups: Indices, sizes: Floats) -> Floats:
         """Two people on a microphone that nobody else used are both unlike all the others."""

@@ -23,6 +23,7 @@ _MOST_IDS_A_VOICE = 5
 _LIMIT, _LIMIT_IDS, _LIMIT_RISE = 0.49, 40, 0.03
 _ALONE_RISE = 0.3
 _SUSPECT_MARGIN = 0.22
+_COMMON_DISTANCE, _FEWEST_PIECES, _MOST_SAMPLED = 0.06, 6, 200
 
 
 def find_same_voices(ids: Sequence[str], listen: Listen) -> pd.DataFrame:
@@ -41,6 +42,19 @@ def find_same_voices(ids: Sequence[str], listen: Listen) -> pd.DataFrame:
     ]
     same.sort(key=lambda pair: -pair[2])
     return pd.DataFrame(same, columns=["speaker", "other", "similarity"])
+
+
+def has_common_voice(ids: Sequence[str], listen: Listen) -> bool:
+    """Whether about half of the ids or more are one person, as when the interviewer was kept.
+
+    No pair of them stands out, since such a voice passes for what the cohort has in common.
+    """
+    heard = listen(ids[:: len(ids) // _MOST_SAMPLED + 1], FIRST_PIECES)
+    prints = [own for own in heard.values() if len(own) >= _FEWEST_PIECES]
+    if len(prints) <= _MOST_IDS_A_VOICE:
+        return False
+    distance, by_chance = VoiceSpace(prints).distances(np.arange(len(prints))[None])
+    return bool(np.quantile(distance - by_chance, 0.25) < _COMMON_DISTANCE)
 
 
 def _alike_pairs(prints: Voiceprints, margin: float) -> set[tuple[str, str]]:

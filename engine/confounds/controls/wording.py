@@ -13,6 +13,12 @@ from engine.findings import Finding
 from engine.phrases import in_words, listed
 
 _MOST_NAMED = 4
+COMMON_VOICE = Finding(
+    "common_voice",
+    "Many of the ids sound like one and the same person, who is then on both sides of every split. "
+    "Most often the interviewer was kept in place of the participants. Listen to a few, under "
+    "Voices on the Cohort page if it is a study, and check the channel and the speaker column.",
+)
 
 
 def findings(controls: Controls, room: RoomCheck) -> list[Finding]:

@@ -83,7 +83,7 @@ def leaks(results: Results) -> Iterator[Block]:
             voices,
             "same_voices",
             "Ids that sound like one person.",
-            "No voice was found under two ids.",
+            "No pair of ids stood out as one voice.",
         ),
     ):
         if frame.empty:

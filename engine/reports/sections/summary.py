@@ -11,6 +11,7 @@ from engine.reports.results import Results
 
 _FINDING_TITLES = {
     "channel_predicts_target": "The room predicts the label",
+    "common_voice": "One voice under many ids",
     "confound_shift": "Confounds shift between folds",
     "cut_off_audio": "Audio that is cut off",
     "duplicate_audio": "The same audio twice",
@@ -28,6 +29,7 @@ _CAUTIONS = {
     "many_excluded": _PART_ONLY,
     "excluded_from_one_class": _PART_ONLY,
     "scores_reversed": "",
+    "common_voice": "",
 }
 
 

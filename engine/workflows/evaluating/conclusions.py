@@ -15,6 +15,7 @@ _LIBRARIES = ("numpy", "pandas", "scipy")
 AUDIO_LIBRARIES = ("av", "onnxruntime", "scikit-learn", "soundfile", "soxr", "torch")
 _MOST_SERIOUS_FIRST = (
     "scores_reversed",
+    "common_voice",
     "many_excluded",
     "excluded_from_one_class",
     "unsettled_conflicts",

@@ -57,7 +57,8 @@ def run_controls(
         same_voices=leaks.same_voices,
         method=wording.method(traits, adjusted=adjustment is not None),
     )
-    findings = (*wording.findings(controls, room), *assessment.findings)
+    common = [wording.COMMON_VOICE] * leaks.common_voice
+    findings = (*common, *wording.findings(controls, room), *assessment.findings)
     return controls, replace(assessment, verdict=verdict, findings=findings)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from engine.confounds.controls.copies import find_copies
 from engine.confounds.controls.neighbours import linked_groups
 from engine.confounds.controls.voice_space import PRIOR
-from engine.confounds.controls.voices import find_same_voices
+from engine.confounds.controls.voices import find_same_voices, has_common_voice
 from engine.encoders import voice
 from engine.errors import VoxlensError
 from engine.evaluation.units import Indices
@@ -34,6 +34,8 @@ class Leaks:
     originals: Indices
     """For each row of the table, one row that all its copies share: itself if it has no copy."""
     same_voices: pd.DataFrame
+    common_voice: bool
+    """Whether most ids sound like one person."""
 
 
 def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
@@ -55,13 +57,16 @@ def find_leaks(heard: HeardCohort, progress: Progress) -> Leaks:
         originals[repeated] = [original_of.get(stretches[row], row) for row in repeated]
     pairs = zip(found["pairs"], found["similarity"], strict=True)
     same = [(ids[one], ids[other], similarity) for (one, other), similarity in pairs]
-    return Leaks(originals, pd.DataFrame(same, columns=["speaker", "other", "similarity"]))
+    voices = pd.DataFrame(same, columns=["speaker", "other", "similarity"])
+    return Leaks(originals, voices, bool(found["common"].any()))
 
 
 def _search(audible: Audible, ids: list[str], progress: Progress) -> Arrays:
     copies = find_copies([each.traits for _, each in audible if each.traits])
-    voices = find_same_voices(ids, Listener(audible, progress).listen)
+    listen = Listener(audible, progress).listen
+    voices = find_same_voices(ids, listen)
     return {
+        "common": np.array([has_common_voice(ids, listen)]),
         "copies": copies,
         "pairs": np.searchsorted(ids, voices[["speaker", "other"]].to_numpy(np.str_)),
         "similarity": voices["similarity"].to_numpy(float),

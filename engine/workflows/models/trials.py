@@ -24,6 +24,7 @@ _CAUTIONS = {
     "unchecked_turns": "Nobody checked some of the turns that were taken for the participant’s.",
     "duplicate_audio": "Some audio is in the cohort twice.",
     "same_voice_two_ids": "One voice may be in the cohort under two ids.",
+    "common_voice": "Many of the cohort’s ids sound like one person.",
     "channel_predicts_target": "The sound of the room alone predicts the label.",
     "confound_shift": "The confounds differ between the folds.",
     "group_at_chance": "Within at least one group of speakers it is no better than chance.",
