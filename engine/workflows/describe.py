@@ -21,6 +21,10 @@ from engine.text import column_key, folded
 _NEVER_TARGETS = (*FILE_NAMES, *SPEAKER_NAMES, *CONFOUND_NAMES, "baseline", "start", "end")
 _PLACES = ("centre", "center", "clinic", "hospital")
 _SCORE_NAMES = ("score", "probability", "prediction")
+_CLINICAL_SCALE = re.compile(
+    r"\b(mmse|moca|adas|cdr|ace|phq|gad|bdi|ham ?-?[ad]|hdrs|madrs|hads|dass|pss|stai|pcl|panss|"
+    r"ymrs|updrs|vhi)(?![a-z])"
+)
 _SCORE_WORD = re.compile(r"\b(scores?|prob|probability|pred|predicted|prediction|risk|output)\b")
 
 
@@ -96,6 +100,8 @@ def _likely_score(columns: tuple[ColumnSummary, ...]) -> str | None:
     hinted = [
         each for key, each in numeric.items() if _SCORE_WORD.search(key) and each.distinct > 2
     ]
+    if len(hinted) == 1 and _CLINICAL_SCALE.search(column_key(hinted[0].name)):
+        hinted = []  # A clinician's scale follows the diagnosis, and would pass for a fine model.
     return plain[0].name if plain else hinted[0].name if len(hinted) == 1 else None
 
 

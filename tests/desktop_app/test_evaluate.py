@@ -156,6 +156,23 @@ def test_recipes_are_picked_ranked_and_opened(window, page, cohort, tmp_path, an
     assert before["value"].item() == pytest.approx(other.results.assessment.metrics["auc"].value)
 
 
+def test_folds_that_the_form_chose_are_announced_and_taken_back(window, page, cohort, tmp_path):
+    cohort.to_csv(tmp_path / "cohort.csv", index=False)
+    drop(window, tmp_path / "cohort.csv")
+    finish(page)
+    press(page, "Choose recipes")
+    finish(page)
+    picker, more = page.form.ways.recipe.picker, page.form.more
+    for folds in (5, None):
+        picker.ask(
+            page.form.ways.recipe.names, ["default"] * bool(folds) + ["stress-resemblyzer-3s-svm"]
+        )
+        finish(page)
+        press(picker, "Done")
+        assert more.options().get("folds") == folds
+        assert more.folds_note.isVisible() == bool(folds)
+
+
 def test_missing_weights_are_those_of_the_chosen_recipe(
     no_weights, window, page, cohort, tmp_path, answer_dialog
 ):

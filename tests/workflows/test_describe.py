@@ -10,6 +10,8 @@ from engine.workflows.describe import describe_table
         ("MMSE score", "Voice score", None),
         ("MMSE score", "Probability", "Probability"),
         ("MMSE", "Education", None),
+        ("MMSE score", "Education", None),
+        ("PHQ9_score", "Education", None),
     ],
 )
 def test_a_column_is_taken_for_the_scores_only_where_no_other_could_be(

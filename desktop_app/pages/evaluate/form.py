@@ -43,6 +43,7 @@ class EvaluationForm(Card):
         area = side_form(
             "Options",
             self.ways,
+            self.more.folds_note,
             section("What to predict", Fields(self.target, self.positive)),
             section(
                 "Confounds",
@@ -99,8 +100,7 @@ class EvaluationForm(Card):
         self._withdraw_used_columns()
 
     def _suit_recipes(self) -> None:
-        if self.ways.recipe.mixes_splits:
-            self.more.prefer_folds()
+        self.more.prefer_folds(self.ways.recipe.mixes_splits)
 
     def _offer_classes(self) -> None:
         target = self._columns.get(self.target.currentText())

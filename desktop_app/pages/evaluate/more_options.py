@@ -20,6 +20,10 @@ BY_RECIPE = "The recipe’s way, or 5 folds"
 BY_NUMBER, BY_SPEAKER = "A number of folds", "One speaker at a time"
 BY_COLUMN, BY_SPLIT = "Folds from a column", "Train and test from a column"
 USUAL_FOLDS = 5
+FOLDS_INSTEAD = (
+    "Only some of these recipes have a split of their own, so folds are used for all: see More "
+    "options. On the command line, add --folds."
+)
 NO_WEIGHTS = "None"
 REMEDIES = {
     "reweight": "Reweight the groups",
@@ -31,6 +35,9 @@ REMEDIES = {
 class MoreOptions(FoldAway):
     def __init__(self) -> None:
         self.splitting = Choice("How speakers are split")
+        self.folds_note = Label(FOLDS_INSTEAD, "muted", wrap=True)
+        """On show while the split is the form's own choice. The form places it."""
+        self.folds_note.hide()
         self.folds = QSpinBox(minimum=2, maximum=100, value=USUAL_FOLDS)
         self.folds.setAccessibleName("Folds")
         self.folds.setToolTip("Speakers are split into this many parts, each tested in turn.")
@@ -56,6 +63,8 @@ class MoreOptions(FoldAway):
         super().__init__("More options", content)
         self._way = Way.RECIPE
         self.splitting.currentIndexChanged.connect(self._show_split_fields)
+        for chosen in (self.splitting.activated, self.folds.valueChanged):
+            chosen.connect(self.folds_note.hide)
 
     @property
     def used_columns(self) -> set[str]:
@@ -69,10 +78,12 @@ class MoreOptions(FoldAway):
         numeric = [each.name for each in summary.columns if each.numeric]
         self.weight.offer([NO_WEIGHTS, *numeric], NO_WEIGHTS)
         self.rows.offer(summary.columns)
-        self.splitting.setCurrentIndex(0)
+        self._split_as_usual()
 
     def suit(self, way: Way, has_scores: bool) -> None:
         self._way, audit = way, way is Way.AUDIT
+        if way is not Way.RECIPE:
+            self.prefer_folds(False)
         splits = [BY_NUMBER, BY_SPEAKER, BY_COLUMN, *([] if audit else [BY_SPLIT])]
         splits = [BY_RECIPE, *splits] if way is Way.RECIPE else splits
         untouched = self.splitting.currentIndex() == 0 and self.folds.value() == USUAL_FOLDS
@@ -85,10 +96,13 @@ class MoreOptions(FoldAway):
         self._column_fields.setRowVisible(self.file, not audit)
         self._column_fields.setRowVisible(self.weight, audit)
 
-    def prefer_folds(self) -> None:
+    def prefer_folds(self, wanted: bool) -> None:
         """They test every speaker, where a paper's own split tests a few."""
-        if self.splitting.currentText() == BY_RECIPE:
+        if wanted and self.splitting.currentText() == BY_RECIPE:
             self.splitting.setCurrentText(BY_NUMBER)
+            self.folds_note.show()
+        elif not (wanted or self.folds_note.isHidden()):
+            self._split_as_usual()
 
     def options(self) -> dict[str, Any]:
         options = self._split()
@@ -105,6 +119,10 @@ class MoreOptions(FoldAway):
         if ticked and not self._remedy_section.isHidden():
             options["remedies"] = ticked
         return options
+
+    def _split_as_usual(self) -> None:
+        self.splitting.setCurrentIndex(0)
+        self.folds_note.hide()
 
     def _split(self) -> dict[str, Any]:
         how = self.splitting.currentText()
