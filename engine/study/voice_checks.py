@@ -94,7 +94,8 @@ def swapped(voices: Voices) -> Voices:
     if voices.labels == {PARTICIPANT, INTERVIEWER}:
         other = {PARTICIPANT: INTERVIEWER, INTERVIEWER: PARTICIPANT}
         turns = [replace(turn, label=other.get(folded(turn.label), "")) for turn in voices.turns]
-        return replace(voices, turns=turns)
+        # Once marked, it is a person's choice, which removing the interviewer again leaves alone.
+        return Voices(turns, _guessed(voices).marked)
     labels = sorted({folded(turn.label): turn.label for turn in voices.turns if turn.label}.items())
     now = folded(_guessed(voices).marked)
     return replace(voices, marked=next((text for key, text in labels if key > now), labels[0][1]))

@@ -40,9 +40,10 @@ def test_only_a_voice_that_others_interviews_share_is_removed(crema, tmp_path):
             assert "Mark which one" in listing.obstacle
 
     with open_study(study) as opened:
-        for each in opened.recordings.all()[5:]:
-            alone = voice_checks.all_kept(voice_checks.voices_in(opened, each.id))
-            voice_checks.save_voices(opened, each.id, alone)
+        changes = (voice_checks.swapped, voice_checks.confirmed, voice_checks.all_kept)
+        for each, change in zip(opened.recordings.all()[5:], changes, strict=True):
+            changed = change(voice_checks.voices_in(opened, each.id))
+            voice_checks.save_voices(opened, each.id, changed)
     assert voxlens.remove_interviewer(study).untouched == 8
 
 

@@ -57,7 +57,8 @@ def ask_to_remove_interviewer(parent: QWidget, work: StudyWork, shown: list[int]
         "Voxlens divides each recording between two voices, and takes the one that is also in "
         "other participants’ recordings for the interviewer. From then on only the participant’s "
         "turns are analysed.\n\nNo audio is changed, and you can check and correct each recording "
-        "next. Those that you marked or corrected before stay as they are."
+        "next. Those that you marked or corrected before stay as they are. Undo does not take this "
+        "back, but “Keep all” does."
     )
     Question(parent, "Remove the interviewer", words, Fields(scope)).submit_with(
         "Remove the interviewer", lambda: work.remove_interviewer(scopes[scope.currentText()])
