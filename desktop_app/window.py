@@ -2,22 +2,16 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt
-from PySide6.QtGui import (
-    QActionGroup,
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QKeySequence,
-    QUndoGroup,
-    QUndoStack,
-)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from desktop_app.help.menu import fill_help
 from desktop_app.help.welcome import welcome
 from desktop_app.jobs.job import Job
+from desktop_app.menus import Undoing, fill_view
 from desktop_app.pages.cohort.page import CohortPage
 from desktop_app.pages.evaluate.page import EvaluatePage
 from desktop_app.pages.live.page import LivePage
@@ -32,7 +26,7 @@ from desktop_app.state.settings import Settings
 from desktop_app.state.workspace import Workspace
 from desktop_app.study_menu import StudyMenu
 from desktop_app.take_recovery import recover_takes
-from desktop_app.theme.appearance import SCHEMES, appearance
+from desktop_app.theme.appearance import appearance
 from desktop_app.widgets.banner import Banner
 from desktop_app.widgets.controls import native_keys
 from desktop_app.widgets.dialogs import ask_file
@@ -50,6 +44,7 @@ PAGES: tuple[type[Page], ...] = (
     ModelsPage,
     PlanPage,
 )
+SomePage = TypeVar("SomePage", bound=Page)
 APART_FROM_STUDIES = (LivePage, PlanPage)
 STUDY_EDITORS = (RecordingsPage, CohortPage, RatersPage)
 FIRST_SIZE = QSize(1366, 768)
@@ -64,10 +59,10 @@ class Window(QMainWindow):
         appearance().choose(settings.get("appearance"))
         self.workspace = Workspace(settings, self)
         self.pages = {kind: kind(self.workspace) for kind in PAGES}
+        self._plan = self._page(PlanPage)
         self.banner = Banner()
         self.studies = StudyMenu(self, self.workspace, self.banner)
-        self._histories = QUndoGroup(self)
-        self._no_history = QUndoStack(self)
+        self._undoing = Undoing(self)
         self.sidebar = Sidebar(
             [
                 (kind.title, kind.icon, native_keys(f"{kind.purpose} (Ctrl+{number})"))
@@ -109,14 +104,13 @@ class Window(QMainWindow):
         if (size := FIRST_SIZE.boundedTo(room)) != FIRST_SIZE:
             self.resize(size)
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        first = self.pages[EvaluatePage]
-        assert isinstance(first, EvaluatePage)
+        first = self._page(EvaluatePage)
         welcome(self.banner, self.workspace, self.stack.currentChanged, first.stage.changed)
 
-    def go_to(self, kind: type[Page]) -> Page:
+    def go_to(self, kind: type[SomePage]) -> SomePage:
         self.sidebar.list.setCurrentRow(PAGES.index(kind))
         self.pages[kind].take_keys()
-        return self.pages[kind]
+        return self._page(kind)
 
     def start_with(self, path: Path) -> None:
         """What is named at launch opens the same way, whichever page was on show last time."""
@@ -160,10 +154,9 @@ class Window(QMainWindow):
         self._settings.set("geometry", bytes(self.saveGeometry().data()).hex())
         event.accept()
 
-    @property
-    def _plan(self) -> PlanPage:
-        page = self.pages[PlanPage]
-        assert isinstance(page, PlanPage)
+    def _page(self, kind: type[SomePage]) -> SomePage:
+        page = self.pages[kind]
+        assert isinstance(page, kind)
         return page
 
     def _follow_study(self) -> None:
@@ -188,13 +181,12 @@ class Window(QMainWindow):
     def _offer_undo(self) -> None:
         """Only what the page on show has changed: any other undo would go unseen."""
         page, open_study = self.stack.currentWidget(), self.workspace.open_study
-        history = self._no_history
+        history = None
         if isinstance(page, STUDY_EDITORS) and not open_study.busy:
             history = open_study.history
         elif page is self._plan and self._plan.desk:
             history = self._plan.desk.grid.cells.history
-        self._histories.addStack(history)
-        self._histories.setActiveStack(history)
+        self._undoing.offer(history)
 
     def _welcome_study(self) -> None:
         if not isinstance(self.stack.currentWidget(), (ProtocolPage, *STUDY_EDITORS)):
@@ -207,20 +199,15 @@ class Window(QMainWindow):
                 job.cancel()
 
     def _import(self, *paths: Path) -> None:
-        page = self.go_to(CohortPage)
-        assert isinstance(page, CohortPage)
-        page.begin_import(paths)
+        self.go_to(CohortPage).begin_import(paths)
 
     def _add_pack(self, path: Path) -> None:
         page = self.go_to(ModelsPage)
-        assert isinstance(page, ModelsPage)
         page.tabs.setCurrentWidget(page.weights)
         page.weights.packs.add(path)
 
     def _evaluate_study(self) -> None:
-        page = self.go_to(EvaluatePage)
-        assert isinstance(page, EvaluatePage)
-        page.link.take()
+        self.go_to(EvaluatePage).link.take()
 
     def _add_menus(self) -> None:
         file = self.menuBar().addMenu("&File")
@@ -229,26 +216,9 @@ class Window(QMainWindow):
         file.addAction("&Open a file…", QKeySequence.StandardKey.Open, self._choose_file)
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-
-        edit, keys = self.menuBar().addMenu("&Edit"), QKeySequence.StandardKey
-        for action, shortcut in (
-            (self._histories.createUndoAction(self, "&Undo"), keys.Undo),
-            (self._histories.createRedoAction(self, "&Redo"), keys.Redo),
-        ):
-            action.setShortcuts(shortcut)
-            edit.addAction(action)
-
-        view = self.menuBar().addMenu("&View")
-        for number, kind in enumerate(PAGES, 1):
-            view.addAction(kind.title, QKeySequence(f"Ctrl+{number}"), partial(self.go_to, kind))
-        view.addSeparator()
-        schemes, group = view.addMenu("&Appearance"), QActionGroup(self)
-        for name in SCHEMES:
-            action = schemes.addAction(name, partial(self._choose_appearance, name))
-            action.setCheckable(True)
-            action.setChecked(name == self._settings.get("appearance", "System"))
-            group.addAction(action)
-
+        self._undoing.fill(self.menuBar().addMenu("&Edit"))
+        pages = {kind.title: partial(self.go_to, kind) for kind in PAGES}
+        fill_view(self.menuBar().addMenu("&View"), pages, self._settings)
         fill_help(self.menuBar().addMenu("&Help"), self.banner, self.workspace, self._run_demo)
 
     def _choose_file(self) -> None:
@@ -256,14 +226,8 @@ class Window(QMainWindow):
         if path := ask_file(self, self._settings, "Open a recording or a table", suffixes):
             self.open(path)
 
-    def _choose_appearance(self, name: str) -> None:
-        self._settings.set("appearance", name)
-        appearance().choose(name)
-
     def _run_demo(self) -> None:
-        page = self.go_to(EvaluatePage)
-        assert isinstance(page, EvaluatePage)
-        page.run_demo()
+        self.go_to(EvaluatePage).run_demo()
 
 
 def _local_files(dragged: QMimeData) -> list[Path]:
