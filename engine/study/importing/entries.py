@@ -1,6 +1,7 @@
 """What each row of a sheet, or each file, would add to a study."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -45,7 +46,7 @@ def entries_in(table: Table, roles: Mapping[str, Meaning]) -> list[Entry]:
             f"{', '.join(filter(None, table.names))}."
         )
     speakers, visits, names = (
-        table.texts(column[meaning]) if meaning in column else [""] * len(table)
+        _as_typed(table.texts(column[meaning])) if meaning in column else [""] * len(table)
         for meaning in (Meaning.SPEAKER, Meaning.VISIT, Meaning.FILE)
     )
     marks: Sequence[bool | None] = [None] * len(table)
@@ -72,6 +73,13 @@ def entries_in(table: Table, roles: Mapping[str, Meaning]) -> list[Entry]:
         )
         for index, (row, (start, end)) in enumerate(zip(table.rows, stretches, strict=True))
     ]
+
+
+def _as_typed(ids: list[str]) -> list[str]:
+    """One blank cell makes pandas write a whole column of 1, 2, 3 as 1.0, 2.0, 3.0."""
+    if all(re.fullmatch(r"\d+[.,]0+", each) for each in ids if each):
+        return [re.split("[.,]", each)[0] for each in ids]
+    return ids
 
 
 def with_audio(
