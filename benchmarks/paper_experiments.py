@@ -1,4 +1,4 @@
-"""The tables of docs/compare.md: python -m benchmarks.paper_experiments DATA OUT [PART]..."""
+"""Tables of docs/methods/recipes.md: python -m benchmarks.paper_experiments DATA OUT [PART]..."""
 
 import argparse
 import time

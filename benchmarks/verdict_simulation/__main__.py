@@ -1,4 +1,4 @@
-"""Prints the tables of docs/statistics.md: python -m benchmarks.verdict_simulation [PART]..."""
+"""Tables of docs/methods/statistics.md: python -m benchmarks.verdict_simulation [PART]..."""
 
 import argparse
 import time

@@ -16,7 +16,7 @@ _FIRST_BAND = 3
 WIDTH = len(room.BAND_EDGES_HZ) - _FIRST_BAND
 _QUIETEST_DB = -56.0
 """A floor below this masks nothing, whether it is a booth's or digital silence."""
-# docs/models.md says how these were set.
+# docs/methods/scoring.md says how these were set.
 _TREBLE_DB = 32.0
 _RISE_DB, _AUDIBLE_DB = 15.0, -22.0
 _LESSER_RISE_DB, _OTHER_COLOUR_DB, _FAINT_DB = 5.0, 6.0, -27.0

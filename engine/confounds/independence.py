@@ -1,8 +1,8 @@
 """Whether scores follow the labels once the confounds are known, with speakers as the unit.
 
 This is the generalised covariance measure: take what the confounds explain out of both the score
-and the label, and ask whether what is left of them still goes together. docs/statistics.md gives
-the reasons for each step and the simulation that checks it.
+and the label, and ask whether what is left of them still goes together.
+docs/methods/statistics.md gives the reasons for each step and the simulation that checks it.
 """
 
 from collections.abc import Sequence

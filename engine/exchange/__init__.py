@@ -1,1 +1,1 @@
-"""Annotation files of other programs. docs/annotations.md says what each format holds."""
+"""Annotation files of other programs. docs/formats.md says what each format holds."""

@@ -26,7 +26,7 @@ _DEFINITION = 2
 _MOST_PARTIALS = 4
 # The speaker encoder is twice as fast on many partials as on one.
 _WINDOWS_AT_ONCE = 8
-# docs/models.md says how these were set.
+# docs/methods/scoring.md says how these were set.
 _LASTING, _PASSING_S, _LEAST_ALLOWED, _FOR_AGITATION = 0.5, 3.9, 1.2, 2.0
 _SHORTEST_S = 1.2
 _SURELY_SPEECH, _PLAINLY_SPEECH = 0.8, 0.85

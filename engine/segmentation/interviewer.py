@@ -20,7 +20,7 @@ Prints = NDArray[np.float64]
 """(2, width): a unit vector for each of an interview's voices."""
 
 _FEWEST_NEIGHBOURS, _SHARE_OF_NEIGHBOURS = 4, 0.1
-# docs/automatic-tiers.md says how often these are met, and how often wrongly.
+# docs/methods/annotation.md says how often these are met, and how often wrongly.
 _LEAST_LIKENESS, _LEAST_LEAD = 0.6, 0.25
 _PARTICIPANT, _INTERVIEWER = range(2)
 

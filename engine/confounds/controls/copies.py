@@ -12,7 +12,7 @@ from engine.evaluation.units import Indices
 from engine.evaluation.vectors import computed
 
 _NEIGHBOURS = 3
-# docs/controls.md says how these were set, and what they miss.
+# docs/methods/controls.md says how these were set, and what they miss.
 _LEAST_SIGNATURE = 0.75
 _LEAST_LIKENESS = 0.6
 _LEAST_TOGETHER = 1.55

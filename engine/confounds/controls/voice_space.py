@@ -11,7 +11,7 @@ from resources import RESOURCES
 
 PRIOR = RESOURCES / "speaker_encoder" / "voice_prior.npz"
 _IDS_AT_ONCE = 256
-# docs/controls.md says how these were set.
+# docs/methods/controls.md says how these were set.
 _PRIOR_PIECES = 200
 _SHRINKAGE = 0.3
 _RIDGE, _RIDGE_IDS = 10, 40

@@ -19,7 +19,7 @@ Listen = Callable[[Sequence[str], int], Voiceprints]
 
 FIRST_PIECES, MOST_PIECES = 10, 32
 _MOST_IDS_A_VOICE = 5
-# docs/controls.md says how these were set, and what they miss.
+# docs/methods/controls.md says how these were set, and what they miss.
 _LIMIT, _LIMIT_IDS, _LIMIT_RISE = 0.49, 40, 0.03
 _ALONE_RISE = 0.3
 _SUSPECT_MARGIN = 0.22
