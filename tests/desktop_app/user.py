@@ -13,8 +13,8 @@ from desktop_app.jobs.building import Building
 from desktop_app.jobs.job import Job
 from engine.audio.decoding import read_audio
 
-PATIENCE_S = 120
-"""Only a failing test waits this long."""
+PATIENCE_S = 240
+"""Only a failing test waits this long. UMAP's first run needs half of it on a busy machine."""
 SPEECH_RATE = 16_000
 
 
