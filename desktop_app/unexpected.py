@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.help.fault_dialog import FaultDialog
 from desktop_app.jobs import faults
-from desktop_app.pages.protocol.participant.window import ParticipantWindow
 from desktop_app.state.workspace import Workspace
 from desktop_app.widgets.banner import Banner
 
@@ -79,6 +78,9 @@ class UnexpectedErrors(QObject):
             self.dialog.add(entry)
 
     def _show_if_alone(self) -> None:
+        # Protocols would add a fifth of a second to every launch.
+        from desktop_app.pages.protocol.participant.window import ParticipantWindow
+
         windows = QApplication.topLevelWidgets()
         watched = any(isinstance(each, ParticipantWindow) and each.isVisible() for each in windows)
         if self.dialog:
