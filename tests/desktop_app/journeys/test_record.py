@@ -40,7 +40,9 @@ def record(page, microphone, speech):
 
 
 def admit(page, participant):
-    arrive_at("Participant")
+    # The protocol is read again for each participant, and the display's chooser has a like name.
+    form = page.reception.form
+    wait_until(lambda: focused() is form.participant and "2 steps" in words_in(form))
     QTest.keyClicks(focused(), participant)
     keys("Return")
     if not page.participant_window:
