@@ -17,6 +17,8 @@ from installers.pruning import prune
 from installers.target import OLDEST_SYSTEMS, Target
 from installers.tools import ROOT, UV, remove, run
 
+COMMANDS = {"voxlens": "engine.cli", "voxlens-app": "desktop_app"}
+"""And the module that each runs."""
 MODELS = ("whisper-tiny", "whisper-tiny@1-3", "transcriber-tiny")
 """The default recipe's encoder, the starter's, and the transcriber that shares their weights."""
 # Hundreds of architectures that Voxlens never imports.

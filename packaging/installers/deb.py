@@ -3,13 +3,12 @@
 import gzip
 from pathlib import Path
 
-from installers.bundle import NOT_COMPILED, assemble
+from installers.bundle import COMMANDS, NOT_COMPILED, assemble
 from installers.target import Target
 from installers.tools import PACKAGING, PROJECT, ROOT, run
 
 PREFIX = "opt/voxlens"
 FILES = PACKAGING / "linux"
-_LAUNCHERS = {"voxlens": "engine.cli", "voxlens-app": "desktop_app"}
 
 
 def build(target: Target, work: Path, out: Path, fast: bool) -> Path:
@@ -45,7 +44,7 @@ def _add_system_files(root: Path, name: str) -> None:
     written[share / "doc" / name / "copyright"] = (ROOT / "LICENSE").read_bytes() + notice.encode()
     changes = (ROOT / "CHANGELOG.md").read_bytes()
     written[share / "doc" / name / "changelog.gz"] = gzip.compress(changes, mtime=0)
-    for command, module in _LAUNCHERS.items():
+    for command, module in COMMANDS.items():
         script = f'#!/bin/sh\nexec /{PREFIX}/bin/python3 -I -B -m {module} "$@"\n'
         written[root / "usr" / "bin" / command] = script.encode()
     for file, content in written.items():

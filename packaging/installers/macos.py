@@ -9,14 +9,13 @@ import plistlib
 import sys
 from pathlib import Path
 
-from installers.bundle import assemble
+from installers.bundle import COMMANDS, assemble
 from installers.icon import write_icon
 from installers.target import OLDEST_MACOS, PYTHON, Target
 from installers.tools import PACKAGING, PROJECT, run
 
 PREFIX = "Contents/Resources/python"
 FILES = PACKAGING / "macos"
-_LAUNCHERS = {"voxlens": "engine.cli", "voxlens-app": "desktop_app"}
 _MACH_O = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -26,7 +25,7 @@ def build(target: Target, work: Path, out: Path, fast: bool) -> Path:
     app = work / "image" / "Voxlens.app"
     assemble(target, app / PREFIX, f"/Applications/{app.name}/{PREFIX}")
     add_own_files(target, app)
-    for name, module in _LAUNCHERS.items():
+    for name, module in COMMANDS.items():
         run(
             *("clang", "-O2", f"-mmacosx-version-min={OLDEST_MACOS}", f'-DMODULE="{module}"'),
             *(FILES / "launcher.c", "-o", app / "Contents" / "MacOS" / name),
